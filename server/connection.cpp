@@ -78,6 +78,10 @@ Task<bool> Connection::exchange() {
   enter(Phase::kAnswering);
   const bool keep_alive = reusable && !state_.terminating;
   const std::string bytes = serialize(*response, parser.request(), keep_alive);
+  std::string().swap(parser.request().body);
+  // Reviews that arrived together are judged first, and then answered together. A write wakes the client, and the
+  // review after it finds the processor's caches cold, which costs about as much as judging it.
+  co_await wait(Need::kNothing);
   const bool sent = co_await send(bytes);
   if (sent && reusable && !keep_alive) phase_ = Phase::kIdle;  // nothing is left to read
   co_return (sent && keep_alive);
