@@ -126,6 +126,12 @@ void describe_groups(const Partition& partition, std::span<const NodePointer> no
     group.usable = nodes[node]->usable;
     merge_amounts(group.allocatable, *nodes[node]->allocatable, std::greater());
   }
+  for (NodeIndex::Group& group : index.groups) {
+    const auto twin = std::ranges::find_if(index.groups, [&](const NodeIndex::Group& other) {
+      return other.allocatable == group.allocatable && other.taints == group.taints;
+    });
+    group.twin = static_cast<std::uint32_t>(twin - index.groups.begin());
+  }
   for (const auto& [name, column] : columns) {
     NodeIndex::Key& key = index.keys[std::string(name)];
     std::vector<NodeIndex::Groups*> values;

@@ -1,11 +1,14 @@
 #include "model/field_path.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "model/text.h"
 
 namespace usher::model {
 namespace {
+
+constexpr std::size_t kUsualSteps = 12;
 
 const Node& step_into(const Node& node, const FieldPath::Step& step) {
   if (const auto* key = std::get_if<std::string>(&step)) return node[*key];
@@ -22,22 +25,22 @@ bool is_field_name(std::string_view key) {
 }  // namespace
 
 FieldPath FieldPath::of(const Node& node, const Node& root) {
-  FieldPath path;
-  for (const Node* at = &node; at != &root && at->parent() != nullptr; at = at->parent()) {
-    if (at->parent()->is_array()) {
-      path.steps_.emplace_back(std::size_t{at->index()});
-    } else {
-      path.steps_.emplace_back(std::string(at->key()));
-    }
+  if (&node == &root || node.parent() == nullptr) {
+    FieldPath path;
+    path.steps_.reserve(kUsualSteps);
+    return path;
   }
-  std::ranges::reverse(path.steps_);
+  FieldPath path = of(*node.parent(), root);
+  if (!node.parent()->is_array()) return std::move(path).child(node.key());
+  path.steps_.emplace_back(std::size_t{node.index()});
   return path;
 }
 
-FieldPath FieldPath::child(std::string_view key) const {
-  FieldPath path = *this;
-  path.steps_.emplace_back(std::string(key));
-  return path;
+FieldPath FieldPath::child(std::string_view key) const& { return FieldPath(*this).child(key); }
+
+FieldPath FieldPath::child(std::string_view key) && {
+  steps_.emplace_back(std::in_place_type<std::string>, key);
+  return std::move(*this);
 }
 
 FieldPath FieldPath::item(std::size_t index) const {
@@ -53,9 +56,9 @@ std::string FieldPath::text() const {
   for (const Step& step : steps_) {
     const auto* key = std::get_if<std::string>(&step);
     if (key == nullptr) {
-      text += '[' + std::to_string(std::get<std::size_t>(step)) + ']';
+      text.append("[").append(std::to_string(std::get<std::size_t>(step))) += ']';
     } else if (in_string_map || !is_field_name(*key) || key->size() > kLongestKey) {
-      text += '[' + printable(shorten(*key, kLongestKey)) + ']';
+      text.append("[").append(printable(shorten(*key, kLongestKey))) += ']';
     } else {
       if (!text.empty()) text += '.';
       text += *key;

@@ -18,7 +18,8 @@ class FieldPath {
   // The path of `node` below `root`; from the top of its document if `root` is no ancestor.
   static FieldPath of(const Node& node, const Node& root);
 
-  FieldPath child(std::string_view key) const;
+  FieldPath child(std::string_view key) const&;
+  FieldPath child(std::string_view key) &&;
   FieldPath item(std::size_t index) const;
   const std::vector<Step>& steps() const { return steps_; }
 

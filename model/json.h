@@ -46,8 +46,6 @@ class JsonReader {
   const Node& read(std::string& text);
 
  private:
-  friend Document parse_json(std::string_view text, JsonLimits limits);
-
   struct State;
   std::unique_ptr<State> state_;
 };

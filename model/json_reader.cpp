@@ -52,10 +52,15 @@ class Bulk {
   Holder holder_;
 };
 
+enum class Reading {
+  kBorrowing,  // without the bulk, and with strings that stay the parser's
+  kWhole,
+};
+
 // The on-demand parser lets us step over the bulk, and takes integers of any size, which the DOM parser does not.
 class TreeBuilder {
  public:
-  TreeBuilder(Document& tree, JsonLimits limits, bool whole) : tree_(tree), limits_(limits), whole_(whole) {}
+  TreeBuilder(Document& tree, JsonLimits limits, Reading how) : tree_(tree), limits_(limits), how_(how) {}
 
   // `value` is a document at the top, and a value below it.
   template <class Value>
@@ -71,11 +76,11 @@ class TreeBuilder {
         for (ondemand::value item : value.get_array()) add(item, &array, {}, depth + 1);
         break;
       }
-      case ondemand::json_type::string: tree_.add(parent, key, Type::kString, value.get_string().value()); break;
+      case ondemand::json_type::string: tree_.add(parent, key, Type::kString, held(value.get_string().value())); break;
       case ondemand::json_type::number: {
         const std::string_view literal = value.raw_json_token();
         static_cast<void>(value.get_double().value());
-        tree_.add(parent, key, Type::kNumber, trim(literal));
+        tree_.add(parent, key, Type::kNumber, held(trim(literal)));
         break;
       }
       case ondemand::json_type::boolean:
@@ -88,17 +93,20 @@ class TreeBuilder {
   }
 
  private:
+  std::string_view held(std::string_view text) { return how_ == Reading::kWhole ? tree_.keep(text) : text; }
+
   void add_members(ondemand::object members, Node& object, std::size_t depth) {
     const Bulk bulk(object);
     for (ondemand::field member : members) {
       const std::string_view key = member.unescaped_key().value();
-      if (whole_ || !bulk.holds(key, member.value())) add(member.value(), &object, key, depth + 1);
+      if (how_ == Reading::kWhole || !bulk.holds(key, member.value()))
+        add(member.value(), &object, held(key), depth + 1);
     }
   }
 
   Document& tree_;
   JsonLimits limits_;
-  bool whole_;
+  Reading how_;
 };
 
 std::string_view in_plain_words(simdjson::error_code error) {
@@ -114,34 +122,32 @@ std::string_view in_plain_words(simdjson::error_code error) {
   }
 }
 
+void read_into(Document& tree, std::string& text, ondemand::parser& parser, JsonLimits limits, Reading how) {
+  if (text.capacity() < text.size() + JsonReader::kPadding) text.reserve(text.size() + JsonReader::kPadding);
+  ondemand::document document;
+  if (const auto error = parser.iterate(text.data(), text.size(), text.capacity()).get(document)) {
+    throw JsonError(std::string(in_plain_words(error)));
+  }
+  const char* place = nullptr;
+  try {
+    TreeBuilder(tree, limits, how).add(document, nullptr, {}, 0);
+  } catch (const simdjson::simdjson_error& error) {
+    if (!document.is_alive() || document.current_location().get(place) != simdjson::SUCCESS) {
+      throw JsonError(std::string(in_plain_words(error.error())));
+    }
+    throw JsonError(fmt::format("{}, near byte {}", in_plain_words(error.error()), place - text.data()));
+  }
+  if (document.current_location().get(place) == simdjson::SUCCESS) {
+    throw JsonError(fmt::format("more text follows its end, at byte {}", place - text.data()));
+  }
+}
+
 }  // namespace
 
 struct JsonReader::State {
   JsonLimits limits;
   ondemand::parser parser;
   Document tree;
-
-  const Node& read(std::string& text, bool whole) {
-    if (text.capacity() < text.size() + kPadding) text.reserve(text.size() + kPadding);
-    tree.clear();
-    ondemand::document document;
-    if (const auto error = parser.iterate(text.data(), text.size(), text.capacity()).get(document)) {
-      throw JsonError(std::string(in_plain_words(error)));
-    }
-    const char* place = nullptr;
-    try {
-      TreeBuilder(tree, limits, whole).add(document, nullptr, {}, 0);
-    } catch (const simdjson::simdjson_error& error) {
-      if (!document.is_alive() || document.current_location().get(place) != simdjson::SUCCESS) {
-        throw JsonError(std::string(in_plain_words(error.error())));
-      }
-      throw JsonError(fmt::format("{}, near byte {}", in_plain_words(error.error()), place - text.data()));
-    }
-    if (document.current_location().get(place) == simdjson::SUCCESS) {
-      throw JsonError(fmt::format("more text follows its end, at byte {}", place - text.data()));
-    }
-    return tree.root();
-  }
 };
 
 JsonReader::JsonReader(JsonLimits limits) : state_(std::make_unique<State>()) { state_->limits = limits; }
@@ -149,21 +155,23 @@ JsonReader::JsonReader(JsonReader&&) noexcept = default;
 JsonReader& JsonReader::operator=(JsonReader&&) noexcept = default;
 JsonReader::~JsonReader() = default;
 
-const Node& JsonReader::read(std::string& text) { return state_->read(text, false); }
+const Node& JsonReader::read(std::string& text) {
+  state_->tree.clear();
+  read_into(state_->tree, text, state_->parser, state_->limits, Reading::kBorrowing);
+  return state_->tree.root();
+}
 
 Document parse_json(std::string_view text, JsonLimits limits) {
   // Making a parser costs more than reading an annotation does, so each thread keeps a small one.
   constexpr std::size_t kSmall = 4096;
-  thread_local JsonReader::State kept;
-  std::optional<JsonReader::State> own;
-  JsonReader::State& state = text.size() <= kSmall ? kept : own.emplace();
-  state.limits = limits;
+  thread_local ondemand::parser kept;
+  ondemand::parser own;
 
   std::string padded;
   padded.reserve(text.size() + JsonReader::kPadding);
   padded.assign(text);
   Document document;
-  document.copy(nullptr, {}, state.read(padded, true));
+  read_into(document, padded, text.size() <= kSmall ? kept : own, limits, Reading::kWhole);
   return document;
 }
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <vector>
 
 #include "model/keys.h"
 #include "model/text.h"
@@ -77,6 +78,19 @@ constexpr auto kKnownKeys = std::to_array<KnownKey>({
     {"ad.datadoghq.com/tags", kAnnotation, Place::kPod, "Datadog"},
 });
 
+// Each key of a workload is looked up, and few known keys have any one length.
+const std::vector<std::vector<const KnownKey*>>& known_keys_by_length() {
+  static const auto index = [] {
+    std::vector<std::vector<const KnownKey*>> by_length;
+    for (const KnownKey& known : kKnownKeys) {
+      by_length.resize(std::max(by_length.size(), known.key.size() + 1));
+      by_length[known.key.size()].push_back(&known);
+    }
+    return by_length;
+  }();
+  return index;
+}
+
 constexpr auto kNodeLabels = std::to_array<std::string_view>({
     keys::kHostname,
     keys::kPartition,
@@ -101,10 +115,12 @@ constexpr auto kNodeLabels = std::to_array<std::string_view>({
 std::span<const KnownKey> known_keys() { return kKnownKeys; }
 
 const KnownKey* find_known_key(std::string_view key) {
-  if (key.find('/') == std::string_view::npos) return nullptr;
-  const auto* found =
-      std::ranges::find_if(kKnownKeys, [key](const KnownKey& known) { return same_text(known.key, key); });
-  return found == kKnownKeys.end() ? nullptr : found;
+  const auto& by_length = known_keys_by_length();
+  if (key.size() >= by_length.size()) return nullptr;
+  for (const KnownKey* known : by_length[key.size()]) {
+    if (same_text(known->key, key)) return known;
+  }
+  return nullptr;
 }
 
 std::span<const std::string_view> known_node_labels() { return kNodeLabels; }

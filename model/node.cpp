@@ -6,8 +6,10 @@
 namespace usher::model {
 namespace {
 
-constexpr std::size_t kBlocksKept = 8;
-constexpr std::size_t kBlockBytes = 4096;
+// Blocks double, so that an annotation's few nodes are cheap and a reader soon has one block for a whole review.
+constexpr std::size_t kFirstBlockNodes = 32;
+constexpr std::size_t kLargestBlockNodes = 2048;
+constexpr std::size_t kBlockBytes = 1024;
 
 std::vector<const Node*> by_key(const Node& object) {
   std::vector<const Node*> members;
@@ -39,7 +41,11 @@ const Node& Node::at(std::string_view dotted_keys) const {
   return *node;
 }
 
-void Document::add_block() { blocks_.emplace_back().reserve(kBlockNodes); }
+void Document::add_block() {
+  const std::size_t nodes =
+      blocks_.empty() ? kFirstBlockNodes : std::min(2 * blocks_.back().size(), kLargestBlockNodes);
+  blocks_.emplace_back().reserve(nodes);
+}
 
 std::string_view Document::keep(std::string_view text) {
   if (text.empty()) return {};
@@ -58,8 +64,10 @@ Node& Document::copy(Node* parent, std::string_view key, const Node& source) {
 }
 
 void Document::clear() {
-  blocks_.resize(std::min(blocks_.size(), kBlocksKept));
-  for (std::vector<Node>& block : blocks_) block.clear();
+  if (!blocks_.empty()) {
+    blocks_.erase(blocks_.begin(), blocks_.end() - 1);
+    blocks_.back().clear();
+  }
   strings_.clear();
   root_ = nullptr;
   count_ = 0;

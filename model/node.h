@@ -115,8 +115,6 @@ class Document {
   void clear();
 
  private:
-  static constexpr std::size_t kBlockNodes = 256;
-
   void add_block();
 
   std::vector<std::vector<Node>> blocks_;
@@ -126,9 +124,9 @@ class Document {
 };
 
 inline Node& Document::add(Node* parent, std::string_view key, Type type, std::string_view text, std::uint32_t origin) {
-  const std::size_t block = count_++ / kBlockNodes;
-  if (block == blocks_.size()) add_block();
-  Node& node = blocks_[block].emplace_back();
+  if (blocks_.empty() || blocks_.back().size() == blocks_.back().capacity()) add_block();
+  Node& node = blocks_.back().emplace_back();
+  ++count_;
   node.key_ = key;
   node.text_ = text;
   node.type_ = type;

@@ -24,6 +24,8 @@ struct NodeIndex {
     std::vector<Taint> taints;
     Resources allocatable;  // of one node: the most that any of them has
     bool usable = true;     // Ready and not cordoned
+    // The first group with the same taints and allocatable. Its nodes hold as many pods as these do.
+    std::uint32_t twin = 0;
   };
 
   struct Key {

@@ -8,6 +8,7 @@ namespace {
 
 // Real pods name a handful. Past this the rest is left out, which keeps the work linear and errs towards admitting.
 constexpr std::size_t kMostResources = 64;
+constexpr std::size_t kUsualResources = 4;
 
 // Merges `amount` into the entry for `name`, which starts at zero.
 template <class Merge>
@@ -32,6 +33,7 @@ Quantity later(Quantity /*left*/, Quantity right) { return right; }
 // A missing request is filled from the defaults, or else from the limit.
 Resources requested_in(const Node& resources, const Resources& defaults) {
   Resources requests;
+  requests.reserve(kUsualResources);
   const auto fill_from = [&](const Node& map) {
     for (const Node& entry : map.members()) {
       if (std::ranges::find(requests, entry.key(), &Resource::name) != requests.end()) continue;
@@ -79,13 +81,17 @@ Resources pod_requests(const PodSet& pods, const Resources& defaults) {
     merge_all(starting, needed, larger);
   }
   for (const Node& container : spec["containers"].items()) {
-    merge_all(running, requested_in(container["resources"], defaults), std::plus());
+    Resources needed = requested_in(container["resources"], defaults);
+    if (running.empty()) running.swap(needed);
+    merge_all(running, needed, std::plus());
   }
   merge_all(running, starting, larger);
 
-  // A pod-level limit stands in only for what no container requests.
-  merge_all(running, read_resources(spec.at("resources.limits")), earlier);
-  merge_all(running, read_resources(spec.at("resources.requests")), later);
+  if (const Node& for_pod = spec["resources"]; for_pod.is_set()) {
+    // A pod-level limit stands in only for what no container requests.
+    merge_all(running, read_resources(for_pod["limits"]), earlier);
+    merge_all(running, read_resources(for_pod["requests"]), later);
+  }
   merge_all(running, read_resources(spec["overhead"]), std::plus());
   if (!pods.complete) merge_all(running, requested_by_role(*pods.role, defaults), later);
   for (Resource& resource : running) {

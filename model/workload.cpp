@@ -14,9 +14,10 @@ using Level = Metadata::Level;
 
 // An AppWrapper takes eight pod sets in all, and following each declaration costs a search.
 constexpr std::size_t kMostDeclared = 64;
+constexpr std::size_t kUsualPodSets = 2;
 
 StringMap string_map(const Node& base, std::string_view via, std::string_view name) {
-  return {.base = &base, .via = via, .name = name, .node = &base.at(via)[name]};
+  return {.base = &base, .via = via, .name = name, .node = &(via.empty() ? base : base[via])[name]};
 }
 
 Metadata metadata_in(const Node& base, std::string_view via, Level level) {
@@ -51,7 +52,8 @@ void select_by(PodSet& pods, const Node& map) {
   for (const NodeRequirement& earlier : pods.selector) taken.insert(earlier.field->key());
   for (const Node& entry : map.members()) {
     if (!entry.is_string() || taken.contains(entry.key())) continue;
-    pods.selector.push_back({{.key = std::string(entry.key()), .values = {std::string(entry.text())}}, &entry});
+    pods.selector.push_back({{.key = std::string(entry.key())}, &entry});
+    pods.selector.back().values.emplace_back(entry.text());
   }
 }
 
@@ -204,8 +206,7 @@ const Node& StringMap::operator[](std::string_view key) const {
 }
 
 FieldPath StringMap::path(const Node& root) const {
-  const FieldPath holder = FieldPath::of(*base, root);
-  return (via.empty() ? holder : holder.child(via)).child(name);
+  return (via.empty() ? FieldPath::of(*base, root) : FieldPath::of(*base, root).child(via)).child(name);
 }
 
 std::size_t bytes_in(const Node& annotations) {
@@ -231,6 +232,7 @@ Workload decode(const Node& object, const Kind& kind, std::string_view default_n
                     .name = name_in(metadata),
                     .space = namespace_in(metadata, default_namespace),
                     .metadata = metadata_in(object, "metadata", Level::kObject)};
+  workload.pod_sets.reserve(kUsualPodSets);
   Decoder(workload, custom_kinds).add_pod_sets(object, kind);
   for (PodSet& pods : workload.pod_sets) {
     pods.least_admitted = least_admitted(workload, pods);

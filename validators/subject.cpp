@@ -1,6 +1,7 @@
 #include "validators/subject.h"
 
 #include "model/keys.h"
+#include "validators/label/node_match.h"
 
 namespace usher::validators {
 
@@ -12,7 +13,8 @@ Subject::Subject(const model::Workload& judged, const Request& request, const Co
       cluster(around.cluster),
       stage(request.stage),
       recorded_queue(recorded),
-      user_(request.user) {
+      user_(request.user),
+      pod_facts_(judged.pod_sets.size()) {
   all_metadata_.reserve(1 + workload.inner_metadata.size() + workload.pod_sets.size());
   all_metadata_.push_back(&workload.metadata);
   for (const model::Metadata& metadata : workload.inner_metadata) all_metadata_.push_back(&metadata);
@@ -27,16 +29,8 @@ Subject Subject::in_kueue_queue(std::string_view name) const {
   return trial;
 }
 
-std::size_t Subject::position_of(const model::PodSet& pods) const {
-  return static_cast<std::size_t>(&pods - workload.pod_sets.data());
-}
-
-template <class Fact, class Make>
-const Fact& Subject::for_pods(std::vector<std::optional<Fact>>& facts, const model::PodSet& pods, Make make) const {
-  facts.resize(workload.pod_sets.size());
-  std::optional<Fact>& fact = facts[position_of(pods)];
-  if (!fact) fact = make();
-  return *fact;
+Subject::PodFacts& Subject::facts_of(const model::PodSet& pods) const {
+  return pod_facts_[static_cast<std::size_t>(&pods - workload.pod_sets.data())];
 }
 
 const std::vector<Placement>& Subject::placements() const {
@@ -45,19 +39,18 @@ const std::vector<Placement>& Subject::placements() const {
 }
 
 const Placement* Subject::policy_queue() const {
-  if (!policy_queues_.empty()) return policy_queues_.back();
-  std::vector<const Placement*> queues(workload.pod_sets.size() + 1);
+  if (policy_queue_) return *policy_queue_;
+  const Placement* for_all = nullptr;
   for (const Placement& placement : placements()) {
     if (placement.source != Placement::Source::kPolicy || placement.queue == nullptr) continue;
-    (placement.pods == nullptr ? queues.back() : queues[position_of(*placement.pods)]) = &placement;
+    (placement.pods == nullptr ? for_all : facts_of(*placement.pods).policy_queue) = &placement;
   }
-  policy_queues_ = std::move(queues);
-  return policy_queues_.back();
+  return policy_queue_.emplace(for_all);
 }
 
 const Placement* Subject::policy_queue(const model::PodSet& pods) const {
   const Placement* for_all = policy_queue();
-  return for_all != nullptr ? for_all : policy_queues_[position_of(pods)];
+  return for_all != nullptr ? for_all : facts_of(pods).policy_queue;
 }
 
 const KueueChain& Subject::kueue() const {
@@ -84,18 +77,25 @@ const LabelExpression& Subject::outer_label_expression() const {
 }
 
 const LabelRequest& Subject::label_request(const model::PodSet& pods) const {
-  return for_pods(label_requests_, pods, [&] { return read_label_request(*this, pods); });
+  auto& known = facts_of(pods).label_request;
+  return known ? *known : known.emplace(read_label_request(*this, pods));
 }
 
 const TopologyRequest& Subject::topology_request(const model::PodSet& pods) const {
-  return for_pods(topology_requests_, pods, [&] { return read_topology_request(pods); });
+  auto& known = facts_of(pods).topology_request;
+  return known ? *known : known.emplace(read_topology_request(pods));
 }
 
 const model::Resources& Subject::requests(const model::PodSet& pods) const {
-  return for_pods(requests_, pods, [&] {
-    const model::Resources* defaults = model::find(cluster.default_requests, workload.space);
-    return defaults == nullptr ? model::pod_requests(pods) : model::pod_requests(pods, *defaults);
-  });
+  auto& known = facts_of(pods).requests;
+  if (known) return *known;
+  const model::Resources* defaults = model::find(cluster.default_requests, workload.space);
+  return known.emplace(defaults == nullptr ? model::pod_requests(pods) : model::pod_requests(pods, *defaults));
+}
+
+const model::NodeIndex::Groups& Subject::selected_nodes(const model::PodSet& pods) const {
+  auto& known = facts_of(pods).selected_nodes;
+  return known ? *known : known.emplace(selected_groups(*cluster.nodes, pods, label_request(pods)));
 }
 
 }  // namespace usher::validators

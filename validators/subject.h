@@ -46,23 +46,28 @@ class Subject {
   const LabelRequest& label_request(const model::PodSet& pods) const;
   const TopologyRequest& topology_request(const model::PodSet& pods) const;
   const model::Resources& requests(const model::PodSet& pods) const;
+  // The groups of nodes that the pod set's selectors leave. The cluster's nodes must be known.
+  const model::NodeIndex::Groups& selected_nodes(const model::PodSet& pods) const;
 
  private:
-  template <class Fact, class Make>
-  const Fact& for_pods(std::vector<std::optional<Fact>>& facts, const model::PodSet& pods, Make make) const;
+  struct PodFacts {
+    const Placement* policy_queue = nullptr;
+    std::optional<LabelRequest> label_request;
+    std::optional<TopologyRequest> topology_request;
+    std::optional<model::Resources> requests;
+    std::optional<model::NodeIndex::Groups> selected_nodes;
+  };
 
-  std::size_t position_of(const model::PodSet& pods) const;
+  PodFacts& facts_of(const model::PodSet& pods) const;
 
   const model::User* user_;
   std::vector<const model::Metadata*> all_metadata_;
   mutable std::optional<std::vector<Placement>> placements_;
-  mutable std::vector<const Placement*> policy_queues_;  // the pod sets', then the workload's
+  mutable std::optional<const Placement*> policy_queue_;
   mutable std::optional<KueueChain> kueue_;
   mutable std::optional<FlavorOptions> flavor_options_;
   mutable std::optional<LabelExpression> outer_label_expression_;
-  mutable std::vector<std::optional<LabelRequest>> label_requests_;
-  mutable std::vector<std::optional<TopologyRequest>> topology_requests_;
-  mutable std::vector<std::optional<model::Resources>> requests_;
+  mutable std::vector<PodFacts> pod_facts_;
 };
 
 }  // namespace usher::validators

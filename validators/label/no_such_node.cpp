@@ -51,7 +51,7 @@ void check_pods_on_nodes(const Subject& subject, const PodSet& pods, Report& rep
   const NodeIndex& nodes = *subject.cluster.nodes;
   const LabelRequest& request = subject.label_request(pods);
   if (request.clash || pods.count == 0 || (pods.selector.empty() && pods.affinity.empty() && !request.addition)) return;
-  const NodeIndex::Groups groups = selected_groups(nodes, pods, request);
+  const NodeIndex::Groups& groups = subject.selected_nodes(pods);
   const model::Taint* taint = barring_taint(subject, pods, groups);
   if (groups.any() && taint == nullptr) return;
 

@@ -42,6 +42,7 @@ bool fit_together(std::span<const FlavorSlot* const> slots) {
   if (slots.empty()) return true;
   Ledger ledger(*slots.front());
   std::vector<std::size_t> chosen;
+  chosen.reserve(slots.size());
   std::size_t option = 0;
   for (int steps = 0; steps < kMostAssignmentSteps && chosen.size() < slots.size(); ++steps) {
     const FlavorSlot& slot = *slots[chosen.size()];

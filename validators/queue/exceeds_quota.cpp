@@ -129,6 +129,7 @@ void check_pod_group_quota(const Subject& subject, const FlavorSlot& slot, Repor
 
 void check_group_quota(const Subject& subject, const model::ResourceGroup& group, Report& report) {
   std::vector<const FlavorSlot*> slots;
+  slots.reserve(subject.workload.pod_sets.size());
   bool each_fits = true;
   for (const FlavorSlot& slot : subject.flavor_options().slots) {
     if (slot.group != &group || slot.options.empty() || slot.obstacle() != FlavorSlot::Obstacle::kNone) continue;

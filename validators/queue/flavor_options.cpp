@@ -49,7 +49,9 @@ class OptionFinder {
         chain_(subject.kueue()),
         implies_topology_(!chain_.flavors.empty() && std::ranges::none_of(chain_.flavors, [](const KueueFlavor& link) {
           return link.flavor->topology.empty();
-        })) {}
+        })) {
+    found_.slots.reserve(subject.workload.pod_sets.size());
+  }
 
   void add(const Members& members) {
     const model::PodSet& first = *members.front();
@@ -66,6 +68,7 @@ class OptionFinder {
       // Counting pods is no request of the pod's, and any flavor can do that.
       const bool only_counts_pods = slot.total.size() == 1 && slot.total[0].name == "pods";
       slot.under_topology = under_topology && !only_counts_pods;
+      slot.options.reserve(group.flavors.size());
       for (const KueueFlavor& link : chain_.flavors) {
         if (link.group == &group) slot.options.push_back(weigh(link, members, judges_topology && !only_counts_pods));
       }
@@ -101,6 +104,7 @@ class OptionFinder {
 
   model::Resources drawn_from(const model::ResourceGroup& group, const Members& members) const {
     model::Resources total;
+    total.reserve(group.covered.size());
     for (const std::string& resource : group.covered) {
       model::Quantity amount;
       for (const model::PodSet* pods : members) {

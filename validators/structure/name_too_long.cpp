@@ -36,6 +36,7 @@ NameRules job_names(const Node& spec) {
 
 NameRules jobset_names(const Node& spec, std::size_t name_length) {
   NameRules rules{.needs_dns1035 = spec["replicatedJobs"].size() > 0};
+  rules.derived.reserve(spec["replicatedJobs"].size());
   for (const Node& job : spec["replicatedJobs"].items()) {
     const Node& job_spec = job.at("template.spec");
     std::string suffix = '-' + std::string(job["name"].string()) + '-' + last_index(job["replicas"]);

@@ -33,7 +33,7 @@ Capacity::Capacity(const model::NodeIndex& nodes, const model::NodeIndex::Domain
       pods_(pods),
       steps_(steps),
       node_by_node_(flavor.topology->levels.back() == model::keys::kHostname),
-      eligible_(node_by_node_ ? selected_groups(nodes, pods.pod_set, pods.labels) : nodes.all()),
+      eligible_(node_by_node_ ? pods.selected : nodes.all()),
       slice_sizes_(domains.levels.size(), 1) {
   for (const auto& [key, value] : flavor.flavor->node_labels) eligible_ &= nodes.with_label(key, value);
   for (const SliceLayer& layer : pods.topology.layers) {
@@ -80,15 +80,17 @@ std::int64_t Capacity::held_by_pool(const Domain& domain) const {
 }
 
 std::int64_t Capacity::held_by_node(std::size_t group) {
-  if (!eligible_[group] || worked_out_[group]) return per_node_[group];
-  worked_out_.set(group);
-  const model::NodeIndex::Group& node = nodes_.groups[group];
+  if (!eligible_[group]) return 0;
+  const std::size_t twin = nodes_.groups[group].twin;
+  if (worked_out_[twin]) return per_node_[twin];
+  worked_out_.set(twin);
+  const model::NodeIndex::Group& node = nodes_.groups[twin];
   const bool tolerated = !pods_.pod_set.complete || std::ranges::all_of(node.taints, [&](const model::Taint& taint) {
     return is_tolerated(taint, pods_.pod_set.tolerations) || is_tolerated(taint, flavor_.flavor->tolerations);
   });
   const auto available = [&](std::string_view resource) { return allocatable(node, resource); };
-  if (tolerated) per_node_[group] = static_cast<std::int32_t>(pods_within(pods_.requests, available));
-  return per_node_[group];
+  if (tolerated) per_node_[twin] = static_cast<std::int32_t>(pods_within(pods_.requests, available));
+  return per_node_[twin];
 }
 
 }  // namespace usher::validators

@@ -24,7 +24,7 @@ class Capacity {
   struct Pods {
     const model::PodSet& pod_set;
     const model::Resources& requests;
-    const LabelRequest& labels;
+    const model::NodeIndex::Groups& selected;
     const TopologyRequest& topology;
   };
 

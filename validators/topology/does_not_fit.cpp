@@ -57,11 +57,9 @@ bool crowds_out(const Subject& subject, const PodSet& other, const PodSet& pods)
   const auto is_matched = [&](const model::Resource& resource) {
     return model::amount_of(subject.requests(other), resource.name) >= resource.amount;
   };
-  const auto goes_where = [&](const PodSet& set) {
-    return selected_groups(*subject.cluster.nodes, set, subject.label_request(set));
-  };
   return &other != &pods && other.complete && other.tolerations == pods.tolerations &&
-         std::ranges::all_of(subject.requests(pods), is_matched) && (goes_where(other) & ~goes_where(pods)).none();
+         std::ranges::all_of(subject.requests(pods), is_matched) &&
+         (subject.selected_nodes(other) & ~subject.selected_nodes(pods)).none();
 }
 
 // The pods that compete with `pods` for the same domain, and for the flavor as a whole.
@@ -106,7 +104,7 @@ std::optional<Shortfall> shortfall_in(const Subject& subject, const FlavorSlot& 
   std::int64_t needed = *pods.least_admitted;
   if (!request.layers.empty()) needed -= needed % *request.layers[0].size;
   const std::size_t depth = request.required == nullptr ? 0 : 1 + depth_of(request.required->text(), levels);
-  Capacity capacity(nodes, *domains, flavor, {pods, subject.requests(pods), subject.label_request(pods), request},
+  Capacity capacity(nodes, *domains, flavor, {pods, subject.requests(pods), subject.selected_nodes(pods), request},
                     steps);
   const Rivals rivals = rivals_of(subject, slot, pods, flavor);
   const std::int64_t together = needed + rivals.in_domain;

@@ -28,6 +28,7 @@ std::vector<Levels> reachable_topologies(const Subject& subject) {
 std::vector<std::string_view> reachable_levels(const Subject& subject) {
   std::vector<std::string_view> all;
   for (const Levels levels : reachable_topologies(subject)) {
+    all.reserve(levels.size());
     for (const std::string& level : levels) {
       if (!model::contains(all, level)) all.emplace_back(level);
     }

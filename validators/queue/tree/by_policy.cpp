@@ -21,6 +21,13 @@ void add_field(Fields& fields, const Node& field) {
   if (names_queue(field) && (fields.empty() || fields.back() != &field)) fields.push_back(&field);
 }
 
+// A braced list would copy it.
+std::vector<Placement> only(Placement placement) {
+  std::vector<Placement> placements;
+  placements.push_back(std::move(placement));
+  return placements;
+}
+
 // Without a tree, a bare name may stand for any path that ends in it.
 bool could_be_one_queue(std::string_view left, std::string_view right) {
   const auto stands_for = [](std::string_view bare, std::string_view path) {
@@ -52,12 +59,12 @@ class PolicyPlacer {
       if (written.empty()) return {};
       placement = judge(written);
     }
-    if (is_fault(placement)) return {std::move(placement)};
+    if (is_fault(placement)) return only(std::move(placement));
     for (const Node* field : written) {
       if (auto fault = check_written(*field, kept ? std::string(recorded) : placement.path, named))
-        return {*std::move(fault)};
+        return only(*std::move(fault));
     }
-    return {std::move(placement)};
+    return only(std::move(placement));
   }
 
  private:
