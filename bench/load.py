@@ -2,17 +2,23 @@
 
 import http.client
 import json
+import os
+import signal
 import ssl
 import statistics
+import subprocess
 import time
 from collections.abc import Sequence
-from contextlib import closing
+from contextlib import ExitStack, closing
 from dataclasses import dataclass
 from urllib.parse import urlsplit
 
 from bench.setting import Endpoint, Setting
 from tests.commands.serving import JSON_TYPE, cpu_seconds, encode
-from tests.e2e.harness import ROOT, Json, run
+from tests.e2e.harness import ROOT, Json, Process
+
+TURN = 0.1
+PAUSE = 0.025  # in which a server answers what it was sent at the end of its turn
 
 
 @dataclass(frozen=True)
@@ -55,27 +61,62 @@ def response_to(work: Work) -> Json:
         return _checked(work, _post(connection, work, encode(work.review)))
 
 
+class _Load:
+    """wrk at work. Each connection sends its next request as soon as it has an answer."""
+
+    def __init__(self, setting: Setting, work: Work, seconds: int, connections: int) -> None:
+        self._endpoint, self._seconds, self._cpu = work.endpoint, 0.0, 0.0
+        body, verdict = setting.write(encode(work.review)), f'"allowed":%s*{json.dumps(work.allowed)}'
+        flags = ["--threads=1", f"--connections={connections}", f"--duration={seconds}s", "--timeout=30s"]
+        script = ["--script", str(ROOT / "bench/post.lua"), work.endpoint.url, "--", str(body), verdict]
+        self.wrk = Process(["wrk", *flags, *script], setting.write(b"", ".log"))
+        os.kill(self.wrk.pid, signal.SIGSTOP)
+
+    def _server_cpu(self) -> float:
+        return cpu_seconds(self._endpoint.pid) if self._endpoint.pid else 0
+
+    def take_turn(self, seconds: float) -> None:
+        start, before = time.perf_counter(), self._server_cpu()
+        os.kill(self.wrk.pid, signal.SIGCONT)
+        try:
+            self.wrk.wait(seconds)
+        except subprocess.TimeoutExpired:
+            os.kill(self.wrk.pid, signal.SIGSTOP)
+        self._seconds += time.perf_counter() - start
+        time.sleep(PAUSE)
+        self._cpu += self._server_cpu() - before
+
+    def cost(self) -> Cost:
+        url = self._endpoint.url
+        assert self.wrk.wait() == 0, f"wrk failed on {url}: {self.wrk.log()}"
+        requests, failed = map(int, self.wrk.log().splitlines()[-1].split())
+        assert requests > 0, f"{url} gave no answer"
+        assert failed == 0, f"{url}: {failed} of {requests} requests failed or got the wrong verdict"
+        return Cost(requests, requests / self._seconds, self._cpu * 1e6 / requests)
+
+
+def _in_turns(setting: Setting, works: Sequence[Work], seconds: int, turn: float, connections: int) -> list[Cost]:
+    with ExitStack() as stack:
+        loads = []
+        for work in works:
+            loads.append(_Load(setting, work, seconds, connections))
+            stack.callback(loads[-1].wrk.kill)
+        while unfinished := [load for load in loads if load.wrk.running()]:
+            for load in unfinished:
+                load.take_turn(turn)
+        return [load.cost() for load in loads]
+
+
 def saturate(setting: Setting, work: Work, connections: int = 16) -> Cost:
-    """Each connection sends its next request as soon as it has an answer."""
-    url, pid = work.endpoint.url, work.endpoint.pid
-    body, verdict = setting.write(encode(work.review)), f'"allowed":%s*{json.dumps(work.allowed)}'
     seconds = setting.seconds + connections // 50  # the handshakes come first
-    flags = ["--threads=1", f"--connections={connections}", f"--duration={seconds}s", "--timeout=30s"]
-    before = cpu_seconds(pid) if pid else 0
-    report = run("wrk", *flags, "--script", ROOT / "bench/post.lua", url, "--", body, verdict).stdout
-    cpu = cpu_seconds(pid) - before if pid else 0
-    requests, microseconds, failed = map(int, report.splitlines()[-1].split())
-    assert requests > 0, f"{url} gave no answer in {seconds} s"
-    assert failed == 0, f"{url}: {failed} of {requests} requests failed or got the wrong verdict"
-    return Cost(requests, requests * 1e6 / microseconds, cpu * 1e6 / requests)
+    return _in_turns(setting, [work], seconds, 2 * seconds, connections)[0]
 
 
 def compare(setting: Setting, works: Sequence[Work]) -> list[Cost]:
-    """The median run of each. They take turns, so that a busy minute weighs on all alike."""
+    """A shared machine changes its speed from one second to the next. Short turns let that weigh on all alike."""
     for work in works:
         response_to(work)
-    rounds = [[saturate(setting, work) for work in works] for _ in range(setting.rounds)]
-    return [sorted(runs, key=lambda cost: (cost.cpu_us, cost.per_second))[len(runs) // 2] for runs in zip(*rounds)]
+    return _in_turns(setting, works, setting.seconds * setting.rounds * len(works), TURN, 16)
 
 
 def latencies(work: Work, rate: int, count: int) -> list[float]:

@@ -24,5 +24,5 @@ function done(summary)
   for _, thread in ipairs(threads) do
     failed = failed + thread:get("wrong")
   end
-  print(string.format("%d %d %d", summary.requests, summary.duration, failed))
+  print(string.format("%d %d", summary.requests, failed))
 end
