@@ -25,10 +25,13 @@ bool MemoryLease::grow(std::size_t bytes, MemoryBudget::Use use) {
   return fits;
 }
 
-void keep_large_blocks_off_the_heap() {
+void tune_allocator() {
 #ifdef __GLIBC__
+  // Left alone, glibc learns from one large review to keep blocks of that size.
   mallopt(M_MMAP_THRESHOLD, 256 << 10);
   mallopt(M_TRIM_THRESHOLD, 1 << 20);
+  // Each request's buffers would make it empty its fast bins again.
+  mallopt(M_MXFAST, 0);
 #endif
 }
 

@@ -44,7 +44,6 @@ class MemoryLease {
   std::size_t bytes_ = 0;
 };
 
-// Left alone, glibc learns from one large review to keep blocks of that size.
-void keep_large_blocks_off_the_heap();
+void tune_allocator();
 
 }  // namespace usher::server

@@ -187,7 +187,7 @@ class Server {
 
 void prepare_process() {
   std::signal(SIGPIPE, SIG_IGN);
-  keep_large_blocks_off_the_heap();
+  tune_allocator();
   // The usual soft limit, 1024, is below the number of connections.
   rlimit descriptors{};
   if (getrlimit(RLIMIT_NOFILE, &descriptors) != 0) return;
