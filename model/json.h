@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <memory>
+#include <optional>
 #include <stdexcept>
 #include <string>
 #include <string_view>
@@ -28,6 +29,14 @@ class JsonLimitError : public JsonError {
 
 // The whole text, as a document that owns its strings. Throws JsonError.
 Document parse_json(std::string_view text, JsonLimits limits = {});
+
+struct JsonFault {
+  std::string cause;
+  bool past_limit = false;
+};
+
+// The same for text that a user typed, since a throw costs a fifth of a review. After a fault, `document` holds a part.
+std::optional<JsonFault> try_parse_json(std::string_view text, Document& document, JsonLimits limits = {});
 
 // Reads what an API server writes, again and again with the same memory. It leaves out the bulk that no rule
 // reads: `managedFields`, `volumes`, and all of a container but its name, resources and restart policy.

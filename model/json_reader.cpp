@@ -9,12 +9,9 @@ namespace usher::model {
 namespace {
 
 namespace ondemand = simdjson::ondemand;
+using simdjson::error_code;
 
 static_assert(JsonReader::kPadding >= simdjson::SIMDJSON_PADDING);
-
-[[noreturn, gnu::cold]] void refuse_past_limit(std::string_view what, std::size_t limit, std::string_view unit) {
-  throw JsonLimitError(fmt::format("{} {} {}", what, limit, unit));
-}
 
 // The bulk of a real object, which no rule reads: managedFields, kubectl's saved copy, a pod's volumes, and a
 // container's environment, mounts, probes and so on.
@@ -64,44 +61,63 @@ class TreeBuilder {
 
   // `value` is a document at the top, and a value below it.
   template <class Value>
-  void add(Value& value, Node* parent, std::string_view key, std::size_t depth) {
-    if (tree_.node_count() >= limits_.values) refuse_past_limit("more than", limits_.values, "values");
-    if (depth > limits_.depth) refuse_past_limit("nested more than", limits_.depth, "levels deep");
-    switch (value.type().value()) {
+  error_code add(Value& value, Node* parent, std::string_view key, std::size_t depth) {
+    if (tree_.node_count() >= limits_.values) return simdjson::CAPACITY;
+    if (depth > limits_.depth) return simdjson::DEPTH_ERROR;
+    ondemand::json_type type{};
+    SIMDJSON_TRY(value.type().get(type));
+    switch (type) {
       case ondemand::json_type::object:
-        add_members(value.get_object().value(), tree_.add(parent, key, Type::kObject), depth);
-        break;
-      case ondemand::json_type::array: {
-        Node& array = tree_.add(parent, key, Type::kArray);
-        for (ondemand::value item : value.get_array()) add(item, &array, {}, depth + 1);
-        break;
+        return add_members(value.get_object(), tree_.add(parent, key, Type::kObject), depth);
+      case ondemand::json_type::array: return add_items(value.get_array(), tree_.add(parent, key, Type::kArray), depth);
+      case ondemand::json_type::string: {
+        std::string_view text;
+        SIMDJSON_TRY(value.get_string().get(text));
+        tree_.add(parent, key, Type::kString, held(text));
+        return simdjson::SUCCESS;
       }
-      case ondemand::json_type::string: tree_.add(parent, key, Type::kString, held(value.get_string().value())); break;
       case ondemand::json_type::number: {
         const std::string_view literal = value.raw_json_token();
-        static_cast<void>(value.get_double().value());
         tree_.add(parent, key, Type::kNumber, held(trim(literal)));
-        break;
+        return value.get_double().error();
       }
-      case ondemand::json_type::boolean:
-        tree_.add(parent, key, Type::kBoolean, value.get_bool().value() ? "true" : "false");
-        break;
-      default:
-        if (!value.is_null().value()) throw simdjson::simdjson_error(simdjson::N_ATOM_ERROR);
+      case ondemand::json_type::boolean: {
+        bool truth = false;
+        SIMDJSON_TRY(value.get_bool().get(truth));
+        tree_.add(parent, key, Type::kBoolean, truth ? "true" : "false");
+        return simdjson::SUCCESS;
+      }
+      default: {
+        bool null = false;
+        SIMDJSON_TRY(value.is_null().get(null));
         tree_.add(parent, key, Type::kNull);
+        return null ? simdjson::SUCCESS : simdjson::N_ATOM_ERROR;
+      }
     }
   }
 
  private:
   std::string_view held(std::string_view text) { return how_ == Reading::kWhole ? tree_.keep(text) : text; }
 
-  void add_members(ondemand::object members, Node& object, std::size_t depth) {
-    const Bulk bulk(object);
-    for (ondemand::field member : members) {
-      const std::string_view key = member.unescaped_key().value();
-      if (how_ == Reading::kWhole || !bulk.holds(key, member.value()))
-        add(member.value(), &object, held(key), depth + 1);
+  error_code add_items(simdjson::simdjson_result<ondemand::array> items, Node& array, std::size_t depth) {
+    SIMDJSON_TRY(items.error());
+    for (auto item : items.value_unsafe()) {
+      SIMDJSON_TRY(item.error());
+      SIMDJSON_TRY(add(item.value_unsafe(), &array, {}, depth + 1));
     }
+    return simdjson::SUCCESS;
+  }
+
+  error_code add_members(simdjson::simdjson_result<ondemand::object> members, Node& object, std::size_t depth) {
+    SIMDJSON_TRY(members.error());
+    const Bulk bulk(object);
+    for (auto member : members.value_unsafe()) {
+      std::string_view key;
+      SIMDJSON_TRY(member.unescaped_key().get(key));
+      ondemand::value& value = member.value_unsafe().value();
+      if (how_ == Reading::kWhole || !bulk.holds(key, value)) SIMDJSON_TRY(add(value, &object, held(key), depth + 1));
+    }
+    return simdjson::SUCCESS;
   }
 
   Document& tree_;
@@ -109,7 +125,7 @@ class TreeBuilder {
   Reading how_;
 };
 
-std::string_view in_plain_words(simdjson::error_code error) {
+std::string_view in_plain_words(error_code error) {
   switch (error) {
     case simdjson::EMPTY: return "it is empty";
     case simdjson::UTF8_ERROR: return "it is not UTF-8";
@@ -122,24 +138,31 @@ std::string_view in_plain_words(simdjson::error_code error) {
   }
 }
 
-void read_into(Document& tree, std::string& text, ondemand::parser& parser, JsonLimits limits, Reading how) {
+std::optional<JsonFault> read_into(Document& tree, std::string& text, ondemand::parser& parser, JsonLimits limits,
+                                   Reading how) {
   if (text.capacity() < text.size() + JsonReader::kPadding) text.reserve(text.size() + JsonReader::kPadding);
   ondemand::document document;
   if (const auto error = parser.iterate(text.data(), text.size(), text.capacity()).get(document)) {
-    throw JsonError(std::string(in_plain_words(error)));
+    return JsonFault{std::string(in_plain_words(error))};
   }
+  const error_code error = TreeBuilder(tree, limits, how).add(document, nullptr, {}, 0);
+  if (error == simdjson::CAPACITY) return JsonFault{fmt::format("more than {} values", limits.values), true};
+  if (error == simdjson::DEPTH_ERROR)
+    return JsonFault{fmt::format("nested more than {} levels deep", limits.depth), true};
+
   const char* place = nullptr;
-  try {
-    TreeBuilder(tree, limits, how).add(document, nullptr, {}, 0);
-  } catch (const simdjson::simdjson_error& error) {
-    if (!document.is_alive() || document.current_location().get(place) != simdjson::SUCCESS) {
-      throw JsonError(std::string(in_plain_words(error.error())));
-    }
-    throw JsonError(fmt::format("{}, near byte {}", in_plain_words(error.error()), place - text.data()));
+  const bool stopped_early = document.is_alive() && document.current_location().get(place) == simdjson::SUCCESS;
+  if (error == simdjson::SUCCESS) {
+    if (!stopped_early) return std::nullopt;
+    return JsonFault{fmt::format("more text follows its end, at byte {}", place - text.data())};
   }
-  if (document.current_location().get(place) == simdjson::SUCCESS) {
-    throw JsonError(fmt::format("more text follows its end, at byte {}", place - text.data()));
-  }
+  if (!stopped_early) return JsonFault{std::string(in_plain_words(error))};
+  return JsonFault{fmt::format("{}, near byte {}", in_plain_words(error), place - text.data())};
+}
+
+void throw_if(const std::optional<JsonFault>& fault) {
+  if (fault && fault->past_limit) throw JsonLimitError(fault->cause);
+  if (fault) throw JsonError(fault->cause);
 }
 
 }  // namespace
@@ -157,11 +180,11 @@ JsonReader::~JsonReader() = default;
 
 const Node& JsonReader::read(std::string& text) {
   state_->tree.clear();
-  read_into(state_->tree, text, state_->parser, state_->limits, Reading::kBorrowing);
+  throw_if(read_into(state_->tree, text, state_->parser, state_->limits, Reading::kBorrowing));
   return state_->tree.root();
 }
 
-Document parse_json(std::string_view text, JsonLimits limits) {
+std::optional<JsonFault> try_parse_json(std::string_view text, Document& document, JsonLimits limits) {
   // Making a parser costs more than reading an annotation does, so each thread keeps a small one.
   constexpr std::size_t kSmall = 4096;
   thread_local ondemand::parser kept;
@@ -170,8 +193,12 @@ Document parse_json(std::string_view text, JsonLimits limits) {
   std::string padded;
   padded.reserve(text.size() + JsonReader::kPadding);
   padded.assign(text);
+  return read_into(document, padded, text.size() <= kSmall ? kept : own, limits, Reading::kWhole);
+}
+
+Document parse_json(std::string_view text, JsonLimits limits) {
   Document document;
-  read_into(document, padded, text.size() <= kSmall ? kept : own, limits, Reading::kWhole);
+  throw_if(try_parse_json(text, document, limits));
   return document;
 }
 

@@ -96,10 +96,10 @@ std::string_view skim_uid(std::string_view body) {
 }
 
 std::size_t parser_memory(std::string_view body) {
-  const auto marks = static_cast<std::size_t>(std::ranges::count_if(body, [](char letter) {
-    return letter == ',' || letter == ':' || letter == '"' || letter == '[' || letter == ']' || letter == '{' ||
-           letter == '}' || letter == ' ' || letter == '\t' || letter == '\n' || letter == '\r';
-  }));
+  std::array<std::size_t, 256> counts{};
+  for (const char letter : body) ++counts[static_cast<unsigned char>(letter)];
+  std::size_t marks = 0;
+  for (const char mark : std::string_view(",:\"[]{} \t\n\r")) marks += counts[static_cast<unsigned char>(mark)];
   // simdjson indexes each mark and the value after it, and copies the strings.
   const std::size_t index = std::min(2 * marks + 1, body.size()) * sizeof(std::uint32_t);
   const std::size_t nodes = std::min(marks + 1, model::JsonLimits().values) * sizeof(model::Node);

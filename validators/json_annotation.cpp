@@ -7,13 +7,10 @@ namespace usher::validators {
 
 EmbeddedJson read_embedded_json(std::string_view text) {
   if (text.size() > model::kMostAnnotationBytes) return {};
-  try {
-    return {.document = model::parse_json(text)};
-  } catch (const model::JsonLimitError&) {
-    return {};
-  } catch (const model::JsonError& error) {
-    return {.fault = error.what()};
-  }
+  model::Document document;
+  const std::optional<model::JsonFault> fault = model::try_parse_json(text, document);
+  if (!fault) return {.document = std::move(document)};
+  return {.fault = fault->past_limit ? "" : fault->cause};
 }
 
 const model::Node& go_field(const model::Node& object, std::string_view name) {

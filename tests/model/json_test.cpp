@@ -25,6 +25,17 @@ TEST_CASE("JSON past a limit is refused as such") {
   CHECK(parse_json("[1,2]", {.values = 3}).root().size() == 2);
 }
 
+TEST_CASE("a document owns its strings, however many blocks they fill") {
+  std::string text = "[";
+  for (int item = 0; item < 5000; ++item) text += "{\"k" + std::to_string(item) + "\":\"v\",\"n\":1.5},";
+  text.back() = ']';
+  const Document small = parse_json(R"({"a":["b",12]})");
+  const Document large = parse_json(text);
+  parse_json(R"({"x":["y",34]})");
+  CHECK(to_json(small.root()) == R"({"a":["b",12]})");
+  CHECK(to_json(large.root()) == text);
+}
+
 TEST_CASE("a reader leaves out managedFields, and can be used again after a failure") {
   JsonReader reader;
   std::string broken = R"({"a":[1,}]})";
