@@ -45,6 +45,14 @@ std::size_t drop_surplus(std::vector<Issue>& issues) {
   return surplus;
 }
 
+std::vector<const Issue*> with_plans(const std::vector<Issue>& issues) {
+  std::vector<const Issue*> planned;
+  for (const Issue& issue : issues) {
+    if (issue.plan) planned.push_back(&issue);
+  }
+  return planned;
+}
+
 std::vector<const Plan*> plans_of(const std::vector<const Issue*>& issues) {
   std::vector<const Plan*> plans(issues.size());
   std::ranges::transform(issues, plans.begin(), [](const Issue* issue) { return &*issue->plan; });
@@ -256,40 +264,41 @@ bool Examiner::is_sound(std::span<const Plan* const> plans) {
 }
 
 // As many repairs as one parse can prove; failing that, those that hold together with the ones before them.
-std::vector<const Issue*> Examiner::sound_batch(const std::vector<Issue>& issues) {
-  PlanBatch batch;
-  std::vector<const Issue*> chosen;
-  for (const Issue& issue : issues) {
-    if (issue.plan && repairs_ + chosen.size() < Budget::kMostRepairs && batch.add(*issue.plan)) {
-      chosen.push_back(&issue);
+std::vector<const Issue*> Examiner::sound_batch(const std::vector<const Issue*>& planned) {
+  const auto gather = [&](bool proving_each) {
+    PlanBatch batch;
+    std::vector<const Issue*> chosen;
+    for (const Issue* issue : planned) {
+      if (repairs_ + chosen.size() >= Budget::kMostRepairs || !batch.takes(*issue->plan)) continue;
+      chosen.push_back(issue);
+      if (!proving_each || is_sound(plans_of(chosen))) {
+        batch.add(*issue->plan);
+      } else {
+        chosen.pop_back();
+      }
     }
-  }
-  if (is_sound(plans_of(chosen))) return chosen;
-  PlanBatch careful;
-  chosen.clear();
-  for (const Issue& issue : issues) {
-    if (!issue.plan || repairs_ + chosen.size() == Budget::kMostRepairs || budget_.is_spent()) continue;
-    chosen.push_back(&issue);
-    if (!is_sound(plans_of(chosen)) || !careful.add(*issue.plan)) chosen.pop_back();
-  }
-  return chosen;
+    return chosen;
+  };
+  std::vector<const Issue*> all = gather(false);
+  return is_sound(plans_of(all)) ? all : gather(true);
 }
 
 void Examiner::report(const std::vector<Issue>& issues) {
-  const std::vector<const Issue*> batch = sound_batch(issues);
-  repairs_ += batch.size();
+  std::vector<const Issue*> unproven = with_plans(issues);
+  while (true) {
+    const std::vector<const Issue*> batch = sound_batch(unproven);
+    if (batch.empty()) break;
+    repairs_ += batch.size();
+    std::erase_if(unproven, [&](const Issue* issue) { return std::ranges::binary_search(batch, issue); });
+  }
   for (const Issue& issue : issues) {
-    bool repairable = std::ranges::binary_search(batch, &issue);
-    if (!repairable && issue.plan && repairs_ < Budget::kMostRepairs && is_sound(plans_of({&issue}))) {
-      repairable = true;
-      ++repairs_;
-    }
+    const bool repairable = issue.plan && !std::ranges::binary_search(unproven, &issue);
     note(issue, repairable ? issue.plan->edits : Edits(), repairable);
   }
 }
 
 bool Examiner::repair(const std::vector<Issue>& issues) {
-  const std::vector<const Issue*> batch = sound_batch(issues);
+  const std::vector<const Issue*> batch = sound_batch(with_plans(issues));
   if (batch.empty()) return false;
   for (const Issue* issue : batch) note(*issue, issue->plan->edits, true);
   repairs_ += batch.size();

@@ -51,7 +51,7 @@ class Examiner {
   std::vector<Issue> without_guesses(std::vector<std::vector<Issue>> groups) const;
   void grade_duplicates(const std::vector<const model::Node*>& objects, std::vector<std::vector<Issue>>& issues) const;
   bool is_sound(std::span<const Plan* const> plans);
-  std::vector<const Issue*> sound_batch(const std::vector<Issue>& issues);
+  std::vector<const Issue*> sound_batch(const std::vector<const Issue*>& planned);
   void report(const std::vector<Issue>& issues);
   bool repair(const std::vector<Issue>& issues);
 

@@ -56,7 +56,9 @@ std::optional<Plan> plan_move(const Source& source, const Node& entry, const Nod
   const Node& removed = with_emptied_parents(editor, entry, map);
   const std::optional<Edit> removal = editor.removal(removed.parent()->origin(), removed.origin(), with_comment);
   if (!removal) return std::nullopt;
-  Plan plan{{*removal}, {{DataChange::Action::kDrop, &removed}}, &object};
+  const Node* around_both = removed.parent();
+  while (!is_within(map, *around_both)) around_both = around_both->parent();
+  Plan plan{{*removal}, {{DataChange::Action::kDrop, &removed}}, around_both};
   if (removed.parent()->size() == 1 && removed.parent() != &map && !source.tree.token(removed).in_flow) {
     model::Document null;
     null.add(nullptr, {}, Type::kNull);

@@ -38,7 +38,7 @@ DataChange replacing(const model::Node& node, model::Document value);
 struct Plan {
   Edits edits;
   std::vector<DataChange> changes;
-  // The object, if the plan moves its entries about. Two such plans for one object cannot be made at once.
+  // The map within which the plan moves entries about. No other plan may move any in it or around it at once.
   const model::Node* rearranges = nullptr;
 };
 

@@ -13,13 +13,20 @@ namespace usher::manifest {
 // Plans that can be made in one go.
 class PlanBatch {
  public:
-  // False if it gets in the way of one that is there. The plan must outlive the batch.
-  bool add(const Plan& plan) {
-    if (plan.rearranges != nullptr && rearranged_.contains(plan.rearranges)) return false;
-    if (std::ranges::any_of(plan.edits, [&](const Edit& edit) { return collides(edit); })) return false;
+  // False if it gets in the way of one that is there.
+  bool takes(const Plan& plan) const {
+    if (around_rearranged_.contains(plan.rearranges)) return false;
+    for (const model::Node* map = plan.rearranges; map != nullptr; map = map->parent()) {
+      if (rearranged_.contains(map)) return false;
+    }
+    return std::ranges::none_of(plan.edits, [&](const Edit& edit) { return collides(edit); });
+  }
+
+  // The plan must outlive the batch.
+  void add(const Plan& plan) {
     for (const Edit& edit : plan.edits) edits_[edit.begin] = &edit;
     rearranged_.insert(plan.rearranges);
-    return true;
+    for (const model::Node* map = plan.rearranges; map != nullptr; map = map->parent()) around_rearranged_.insert(map);
   }
 
  private:
@@ -32,6 +39,7 @@ class PlanBatch {
 
   std::map<std::size_t, const Edit*> edits_;
   std::unordered_set<const model::Node*> rearranged_;
+  std::unordered_set<const model::Node*> around_rearranged_;
 };
 
 }  // namespace usher::manifest

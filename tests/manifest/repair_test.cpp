@@ -96,6 +96,23 @@ TEST_CASE("a list with more faults than plans is reported whole, and repaired fr
   CHECK(fixed(list(0)) == list(manifest::Budget::kMostRepairs));
 }
 
+TEST_CASE("moves in many pod sets are proved together, within the budget", "[repair]") {
+  const auto jobset = [](std::string_view metadata) {
+    std::string text = "apiVersion: jobset.x-k8s.io/v1alpha2\nkind: JobSet\nspec:\n  replicatedJobs:\n";
+    for (int role = 0; role < 50; ++role) {
+      text += fmt::format("  - template:\n      spec:\n        template:\n          metadata:\n{}", metadata);
+    }
+    // So large that a parse for each move would spend the budget.
+    return text + "# " + std::string(1 << 20, 'x') + '\n';
+  };
+  const std::string entry = "              k8s.v1.cni.cncf.io/networks: fast\n";
+  const std::string faulty = jobset("            labels:\n" + entry);
+  const auto problems = manifest::check(faulty, default_rules()).problems;
+  CHECK(std::ranges::count_if(problems, &manifest::Problem::repairable) == 50);
+  const bool mended = fixed(faulty) == jobset("            annotations:\n" + entry);
+  CHECK(mended);
+}
+
 TEST_CASE("a duplicate is an error where it loses something", "[repair]") {
   const auto severity = [](const std::string& labels) {
     const manifest::Examination found = manifest::check(job_text("  labels: " + labels), default_rules());
