@@ -118,6 +118,7 @@ std::shared_ptr<const model::ClusterView> Store::view(std::shared_ptr<const mode
     view->namespaces.emplace(name, record.labels);
     if (!record.annotations.empty()) view->namespace_annotations.emplace(name, record.annotations);
   });
+  view->limit_ranges_unknown = live_ && !known(Collection::kLimitRanges);
   for_each<LimitRangeRecord>(Collection::kLimitRanges, [&](const std::string& key, const LimitRangeRecord& record) {
     keep_smaller(view->default_requests[key.substr(0, key.find('/'))], record.default_requests);
   });

@@ -80,6 +80,7 @@ struct ClusterView {
   ByName<Labels> namespace_annotations;
   // By namespace: what its LimitRanges give a container that requests nothing of a resource.
   ByName<Resources> default_requests;
+  bool limit_ranges_unknown = false;
   std::optional<KueueSettings> kueue;
   std::shared_ptr<const NodeIndex> nodes;
   std::shared_ptr<const QueueTree> yunikorn;

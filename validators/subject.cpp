@@ -4,6 +4,18 @@
 #include "validators/label/node_match.h"
 
 namespace usher::validators {
+namespace {
+
+const model::Resources& default_requests(const model::ClusterView& cluster, std::string_view space) {
+  static const model::Resources none;
+  // A LimitRange may ask for next to nothing of these. Of other resources, a container requests its limit.
+  static const model::Resources least{{"cpu"}, {"memory"}, {"ephemeral-storage"}};
+  if (cluster.limit_ranges_unknown) return least;
+  const model::Resources* defaults = model::find(cluster.default_requests, space);
+  return defaults == nullptr ? none : *defaults;
+}
+
+}  // namespace
 
 Subject::Subject(const model::Workload& judged, const Request& request, const Context& around,
                  std::string_view recorded)
@@ -88,9 +100,7 @@ const TopologyRequest& Subject::topology_request(const model::PodSet& pods) cons
 
 const model::Resources& Subject::requests(const model::PodSet& pods) const {
   auto& known = facts_of(pods).requests;
-  if (known) return *known;
-  const model::Resources* defaults = model::find(cluster.default_requests, workload.space);
-  return known.emplace(defaults == nullptr ? model::pod_requests(pods) : model::pod_requests(pods, *defaults));
+  return known ? *known : known.emplace(model::pod_requests(pods, default_requests(cluster, workload.space)));
 }
 
 const model::NodeIndex::Groups& Subject::selected_nodes(const model::PodSet& pods) const {

@@ -118,6 +118,15 @@ TEST_CASE("LimitRanges give the smallest default request of each resource", "[fi
                                                             {"x", model::Quantity::units(3)}});
 }
 
+TEST_CASE("only a running cluster may have LimitRanges that usher has not seen", "[files]") {
+  cluster::Store store;
+  CHECK_FALSE(store.view()->limit_ranges_unknown);
+  store.set_live();
+  CHECK(store.view()->limit_ranges_unknown);
+  store.set_known(cluster::Collection::kLimitRanges, true);
+  CHECK_FALSE(store.view()->limit_ranges_unknown);
+}
+
 TEST_CASE("YuniKorn's queues are found as YuniKorn finds them", "[files]") {
   const std::string defaults =
       config_map("yunikorn-defaults",

@@ -103,6 +103,22 @@ TEST_CASE("a LimitRange's default request comes before a container's limit") {
   CHECK(found(trial.check(idle)).empty());
 }
 
+TEST_CASE("where LimitRanges cannot be read, only a request is sure") {
+  Trial trial("", example("cluster.yaml"));
+  trial.cluster.limit_ranges_unknown = true;
+  const auto limited = [](const std::string& queue, const std::string& limits) {
+    return job("labels: {kueue.x-k8s.io/queue-name: " + queue + "}", "",
+               "containers: [{resources: {limits: {" + limits + "}}}]");
+  };
+  check_cases(
+      trial, {
+                 {"a limit", limited("cpu", "cpu: 99"), {}},
+                 {"nothing", queued_job("training", ""), {}},
+                 {"a request", queued_job("cpu", "cpu: 99"), {"E queue/exceeds-quota"}},
+                 {"a limit that is the request", limited("training", "nvidia.com/gpu: 999"), {"E queue/exceeds-quota"}},
+             });
+}
+
 TEST_CASE("each kind's pods are counted as Kueue counts them") {
   const auto queued = [](const std::string& kind, const std::string& spec) {
     return with(object_of(kind),
