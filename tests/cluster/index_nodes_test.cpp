@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <functional>
+#include <set>
 
 #include "model/json.h"
 #include "tests/support/catch.h"
@@ -46,6 +47,20 @@ TEST_CASE("in a small cluster each node is a group", "[nodes]") {
   CHECK(index->keys.at("host").exact);
   CHECK(index->keys.at("even").present.count() == 128);
   CHECK((index->keys.at("even").present & index->keys.at("host").values.at("n1")).none());
+}
+
+TEST_CASE("groups are twins only if both their size and their taints are equal", "[nodes]") {
+  const auto index = index_of(12, [](int i) {
+    return NodeParts{.spec = i % 2 == 0 ? "" : R"("taints":[{"key":"k","effect":"NoSchedule"}])",
+                     .allocatable = fmt::format(R"("cpu":"{}")", 1 + i % 3)};
+  });
+  std::set<std::uint32_t> twins;
+  for (const NodeIndex::Group& group : index->groups) {
+    twins.insert(group.twin);
+    CHECK(index->groups.at(group.twin).taints == group.taints);
+    CHECK(index->groups.at(group.twin).allocatable == group.allocatable);
+  }
+  CHECK(twins.size() == 6);
 }
 
 TEST_CASE("a large cluster gives up the keys with most values, and a flavor's key last", "[nodes]") {

@@ -56,6 +56,16 @@ TEST_CASE("a pod set asks for one label") {
               {{"any two keys", job("", "", "nodeSelector: {a: x, b: z}"), {"E label/multiple"}}});
 }
 
+TEST_CASE("the search for a clash in an affinity term gives up by admitting") {
+  const auto absent_after = [](int others) {
+    std::string term;
+    for (int i = 0; i < others; ++i) term += pool("Exists", "") + ", ";
+    return job("", "", affinity({term + pool("DoesNotExist", "")}));
+  };
+  check_cases(Trial(), {{"the last one compared", absent_after(31), {"E label/contradiction"}},
+                        {"one further", absent_after(32), {}}});
+}
+
 TEST_CASE("each label must be accessible to the queue") {
   const std::string queue = "labels: {usher.internal/queue: serving}";
   check_cases(

@@ -1,4 +1,5 @@
 #include "tests/validators/rule_table.h"
+#include "validators/topology/capacity.h"
 
 namespace usher::testing {
 namespace {
@@ -96,6 +97,23 @@ TEST_CASE("pods and slices must fit today's domains") {
                    "only 12 of these 15"},
                   {"a pod larger than a node", topology_job("", 1, 9), {"W topology/does-not-fit"}, "even one"},
               });
+}
+
+TEST_CASE("the search of domains gives up by finding room") {
+  const model::Resources whole_node{{"cpu", model::Quantity::units(8)}};
+  const model::NodeIndex nodes{.groups = {{.allocatable = whole_node}}};
+  const model::NodeIndex::Domain two_hosts{{{.count = 2}}, nodes.all()};
+  const model::NodeIndex::Domain host{{{.count = 1}}, nodes.all()};
+  const model::NodeIndex::Domains domains{{{two_hosts}, {host}}};
+  const model::ResourceFlavor any_node;
+  const model::Topology topology{{"kubernetes.io/hostname"}};
+  const auto room_for_five = [&](std::int64_t steps) {
+    return validators::Capacity(nodes, domains, {.flavor = &any_node, .topology = &topology},
+                                {{}, whole_node, nodes.all(), {}}, steps)
+        .largest(0, 5);
+  };
+  CHECK(room_for_five(2) == 2);
+  CHECK(room_for_five(1) == 5);
 }
 
 TEST_CASE("without the hostname as a level, the nodes of a domain are pooled") {

@@ -8,7 +8,6 @@
 
 #include "model/node_index.h"
 #include "model/workload.h"
-#include "validators/label/label_request.h"
 #include "validators/queue/kueue_chain.h"
 #include "validators/topology/topology_request.h"
 
