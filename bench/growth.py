@@ -68,6 +68,20 @@ def faults(count: int) -> tuple[str, int]:
     return "---\n".join([yaml.safe_dump(pod)] * (count // 10)), count
 
 
+def syntax_faults(count: int) -> tuple[str, int]:
+    head = "apiVersion: v1\nkind: Pod\nmetadata:\n  name: a\nspec:\n  containers:\n"
+    container = "  - name: c{}\n    image: x\n    resources: limits: {{cpu: 1}}\n    args: [a]\n"
+    return head + "".join(map(container.format, range(count))), count
+
+
+def misplaced_keys(count: int) -> tuple[str, int]:
+    """One in each pod set."""
+    review = json.loads(json.dumps(with_pod_sets(count).review))
+    for template in samples.pod_templates(review):
+        template["metadata"]["labels"]["k8s.v1.cni.cncf.io/networks"] = "fast"
+    return yaml.safe_dump(as_manifest(review)), count
+
+
 def serving(setting: Setting, small: Case, large: Case) -> list[Use]:
     with setting.usher(small.policy, small.cluster) as first, setting.usher(large.policy, large.cluster) as second:
         costs = compare(setting, [Work(first, small.review), Work(second, large.review)])
@@ -108,6 +122,8 @@ def growth(setting: Setting) -> Iterator[Row]:
         ("queues, loading the policy", 1000, lambda count: loading_queues(setting, count)),
         ("documents in a file", 100, lambda count: checking(setting, *documents(count))),
         ("faults in a file", 1000, lambda count: checking(setting, *faults(count))),
+        ("syntax faults in one document", 10, lambda count: checking(setting, *syntax_faults(count))),
+        ("misplaced keys in one object", 10, lambda count: checking(setting, *misplaced_keys(count))),
     ]
     for name, usual, use in checked:
         yield row(name, usual, use(usual), use(10 * usual))

@@ -35,6 +35,10 @@ class Cost:
     cpu_us: float  # of the server, for each request; 0 if its process is not known
 
 
+def _cpu_of(endpoint: Endpoint) -> float:
+    return cpu_seconds(endpoint.pid) if endpoint.pid else 0
+
+
 def _connect(endpoint: Endpoint) -> closing[http.client.HTTPSConnection]:
     # As wrk does, it takes any certificate: nothing but sample reviews is sent.
     tls = ssl.create_default_context()
@@ -72,11 +76,8 @@ class _Load:
         self.wrk = Process(["wrk", *flags, *script], setting.write(b"", ".log"))
         os.kill(self.wrk.pid, signal.SIGSTOP)
 
-    def _server_cpu(self) -> float:
-        return cpu_seconds(self._endpoint.pid) if self._endpoint.pid else 0
-
     def take_turn(self, seconds: float) -> None:
-        start, before = time.perf_counter(), self._server_cpu()
+        start, before = time.perf_counter(), _cpu_of(self._endpoint)
         os.kill(self.wrk.pid, signal.SIGCONT)
         try:
             self.wrk.wait(seconds)
@@ -84,7 +85,7 @@ class _Load:
             os.kill(self.wrk.pid, signal.SIGSTOP)
         self._seconds += time.perf_counter() - start
         time.sleep(PAUSE)
-        self._cpu += self._server_cpu() - before
+        self._cpu += _cpu_of(self._endpoint) - before
 
     def cost(self) -> Cost:
         url = self._endpoint.url
@@ -119,12 +120,12 @@ def compare(setting: Setting, works: Sequence[Work]) -> list[Cost]:
     return _in_turns(setting, works, setting.seconds * setting.rounds * len(works), TURN, 16)
 
 
-def latencies(work: Work, rate: int, count: int) -> list[float]:
-    """In seconds, on a fixed schedule. A request that a slow answer held up counts from when it was due."""
+def latencies(work: Work, rate: int, count: int) -> tuple[list[float], float]:
+    """In seconds, with the server's CPU time. A request that a slow answer held up counts from when it was due."""
     body, samples = encode(work.review), []
     with _connect(work.endpoint) as connection:
         _post(connection, work, body)
-        first = time.perf_counter()
+        first, before = time.perf_counter(), _cpu_of(work.endpoint)
         for number in range(1, count + 1):
             start = first + number / rate
             if (spare := start - time.perf_counter()) > 0:
@@ -133,7 +134,7 @@ def latencies(work: Work, rate: int, count: int) -> list[float]:
             text = _post(connection, work, body)
             samples.append(time.perf_counter() - start)
             _checked(work, text)
-    return samples
+        return samples, _cpu_of(work.endpoint) - before
 
 
 def percentiles(samples: list[float]) -> str:

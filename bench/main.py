@@ -51,7 +51,7 @@ def arguments() -> argparse.Namespace:
         "--manifests", type=Path, default=ROOT / "examples", metavar="FOLDER", help="to check (default: examples)"
     )
     parser.add_argument("--seconds", type=int, default=3, choices=range(1, 61), metavar="N", help="of each load (3)")
-    parser.add_argument("--rounds", type=int, default=3, choices=range(1, 16), metavar="N", help="for a median (3)")
+    parser.add_argument("--rounds", type=int, default=3, choices=range(1, 16), metavar="N", help="of each measurement (3)")
     parser.add_argument("--needs", action="store_true", help=argparse.SUPPRESS)
     args = parser.parse_intermixed_args()
     if unknown := set(args.parts) - set(PARTS):

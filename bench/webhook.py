@@ -91,11 +91,15 @@ def latency(setting: Setting) -> Iterator[Row]:
     with setting.floor() as floor, setting.usher(samples.policy(), samples.cluster()) as usher, setting.opa() as opa:
         endpoints = {"the floor": floor, "usher": usher, "OPA": opa} | {other.url: other for other in setting.others}
         times: dict[str, list[float]] = {name: [] for name in endpoints}
-        for _ in range(setting.rounds):
+        cpu_used = dict.fromkeys(endpoints, 0.0)
+        for _ in range(setting.rounds * setting.seconds):
             for name, endpoint in endpoints.items():
-                times[name] += latencies(Work(endpoint, samples.jobset()), RATE, RATE * setting.seconds)
+                measured, seconds = latencies(Work(endpoint, samples.jobset()), RATE, RATE)
+                times[name] += measured
+                cpu_used[name] += seconds
     for name, measured in times.items():
-        yield Row(f"latency at {RATE}/s: {name}", percentiles(measured))
+        cost = f"; {cpu_used[name] * 1e6 / len(measured):.0f} µs of CPU" if cpu_used[name] else ""
+        yield Row(f"latency at {RATE}/s: {name}", percentiles(measured) + cost)
 
 
 def api_server(setting: Setting) -> Iterator[Row]:
