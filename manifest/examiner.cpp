@@ -269,7 +269,11 @@ std::vector<const Issue*> Examiner::sound_batch(const std::vector<const Issue*>&
     PlanBatch batch;
     std::vector<const Issue*> chosen;
     for (const Issue* issue : planned) {
-      if (repairs_ + chosen.size() >= Budget::kMostRepairs || !batch.takes(*issue->plan)) continue;
+      if (repairs_ + chosen.size() >= Budget::kMostRepairs) break;
+      if (!batch.takes(*issue->plan)) {
+        batch.hold_place_for(*issue->plan);
+        continue;
+      }
       chosen.push_back(issue);
       if (!proving_each || is_sound(plans_of(chosen))) {
         batch.add(*issue->plan);

@@ -25,6 +25,11 @@ class PlanBatch {
   // The plan must outlive the batch.
   void add(const Plan& plan) {
     for (const Edit& edit : plan.edits) edits_[edit.begin] = &edit;
+    hold_place_for(plan);
+  }
+
+  // For a plan that has to wait. A later move must not overtake it, since both may want one key.
+  void hold_place_for(const Plan& plan) {
     rearranged_.insert(plan.rearranges);
     for (const model::Node* map = plan.rearranges; map != nullptr; map = map->parent()) around_rearranged_.insert(map);
   }
