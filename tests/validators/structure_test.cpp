@@ -66,6 +66,28 @@ TEST_CASE("a map's line that slid into the map before it is pointed out") {
               {{"annotations among the labels", object, {"W structure/misplaced"}, R"(level with "labels:")"}});
 }
 
+TEST_CASE("a key on a Job's template must reach that Job's pods") {
+  const std::string key = "annotations: {usher.internal/node-label-expression: gpu}";
+  const auto jobset = [&](const std::string& outer, const std::string& own_pods, const std::string& other_pods) {
+    return object_of("{apiVersion: jobset.x-k8s.io/v1alpha2, kind: JobSet, metadata: {" + outer +
+                     "}, spec: {replicatedJobs: ["
+                     "{template: {metadata: {" +
+                     key + "}, spec: {template: {metadata: {" + own_pods +
+                     "}}}}}, "
+                     "{template: {spec: {template: {metadata: {" +
+                     other_pods + "}}}}}]}}");
+  };
+  check_cases(Trial(), {
+                           {"nowhere else", jobset("", "", ""), {"E structure/misplaced"}},
+                           {"on its own pods too", jobset("", key, ""), {}},
+                           {"on the JobSet too", jobset(key, "", ""), {}},
+                           {"only on another Job's pods",
+                            jobset("", "", key),
+                            {"W structure/misplaced"},
+                            "replicatedJobs[0].template.spec.template.metadata"},
+                       });
+}
+
 TEST_CASE("a move is offered only where there is one place to go") {
   const std::string request = "metadata: {name: a, annotations: {kueue.x-k8s.io/podset-required-topology: rack}}";
   const std::string role = "{name: a, template: {spec: {template: {spec: {}}}}}";

@@ -58,11 +58,12 @@ class MisplacedKeys {
         &proper_map(*known, metadata, is_label) == (is_label ? &metadata.labels : &metadata.annotations);
     if (right_level && (right_sort || stands_in(*known, metadata))) return;
     const Homes& homes = homes_of(*known);
-    if (!right_level && homes.taken) return;
+    const bool read_elsewhere = !right_level && homes.taken;
+    if (read_elsewhere && !own_pods_go_without(*known, metadata, homes)) return;
 
     const Metadata* home = right_level ? &metadata : nearest_home(homes, metadata);
-    Fault& fault = report_.add(error_if(known->steers_scheduling && !pods_may_read_it(*known, metadata)), entry,
-                               message(*known, right_level, is_label, homes), {});
+    const bool certain = known->steers_scheduling && !read_elsewhere && !pods_may_read_it(*known, metadata);
+    Fault& fault = report_.add(error_if(certain), entry, message(*known, right_level, is_label, homes), {});
     fault.at_key = true;
     const Metadata* shown = home != nullptr || homes.places.empty() ? home : homes.places.back();
     if (shown == nullptr) {
@@ -82,6 +83,7 @@ class MisplacedKeys {
     std::vector<const Metadata*> places;
     std::map<const Node*, const Metadata*> by_job;
     bool taken = false;
+    bool taken_for_all_pods = false;
   };
 
   // An AppWrapper may hold a Service, or a kind that reads a pod's key on itself.
@@ -111,12 +113,20 @@ class MisplacedKeys {
     for (const Metadata* metadata : subject_.all_metadata()) {
       if (!is_read_at(known, metadata->level, kind)) continue;
       homes.places.push_back(metadata);
-      homes.taken = homes.taken || stands_in(known, *metadata);
+      if (!stands_in(known, *metadata)) continue;
+      homes.taken = true;
+      if (metadata->level != MetadataLevel::kPod) homes.taken_for_all_pods = true;
     }
     for (const PodSet& pods : subject_.workload.pod_sets) {
       if (is_read_at(known, pods.metadata.level, kind)) homes.by_job[pods.job_metadata.labels.base] = &pods.metadata;
     }
     return homes;
+  }
+
+  // A key on one Job's template is not served by standing in the pod template of another.
+  static bool own_pods_go_without(const KnownKey& known, const Metadata& from, const Homes& homes) {
+    const auto below = homes.by_job.find(from.labels.base);
+    return below != homes.by_job.end() && !homes.taken_for_all_pods && !stands_in(known, *below->second);
   }
 
   // The pod template under a Job template; else the only place there is; else the object, if that reads it.
@@ -169,7 +179,8 @@ extern constinit const Rule kMisplacedRule{
         "Kueue reads its queue as a label of the outer object and its topology request as annotations of the "
         "pod template; anywhere else they are ignored in silence. This is an error for Kueue's, JobSet's and "
         "usher's keys and for an entry level with its `annotations:`, `labels:` or `nodeSelector:`, and a "
-        "warning for other keys. A key that also stands in its right place passes.",
+        "warning for other keys. A key that also stands in its right place passes; if that is only the pod "
+        "template of another Job in a JobSet, it gets a warning.",
     .example = {R"(
  apiVersion: batch/v1
  kind: Job
