@@ -18,6 +18,18 @@ def jobset() -> Json:
     return captured("jobset-create")
 
 
+def labelled_jobset() -> Json:
+    """As a Helm chart under Argo CD leaves it: 33 more keys, none of them known to usher."""
+    review = jobset()
+    names = ("name", "instance", "version", "component", "part-of", "managed-by")
+    labels = [f"app.kubernetes.io/{name}" for name in names] + ["helm.sh/chart", "example.com/cost-center"]
+    annotations = ["meta.helm.sh/release-name", "meta.helm.sh/release-namespace", "argocd.argoproj.io/tracking-id"]
+    for holder in (review["request"]["object"], *pod_templates(review)):
+        holder["metadata"]["labels"] |= dict.fromkeys(labels, "llm-pretrain")
+        holder["metadata"]["annotations"] |= dict.fromkeys(annotations, "llm-pretrain")
+    return review
+
+
 def faulty_jobset() -> Json:
     review = jobset()
     workers, evaluator = (template["metadata"]["annotations"] for template in pod_templates(review))

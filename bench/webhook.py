@@ -30,7 +30,8 @@ def resident(endpoint: Endpoint, field: str = "VmRSS") -> float:
 def check_claims(small: Endpoint, large: Endpoint, opa: Endpoint) -> None:
     """That each row measures the work that it names."""
     for usher in (small, large):
-        assert "warnings" not in (response := response_to(Work(usher, samples.jobset()))), response
+        for sound in (samples.jobset(), samples.labelled_jobset()):
+            assert "warnings" not in (response := response_to(Work(usher, sound))), response
         oversized = samples.jobset()
         oversized["request"]["object"]["spec"]["replicatedJobs"][0]["template"]["spec"] |= {
             "parallelism": 128,
@@ -52,8 +53,9 @@ def cpu(setting: Setting) -> Iterator[Row]:
         large = stack.enter_context(setting.usher(samples.policy(10_000), samples.cluster(5_000)))
         check_claims(small, large, opa)
         works = [Work(bare, pod), Work(small, pod), Work(small, samples.faulty_jobset(), allowed=False)]
+        works += [Work(small, samples.labelled_jobset())]
         works += [Work(endpoint, jobset) for endpoint in (bare, small, large, opa, *setting.others)]
-        pod_floor, passed, refused, floor, allowed, at_scale, peer, *others = compare(setting, works)
+        pod_floor, passed, refused, labelled, floor, allowed, at_scale, peer, *others = compare(setting, works)
 
     def against(base: Cost, work: str, cost: Cost, must: float, aim: float) -> Row:
         return Row(work, describe(cost), cost.cpu_us / base.cpu_us, Target(must, aim, "× floor"))
@@ -63,6 +65,7 @@ def cpu(setting: Setting) -> Iterator[Row]:
     yield Row("OPA, JobSet allowed", describe(peer), peer.cpu_us / allowed.cpu_us, Target(15, 15, "× usher", True))
     for endpoint, cost in zip(setting.others, others):
         yield Row(f"{endpoint.url}, JobSet allowed", describe(cost))
+    yield against(floor, "usher, with 33 more labels and annotations", labelled, 2.5, 1.5)
     yield against(floor, "usher, with 10,000 queues and 5,000 nodes", at_scale, 3, 2)
     yield against(floor, "usher, refused with three findings and logged", refused, 4, 3)
     yield Row("the floor, Pod", describe(pod_floor))

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 #include <array>
-#include <vector>
+#include <cstdint>
 
 #include "model/keys.h"
 #include "model/text.h"
@@ -78,19 +78,6 @@ constexpr auto kKnownKeys = std::to_array<KnownKey>({
     {"ad.datadoghq.com/tags", kAnnotation, Place::kPod, "Datadog"},
 });
 
-// Each key of a workload is looked up, and few known keys have any one length.
-const std::vector<std::vector<const KnownKey*>>& known_keys_by_length() {
-  static const auto index = [] {
-    std::vector<std::vector<const KnownKey*>> by_length;
-    for (const KnownKey& known : kKnownKeys) {
-      by_length.resize(std::max(by_length.size(), known.key.size() + 1));
-      by_length[known.key.size()].push_back(&known);
-    }
-    return by_length;
-  }();
-  return index;
-}
-
 constexpr auto kNodeLabels = std::to_array<std::string_view>({
     keys::kHostname,
     keys::kPartition,
@@ -110,17 +97,69 @@ constexpr auto kNodeLabels = std::to_array<std::string_view>({
     "nvidia.com/gpu.product",
 });
 
+// A bit for each character that occurs, in either case. Some characters share one.
+constexpr std::uint64_t characters_in(std::string_view text) {
+  std::uint64_t characters = 0;
+  for (const char c : text) characters |= std::uint64_t{1} << ((static_cast<unsigned char>(c) | 0x20U) % 64);
+  return characters;
+}
+
+// An edit takes one character away at most, and brings one.
+bool too_many_for_a_slip(std::uint64_t characters) {
+  for (std::size_t edit = 0; edit < kMostEditsInSlip; ++edit) characters &= characters - 1;
+  return characters != 0;
+}
+
+struct IndexedKey {
+  const KnownKey* known;
+  std::uint64_t characters;
+};
+
+// Each key of a workload is looked up, and few known keys have any one length.
+constexpr auto kByLength = [] {
+  std::array<IndexedKey, kKnownKeys.size()> index{};
+  std::ranges::transform(kKnownKeys, index.begin(),
+                         [](const KnownKey& known) { return IndexedKey{&known, characters_in(known.key)}; });
+  std::ranges::sort(index, {}, [](const IndexedKey& entry) { return entry.known->key.size(); });
+  return index;
+}();
+
+// By length: how many keys are shorter.
+constexpr auto kShorter = [] {
+  std::array<std::size_t, kByLength.back().known->key.size() + 2> shorter{};
+  for (const KnownKey& known : kKnownKeys) {
+    for (std::size_t length = known.key.size() + 1; length < shorter.size(); ++length) ++shorter[length];
+  }
+  return shorter;
+}();
+
+std::span<const IndexedKey> keys_of_lengths(std::size_t least, std::size_t most) {
+  const auto first_of = [](std::size_t length) {
+    return kByLength.begin() + kShorter[std::min(length, kShorter.size() - 1)];
+  };
+  return {first_of(least), first_of(most + 1)};
+}
+
 }  // namespace
 
 std::span<const KnownKey> known_keys() { return kKnownKeys; }
 
 const KnownKey* find_known_key(std::string_view key) {
-  const auto& by_length = known_keys_by_length();
-  if (key.size() >= by_length.size()) return nullptr;
-  for (const KnownKey* known : by_length[key.size()]) {
-    if (same_text(known->key, key)) return known;
+  for (const IndexedKey& entry : keys_of_lengths(key.size(), key.size())) {
+    if (same_text(entry.known->key, key)) return entry.known;
   }
   return nullptr;
+}
+
+std::vector<const KnownKey*> known_keys_like(std::string_view key) {
+  std::vector<const KnownKey*> alike;
+  const std::uint64_t own = characters_in(key);
+  const std::size_t shortest = key.size() - std::min(key.size(), kMostEditsInSlip);
+  for (const auto& [known, theirs] : keys_of_lengths(shortest, key.size() + kMostEditsInSlip)) {
+    if (!too_many_for_a_slip(own & ~theirs) && !too_many_for_a_slip(theirs & ~own)) alike.push_back(known);
+  }
+  std::ranges::sort(alike);
+  return alike;
 }
 
 std::span<const std::string_view> known_node_labels() { return kNodeLabels; }

@@ -1,7 +1,9 @@
 #pragma once
 
+#include <cstddef>
 #include <span>
 #include <string_view>
+#include <vector>
 
 namespace usher::model {
 
@@ -26,6 +28,11 @@ struct KnownKey {
 
 std::span<const KnownKey> known_keys();
 const KnownKey* find_known_key(std::string_view key);
+
+inline constexpr std::size_t kMostEditsInSlip = 2;
+// All known keys within that many edits of `key`, whatever its case, and seldom any other. In the table's order.
+std::vector<const KnownKey*> known_keys_like(std::string_view key);
+
 // Labels that nodes commonly carry.
 std::span<const std::string_view> known_node_labels();
 

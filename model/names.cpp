@@ -1,6 +1,7 @@
 #include "model/names.h"
 
 #include <algorithm>
+#include <array>
 
 #include "model/text.h"
 
@@ -11,20 +12,34 @@ constexpr std::size_t kLongestLabel = 63;
 constexpr std::size_t kLongestSubdomain = 253;
 
 bool is_lower_letter(char c) { return c >= 'a' && c <= 'z'; }
-bool is_lower_or_digit(char c) { return is_lower_letter(c) || (c >= '0' && c <= '9'); }
+
+// For tests that each character of every key takes, a table is twice as fast.
+class CharacterSet {
+ public:
+  constexpr explicit CharacterSet(std::string_view members) {
+    for (const char c : members) holds_[static_cast<unsigned char>(c)] = true;
+  }
+
+  bool holds_all(std::string_view text) const {
+    return std::all_of(text.begin(), text.end(), [this](char c) { return holds_[static_cast<unsigned char>(c)]; });
+  }
+
+ private:
+  std::array<bool, 256> holds_{};
+};
+
+constexpr CharacterSet kInDnsLabel("abcdefghijklmnopqrstuvwxyz0123456789-");
+constexpr CharacterSet kInLabelValue("abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-_.");
 
 bool is_dns_label(std::string_view label) {
-  return !label.empty() && is_lower_or_digit(label.front()) && is_lower_or_digit(label.back()) &&
-         std::ranges::all_of(label, [](char c) { return is_lower_or_digit(c) || c == '-'; });
+  return !label.empty() && label.front() != '-' && label.back() != '-' && kInDnsLabel.holds_all(label);
 }
 
 }  // namespace
 
 std::string_view label_value_fault(std::string_view value) {
   if (value.empty()) return {};
-  if (!std::ranges::all_of(value, [](char c) { return is_letter_or_digit(c) || c == '-' || c == '_' || c == '.'; })) {
-    return "may hold only letters, digits, '-', '_' and '.'";
-  }
+  if (!kInLabelValue.holds_all(value)) return "may hold only letters, digits, '-', '_' and '.'";
   if (!is_letter_or_digit(value.front()) || !is_letter_or_digit(value.back())) {
     return "must start and end with a letter or digit";
   }

@@ -11,9 +11,11 @@ constexpr std::size_t kMostTypedEntries = 1000;
 // The known key nearest to one that is not known.
 class Nearest {
  public:
-  explicit Nearest(std::string_view key) : key_(key), folded_(model::lower(key)) {}
+  explicit Nearest(std::string_view key) : key_(key) {}
 
   void consider(std::string_view known) {
+    if (known.size() > key_.size() + kMostEdits || key_.size() > known.size() + kMostEdits) return;
+    if (folded_.empty()) folded_ = model::lower(key_);
     const std::size_t distance = known == key_ ? 0 : 1 + model::edit_distance(folded_, known, kMostEdits);
     if (distance == distance_ && known != known_) tied_ = true;
     if (distance >= distance_) return;
@@ -27,7 +29,7 @@ class Nearest {
   bool tied() const { return tied_; }
 
  private:
-  static constexpr std::size_t kMostEdits = 2;
+  static constexpr std::size_t kMostEdits = model::kMostEditsInSlip;
 
   std::string_view key_;
   std::string folded_;
@@ -62,8 +64,9 @@ void report_invented(const Node& entry, Report& report) {
 
 Nearest nearest_metadata_key(const Subject& subject, std::string_view key) {
   Nearest nearest(key);
-  for (const model::KnownKey& known : model::known_keys()) nearest.consider(known.key);
-  if (subject.policy.queues.key.find('/') != std::string::npos) nearest.consider(subject.policy.queues.key);
+  for (const model::KnownKey* known : model::known_keys_like(key)) nearest.consider(known->key);
+  const std::string& queue_key = subject.policy.queues.key;
+  if (queue_key != keys::kQueue && queue_key.find('/') != std::string::npos) nearest.consider(queue_key);
   nearest.consider(subject.policy.queues.write_to);
   return nearest;
 }
