@@ -97,10 +97,13 @@ constexpr auto kNodeLabels = std::to_array<std::string_view>({
     "nvidia.com/gpu.product",
 });
 
-// A bit for each character that occurs, in either case. Some characters share one.
+// A bit for each character that occurs, in either case. Only those that no key may hold share theirs with others.
 constexpr std::uint64_t characters_in(std::string_view text) {
   std::uint64_t characters = 0;
-  for (const char c : text) characters |= std::uint64_t{1} << ((static_cast<unsigned char>(c) | 0x20U) % 64);
+  for (const char c : text) {
+    const unsigned code = static_cast<unsigned char>(c);
+    characters |= std::uint64_t{1} << (code % 32 + (code >= 'A' ? 32 : 0));
+  }
   return characters;
 }
 
