@@ -105,7 +105,7 @@ def _in_turns(setting: Setting, works: Sequence[Work], seconds: int, turn: float
         while unfinished := [load for load in loads if load.wrk.running()]:
             for load in unfinished:
                 load.take_turn(turn)
-        return [load.cost() for load in loads]
+    return [load.cost() for load in loads]
 
 
 def saturate(setting: Setting, work: Work, connections: int = 16) -> Cost:
