@@ -108,13 +108,14 @@ def latency(setting: Setting) -> Iterator[Row]:
 def api_server(setting: Setting) -> Iterator[Row]:
     """Creates take turns between a namespace that usher judges and one that the chart always leaves out."""
     spec, count = samples.jobset()["request"]["object"]["spec"], 50 * setting.seconds * setting.rounds
-    metadata = {"generateName": "bench-", "labels": {"kueue.x-k8s.io/queue-name": "training"}}
+    metadata: Json = {"labels": {"kueue.x-k8s.io/queue-name": "training"}}
     jobset = {"apiVersion": "jobset.x-k8s.io/v1alpha2", "kind": "JobSet", "metadata": metadata, "spec": spec}
     times: dict[str, list[float]] = {"kube-system": [], "ml": []}
     with Cluster() as cluster:
         cluster.apply(samples.cluster(nodes=0))
         with Release(cluster) as release:
-            for _ in range(count):
+            for number in range(count):
+                metadata["name"] = f"bench-{number}"  # a generated name that is taken would be validated twice
                 for namespace, measured in times.items():
                     start = time.perf_counter()
                     cluster.api.expect("POST", f"/apis/{jobset['apiVersion']}/namespaces/{namespace}/jobsets", jobset)
