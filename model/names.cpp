@@ -13,7 +13,7 @@ constexpr std::size_t kLongestSubdomain = 253;
 
 bool is_lower_letter(char c) { return c >= 'a' && c <= 'z'; }
 
-// For tests that each character of every key takes, a table is twice as fast.
+// A table, since each character of every key is looked up.
 class CharacterSet {
  public:
   constexpr explicit CharacterSet(std::string_view members) {
