@@ -12,7 +12,7 @@ from bench.load import Cost, Work, compare, latencies, percentiles, response_to,
 from bench.setting import Endpoint, Setting
 from bench.table import Row, Target
 from tests.commands.serving import memory_mib
-from tests.e2e.harness import Cluster, Release
+from tests.e2e.harness import Cluster, Json, Release
 
 JOB_CONTROLLER = "system:serviceaccount:kube-system:job-controller"
 RATE = 200
