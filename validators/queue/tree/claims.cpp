@@ -105,13 +105,10 @@ std::optional<model::User> recorded_user(const model::PodSet& pods) {
   const std::string_view text = pods.metadata.annotations["yunikorn.apache.org/user.info"].string();
   if (text.empty()) return std::nullopt;
   model::User user{.name = "nobody"};
-  try {
-    const model::Document info = model::parse_json(text);
-    if (names_queue(info.root()["user"])) user.name = info.root()["user"].string();
-    for (const Node& group : info.root()["groups"].items()) user.groups.emplace_back(group.string());
-  } catch (const model::JsonError&) {
-    return user;  // as YuniKorn does
-  }
+  model::Document info;
+  if (model::try_parse_json(text, info).has_value()) return user;  // broken JSON means nobody, as it does to YuniKorn
+  if (names_queue(info.root()["user"])) user.name = info.root()["user"].string();
+  for (const Node& group : info.root()["groups"].items()) user.groups.emplace_back(group.string());
   return user;
 }
 
