@@ -98,6 +98,10 @@ std::string without_dots(std::string_view name) {
   return segment;
 }
 
+bool may_use_label(const Queue& queue, std::string_view label) {
+  return contains(queue.accessible_labels, label) || contains(queue.accessible_labels, "*");
+}
+
 bool is_queue_character(char character) {
   return (character >= 'a' && character <= 'z') || (character >= 'A' && character <= 'Z') ||
          (character >= '0' && character <= '9') || character == '_' || character == '-';

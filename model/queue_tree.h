@@ -90,6 +90,8 @@ class QueueTree {
 
 // Each dot becomes _dot_, so that a name is one segment of a path.
 std::string without_dots(std::string_view name);
+// Whether the label, or "*", is among the queue's accessible ones.
+bool may_use_label(const Queue& queue, std::string_view label);
 // Whether a policy's queue may have this character in its name.
 bool is_queue_character(char character);
 // What is wrong with a policy's dotted path ("has an empty segment"), or nothing.

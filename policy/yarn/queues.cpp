@@ -16,10 +16,6 @@ constexpr int kDeepestYarnQueue = 32;
 // Queues, and the labels and names that each takes over from above.
 constexpr std::size_t kMostYarnEntries = 250'000;
 
-bool may_use(const Queue& queue, std::string_view label) {
-  return model::contains(queue.accessible_labels, "*") || model::contains(queue.accessible_labels, label);
-}
-
 class QueueReader {
  public:
   explicit QueueReader(Import& import) : import_(import) {}
@@ -114,21 +110,21 @@ class QueueReader {
         differ("{}: Kubernetes takes no node label {}, so it is left out", queue.path, model::quote(label));
       }
     }
-    if (may_use(queue, "*")) queue.accessible_labels = {"*"};
+    if (model::may_use_label(queue, "*")) queue.accessible_labels = {"*"};
   }
 
   void read_labels(Queue& queue) {
     const std::string* list = import_.properties.find(key(queue, "accessible-node-labels"));
     if (list != nullptr && queue.parent != nullptr) {
       read_accessible(queue, is_variable(queue, "accessible-node-labels", "it may use every label") ? "*" : *list);
-      const auto kept = [&](const std::string& label) { return may_use(queue, label); };
+      const auto kept = [&](const std::string& label) { return model::may_use_label(queue, label); };
       charge(queue.accessible_labels.size() * queue.parent->accessible_labels.size() / 100);
       if (!std::ranges::all_of(queue.parent->accessible_labels, kept)) queue.default_label.clear();
     }
     constexpr std::string_view kDefault = "default-node-label-expression";
     if (const std::string* own = import_.properties.find(key(queue, kDefault))) queue.default_label = model::trim(*own);
     const std::string& label = queue.default_label;
-    if (!label.empty() && (!model::label_value_fault(label).empty() || !may_use(queue, label))) {
+    if (!label.empty() && (!model::label_value_fault(label).empty() || !model::may_use_label(queue, label))) {
       differ("{}: its default label {} is not one that it may use, and is left out", queue.path, model::quote(label));
       queue.default_label.clear();
     }

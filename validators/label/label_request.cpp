@@ -133,7 +133,7 @@ std::string_view default_label(const Subject& subject, const model::PodSet& pods
   // Kueue's flavors choose the nodes, and its webhook names the default LocalQueue only after usher's has run.
   if (subject.kueue().is_named() || subject.kueue().default_exists) return {};
   const model::Queue& queue = *placement->queue;
-  return may_use_label(queue, queue.default_label) ? queue.default_label : std::string_view();
+  return model::may_use_label(queue, queue.default_label) ? queue.default_label : std::string_view();
 }
 
 }  // namespace

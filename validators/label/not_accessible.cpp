@@ -23,7 +23,7 @@ void check_not_accessible(const Subject& subject, Report& report) {
     const Placement* placement = subject.policy_queue(pods);
     if (placement == nullptr) continue;
     const auto check_label = [&](std::string_view label, const Node& field) {
-      if (!may_use_label(*placement->queue, label) && reported.emplace(&field, label).second) {
+      if (!model::may_use_label(*placement->queue, label) && reported.emplace(&field, label).second) {
         report_inaccessible(*placement, label, field, report);
       }
     };

@@ -34,8 +34,4 @@ bool is_pin_key(std::string_view key, const model::Policy& policy) {
          !is_partition_key(key, policy);
 }
 
-bool may_use_label(const model::Queue& queue, std::string_view label) {
-  return model::contains(queue.accessible_labels, label) || model::contains(queue.accessible_labels, "*");
-}
-
 }  // namespace usher::validators

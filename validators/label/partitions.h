@@ -3,7 +3,6 @@
 #include <string_view>
 
 #include "model/policy.h"
-#include "model/queue_tree.h"
 
 namespace usher::validators {
 
@@ -13,6 +12,5 @@ bool is_partition_key(std::string_view key, const model::Policy& policy);
 std::string_view first_partition_key(const model::Policy& policy);
 // Whether selecting on this key ties a pod to one node or one topology domain.
 bool is_pin_key(std::string_view key, const model::Policy& policy);
-bool may_use_label(const model::Queue& queue, std::string_view label);
 
 }  // namespace usher::validators
