@@ -59,7 +59,7 @@ std::map<AuditHeading, LinesByNamespace> group_findings(const Audit& audit) {
   for (const auto& [kind, decision] : audit.flagged) {
     for (const model::Finding& finding : decision.findings) {
       const AuditHeading heading{finding.severity != model::Severity::kError, finding.rule};
-      groups[heading][decision.space].push_back({&decision, &finding});
+      groups[heading][decision.namespace_name].push_back({&decision, &finding});
     }
   }
   return groups;
@@ -77,17 +77,17 @@ std::int64_t objects_among(const std::vector<AuditLine>& lines) {
 }
 
 // False if the kind could not be listed.
-bool audit_kind(cluster::Reader& reader, const model::Kind& kind, const std::string& space, const model::Policy& policy,
-                const model::ClusterView& view, Audit& audit) {
-  kube::Query query = reader.query_of(kind, space);
+bool audit_kind(cluster::Reader& reader, const model::Kind& kind, const std::string& namespace_name,
+                const model::Policy& policy, const model::ClusterView& view, Audit& audit) {
+  kube::Query query = reader.query_of(kind, namespace_name);
   if (kind.is("", "Pod")) query.field_selector = "status.phase!=Succeeded,status.phase!=Failed";
   const auto start_over = [&audit, flagged = audit.flagged.size(), judged = audit.judged] {
     audit.flagged.resize(flagged);
     audit.judged = judged;
   };
-  const auto judge = [&](const model::Node& object) {
+  const auto judge = [&](const model::Value& object) {
     // The webhook is never asked about kube-system.
-    if (space.empty() && object.at("metadata.namespace").string() == "kube-system") return;
+    if (namespace_name.empty() && object.at("metadata.namespace").string() == "kube-system") return;
     if (validators::has_judged_owner(object, policy) || live::is_finished(object)) return;
     model::Decision decision = live::decide_stored(object, policy, view);
     if (decision.judged) ++audit.judged;
@@ -98,25 +98,25 @@ bool audit_kind(cluster::Reader& reader, const model::Kind& kind, const std::str
   return !gap;
 }
 
-Audit audit_cluster(cluster::Reader& reader, const std::string& space, const model::Policy& policy) {
+Audit audit_cluster(cluster::Reader& reader, const std::string& namespace_name, const model::Policy& policy) {
   const live::Progress progress(reader);
   Audit audit;
-  cluster::Store store = reader.read_store(audit.gaps, space);
-  if (!space.empty() && store.known(cluster::Collection::kNamespaces) &&
-      !store.contains(cluster::Collection::kNamespaces, space)) {
-    throw std::runtime_error(fmt::format("the cluster has no namespace {}", model::quote(space)));
+  cluster::Store store = reader.read_store(audit.gaps, namespace_name);
+  if (!namespace_name.empty() && store.known(cluster::Collection::kNamespaces) &&
+      !store.contains(cluster::Collection::kNamespaces, namespace_name)) {
+    throw std::runtime_error(fmt::format("the cluster has no namespace {}", model::quote(namespace_name)));
   }
   const cluster::ViewPointer view = store.view();
   const std::size_t first_kind = audit.gaps.size();
   bool listed_any = false;
   for (const model::Kind* kind : live::judged_kinds(policy)) {
-    listed_any = audit_kind(reader, *kind, space, policy, *view, audit) || listed_any;
+    listed_any = audit_kind(reader, *kind, namespace_name, policy, *view, audit) || listed_any;
   }
   if (!listed_any) throw std::runtime_error("cannot list any kind of workload: " + audit.gaps[first_kind].cause);
   return audit;
 }
 
-void print_audit(const Audit& audit, const std::string& space) {
+void print_audit(const Audit& audit, const std::string& namespace_name) {
   constexpr std::size_t kMostLinesShown = 10;
   for (const auto& [heading, by_namespace] : group_findings(audit)) {
     fmt::print("{}: {}\n", heading.severity(), heading.rule);
@@ -133,7 +133,7 @@ void print_audit(const Audit& audit, const std::string& space) {
   }
   fmt::print("{} in {}: {} would be refused, {} warned\n",
              model::count_of(static_cast<std::int64_t>(audit.judged), "workload"),
-             space.empty() ? "all namespaces" : "namespace " + model::printable(space),
+             namespace_name.empty() ? "all namespaces" : "namespace " + model::printable(namespace_name),
              audit.count(model::Verdict::kDeny), audit.count(model::Verdict::kWarn));
   std::vector<std::string_view> unread;
   for (const cluster::Gap& gap : audit.gaps) {
@@ -168,14 +168,15 @@ Exit run_audit(const AuditOptions& options) {
   if (options.inputs.policy_file.empty())
     fmt::print(stderr, "usher: judging without a policy; give the webhook's with --policy\n");
   cluster::Reader reader(options.inputs.cluster);
-  std::string space = options.inputs.space.empty() ? reader.default_namespace() : options.inputs.space;
-  if (options.all_namespaces) space.clear();
-  const Audit audit = audit_cluster(reader, space, policy);
+  std::string namespace_name =
+      options.inputs.namespace_name.empty() ? reader.default_namespace() : options.inputs.namespace_name;
+  if (options.all_namespaces) namespace_name.clear();
+  const Audit audit = audit_cluster(reader, namespace_name, policy);
   live::print_gaps(audit.gaps);
   if (options.format == "json") {
     fmt::print("{}", dumped(audit_as_json(audit)));
   } else {
-    print_audit(audit, space);
+    print_audit(audit, namespace_name);
   }
   return audit.count(model::Verdict::kDeny) > 0 ? Exit::kFindings : Exit::kClean;
 }

@@ -17,15 +17,15 @@
 namespace usher::cli {
 namespace {
 
-std::string namespace_flag_fault(const std::string& name) {
-  const std::string_view fault = model::dns_subdomain_fault(name);
+std::string namespace_flag_error(const std::string& name) {
+  const std::string_view fault = model::dns_subdomain_error(name);
   return fault.empty() ? std::string() : fmt::format("{} {}", model::quote(name), fault);
 }
 
-std::string config_map_flag_fault(const std::string& text) {
+std::string config_map_flag_error(const std::string& text) {
   const std::vector<std::string_view> parts = model::split(text, '/');
-  if (parts.size() == 2 && model::dns_subdomain_fault(parts[0]).empty() &&
-      model::dns_subdomain_fault(parts[1]).empty()) {
+  if (parts.size() == 2 && model::dns_subdomain_error(parts[0]).empty() &&
+      model::dns_subdomain_error(parts[1]).empty()) {
     return {};
   }
   return fmt::format("{} is not NAMESPACE/NAME", model::quote(text));
@@ -70,20 +70,20 @@ void add_connection_flags(CLI::App& command, Inputs& inputs) {
       ->type_name("NAME");
   command.add_option("--kueue-config-map", inputs.cluster.kueue_config_map, "Where Kueue's configuration is")
       ->type_name("NS/NAME")
-      ->check(config_map_flag_fault)
+      ->check(config_map_flag_error)
       ->capture_default_str();
   command.add_option("--yunikorn-namespace", inputs.cluster.yunikorn_namespace, "Where YuniKorn's ConfigMaps are")
       ->type_name("NS")
-      ->check(namespace_flag_fault)
+      ->check(namespace_flag_error)
       ->capture_default_str();
 }
 
 void add_namespace_flag(CLI::App& command, Inputs& inputs) {
   command
-      .add_option("-n,--namespace", inputs.space,
+      .add_option("-n,--namespace", inputs.namespace_name,
                   "The namespace; by default the kubeconfig's for a live cluster, else default")
       ->type_name("NS")
-      ->check(namespace_flag_fault);
+      ->check(namespace_flag_error);
 }
 
 void add_user_flags(CLI::App& command, Inputs& inputs) {
@@ -112,21 +112,22 @@ std::optional<model::User> user_of(const Inputs& inputs) {
 }
 
 std::string namespace_of(const Inputs& inputs) {
-  if (!inputs.space.empty()) return inputs.space;
-  return reads_live(inputs) ? cluster::connection_config(inputs.cluster).space : "default";
+  if (!inputs.namespace_name.empty()) return inputs.namespace_name;
+  return reads_live(inputs) ? cluster::connection_config(inputs.cluster).namespace_name : "default";
 }
 
-bool describes_cluster(const model::Node& object) { return cluster::collection_of(object).has_value(); }
+bool describes_cluster(const model::Value& object) { return cluster::collection_of(object).has_value(); }
 
-cluster::ViewPointer load_view(const Inputs& inputs, const std::vector<const model::Node*>& more) {
+cluster::ViewPointer load_view(const Inputs& inputs, const std::vector<const model::Value*>& more) {
   if (!reads_live(inputs) && inputs.cluster.files.empty()) return std::make_shared<model::ClusterView>();
-  const std::string space = namespace_of(inputs);
-  cluster::Store store = reads_live(inputs) ? read_live(inputs) : cluster::read_files(inputs.cluster.files, space);
-  for (const model::Node* object : more) {
+  const std::string namespace_name = namespace_of(inputs);
+  cluster::Store store =
+      reads_live(inputs) ? read_live(inputs) : cluster::read_files(inputs.cluster.files, namespace_name);
+  for (const model::Value* object : more) {
     const std::optional<cluster::Collection> collection = cluster::collection_of(*object);
     if (!collection) continue;
     try {
-      store.apply(*collection, *object, space);
+      store.apply(*collection, *object, namespace_name);
     } catch (const std::runtime_error& error) {
       fmt::print(stderr, "usher: {}\n", model::printable(error.what()));
       store.set_known(*collection, false);

@@ -18,7 +18,7 @@ namespace usher::cli {
 struct Inputs {
   std::string policy_file;
   cluster::SourceOptions cluster;
-  std::string space;  // empty unless --namespace is given
+  std::string namespace_name;  // empty unless --namespace is given
   std::string user;
   std::vector<std::string> groups;
 };
@@ -37,9 +37,9 @@ std::optional<model::User> user_of(const Inputs& inputs);
 std::string namespace_of(const Inputs& inputs);
 
 // Whether a view is built from objects of this kind.
-bool describes_cluster(const model::Node& object);
+bool describes_cluster(const model::Value& object);
 // From --cluster or --live, with `more` on top: such objects among the files being checked.
 // Without either flag it knows nothing, whatever `more` holds.
-cluster::ViewPointer load_view(const Inputs& inputs, const std::vector<const model::Node*>& more = {});
+cluster::ViewPointer load_view(const Inputs& inputs, const std::vector<const model::Value*>& more = {});
 
 }  // namespace usher::cli

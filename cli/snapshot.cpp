@@ -32,11 +32,11 @@ void emit_string(YAML::Emitter& out, std::string_view text) {
   out << std::string(text);
 }
 
-void emit_node(YAML::Emitter& out, const model::Node& node) {
+void emit_node(YAML::Emitter& out, const model::Value& node) {
   if (node.is_object() || node.is_array()) {
     if (node.size() == 0) out << YAML::Flow;
     out << (node.is_object() ? YAML::BeginMap : YAML::BeginSeq);
-    for (const model::Node& child : node.is_object() ? node.members() : node.items()) {
+    for (const model::Value& child : node.is_object() ? node.members() : node.items()) {
       if (node.is_object()) emit_string(out, child.key());
       emit_node(out, child);
     }
@@ -50,7 +50,7 @@ void emit_node(YAML::Emitter& out, const model::Node& node) {
   }
 }
 
-std::string snapshot_document(Collection collection, const model::Node& object) {
+std::string snapshot_document(Collection collection, const model::Value& object) {
   YAML::Emitter out;
   out << YAML::BeginMap << "apiVersion";
   if (collection == Collection::kKueueConfig) {
@@ -59,7 +59,7 @@ std::string snapshot_document(Collection collection, const model::Node& object) 
     out << std::string(object["apiVersion"].string()) << "kind" << std::string(cluster::info(collection).kind);
   }
   const model::Document kept = cluster::cut_down(collection, object);
-  for (const model::Node& field : kept.root().members()) {
+  for (const model::Value& field : kept.root().members()) {
     emit_string(out, field.key());
     emit_node(out, field);
   }
@@ -73,7 +73,7 @@ std::string take_snapshot(cluster::Reader& reader, std::vector<cluster::Gap>& ga
   cluster::Store config_maps;
   for (const cluster::CollectionInfo& collection : cluster::collections()) {
     std::string& text = documents[collection.id];
-    const auto add = [&](const model::Node& object) {
+    const auto add = [&](const model::Value& object) {
       text += snapshot_document(collection.id, object);
       if (collection.kind == "ConfigMap") config_maps.put(collection.id, object);
     };

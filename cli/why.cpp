@@ -31,7 +31,7 @@ struct Condition {
   std::string reason;
   std::string message;
 
-  explicit Condition(const model::Node& condition)
+  explicit Condition(const model::Value& condition)
       : type(condition["type"].string()),
         status(condition["status"].string()),
         reason(condition["reason"].string()),
@@ -57,23 +57,24 @@ struct Answer {
 };
 
 // Those that Kueue made for any object of the lineage: a CronJob has none, while each of its Jobs has one.
-void read_workloads(cluster::Reader& reader, const std::string& space, Answer& answer) {
+void read_workloads(cluster::Reader& reader, const std::string& namespace_name, Answer& answer) {
   std::set<std::string_view> uids;
   for (const live::Found& found : answer.lineage.objects) uids.insert(found.object.root().at("metadata.uid").string());
-  const auto is_ours = [&](const model::Node& owner) { return uids.contains(owner["uid"].string()); };
-  const auto keep = [&](const model::Node& workload) {
-    const model::Node& metadata = workload["metadata"];
+  const auto is_ours = [&](const model::Value& owner) { return uids.contains(owner["uid"].string()); };
+  const auto keep = [&](const model::Value& workload) {
+    const model::Value& metadata = workload["metadata"];
     if (!uids.contains(metadata["labels"]["kueue.x-k8s.io/job-uid"].string()) &&
         !std::ranges::any_of(metadata["ownerReferences"].items(), is_ours)) {
       return;
     }
     KueueWorkload& kept = answer.workloads.emplace_back(KueueWorkload{std::string(metadata["name"].string())});
-    for (const model::Node& condition : workload.at("status.conditions").items()) {
+    for (const model::Value& condition : workload.at("status.conditions").items()) {
       kept.conditions.emplace_back(condition);
     }
   };
   const std::optional<cluster::Gap> gap = reader.list(
-      reader.query_of(live::kueue_workload_kind(), space), "Workload", [&] { answer.workloads.clear(); }, keep);
+      reader.query_of(live::kueue_workload_kind(), namespace_name), "Workload", [&] { answer.workloads.clear(); },
+      keep);
   if (gap) answer.gaps.push_back(*gap);
   const live::Found& judged = answer.lineage.objects.back();
   answer.waits_for_workload = !gap && !judged.kind->pods_admitted_alone &&
@@ -81,7 +82,7 @@ void read_workloads(cluster::Reader& reader, const std::string& space, Answer& a
 }
 
 std::string_view summary_of(const Answer& answer) {
-  const model::Node& object = answer.lineage.objects.back().object.root();
+  const model::Value& object = answer.lineage.objects.back().object.root();
   if (object.at("metadata.deletionTimestamp").is_set()) return "it is being deleted";
   if (!answer.decision.judged) return "the policy exempts it";
   if (live::is_finished(object)) return "it has finished";
@@ -105,7 +106,7 @@ void print_others_views(const Answer& answer) {
     fmt::print("and of {} more, which --format json shows\n", answer.workloads.size() - kMostWorkloadsShown);
   }
   if (answer.workloads.empty() && answer.waits_for_workload) fmt::print("Kueue has no Workload for it\n");
-  for (const model::Node& node : answer.lineage.objects.front().object.root().at("status.conditions").items()) {
+  for (const model::Value& node : answer.lineage.objects.front().object.root().at("status.conditions").items()) {
     const Condition condition(node);
     if (condition.type != "PodScheduled" || condition.status == "True") continue;
     fmt::print("The scheduler says:\n  {}\n", condition.text());
@@ -151,7 +152,7 @@ void split_object_name(WhyOptions& options) {
     options.kind.resize(slash);
   }
   if (options.kind.empty() || options.name.empty()) throw std::runtime_error("write KIND/NAME, such as job/train");
-  if (const std::string_view fault = model::dns_subdomain_fault(options.name); !fault.empty()) {
+  if (const std::string_view fault = model::dns_subdomain_error(options.name); !fault.empty()) {
     throw std::runtime_error(fmt::format("the name {} {}", model::quote(options.name), fault));
   }
 }
@@ -160,14 +161,15 @@ Exit run_why(WhyOptions options) {
   split_object_name(options);
   const model::Policy policy = load_policy(options.inputs);
   cluster::Reader reader(options.inputs.cluster);
-  const std::string space = options.inputs.space.empty() ? reader.default_namespace() : options.inputs.space;
+  const std::string namespace_name =
+      options.inputs.namespace_name.empty() ? reader.default_namespace() : options.inputs.namespace_name;
 
-  Answer answer{.lineage = live::find_object(reader, policy, options.kind, space, options.name)};
+  Answer answer{.lineage = live::find_object(reader, policy, options.kind, namespace_name, options.name)};
   {
     const live::Progress progress(reader);
-    const cluster::ViewPointer view = reader.read_store(answer.gaps, space).view();
+    const cluster::ViewPointer view = reader.read_store(answer.gaps, namespace_name).view();
     answer.decision = live::decide_stored(answer.lineage.objects.back().object.root(), policy, *view);
-    read_workloads(reader, space, answer);
+    read_workloads(reader, namespace_name, answer);
   }
   live::print_gaps(answer.gaps);
   if (options.format == "json") {

@@ -22,7 +22,7 @@ constexpr std::array<CollectionInfo, kCollectionCount> kCollections{{
     {Collection::kYuniKornConfigs, "yunikorn-configs", "", "v1", "ConfigMap", "configmaps"},
 }};
 
-std::optional<Collection> config_map_collection(const model::Node& object) {
+std::optional<Collection> config_map_collection(const model::Value& object) {
   const std::string_view name = object.at("metadata.name").string();
   for (const Collection id : {Collection::kYuniKornDefaults, Collection::kYuniKornConfigs}) {
     if (name == info(id).name) return id;
@@ -41,7 +41,7 @@ std::span<const CollectionInfo> collections() { return kCollections; }
 
 const CollectionInfo& info(Collection id) { return kCollections[static_cast<std::size_t>(id)]; }
 
-std::optional<Collection> collection_of(const model::Node& object) {
+std::optional<Collection> collection_of(const model::Value& object) {
   const std::string_view group = model::group_of(object["apiVersion"].string());
   const std::string_view kind = object["kind"].string();
   if (group.empty() && kind == "ConfigMap") return config_map_collection(object);

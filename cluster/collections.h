@@ -6,7 +6,7 @@
 #include <span>
 #include <string_view>
 
-#include "model/node.h"
+#include "model/value.h"
 
 namespace usher::cluster {
 
@@ -59,6 +59,6 @@ constexpr bool spans_namespaces(Collection id) {
 std::span<const CollectionInfo> collections();
 const CollectionInfo& info(Collection id);
 // Where an object out of a file belongs, if a view is built from it.
-std::optional<Collection> collection_of(const model::Node& object);
+std::optional<Collection> collection_of(const model::Value& object);
 
 }  // namespace usher::cluster

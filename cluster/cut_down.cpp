@@ -18,8 +18,8 @@ namespace usher::cluster {
 namespace {
 
 using model::Document;
-using model::Node;
 using model::Type;
+using model::Value;
 
 struct Field {
   std::string_view name;
@@ -74,15 +74,15 @@ PerCollection<Fields> make_field_table() {
   return table;
 }
 
-void copy_fields(Document& out, Node& target, const Node& source, const Fields& fields) {
+void copy_fields(Document& out, Value& target, const Value& source, const Fields& fields) {
   for (const Field& field : fields) {
-    const Node& value = source[field.name];
+    const Value& value = source[field.name];
     if (!value.is_set()) continue;
     if (field.inner.empty()) {
       out.copy(&target, field.name, value);
     } else if (value.is_array()) {
-      Node& list = out.add(&target, field.name, Type::kArray);
-      for (const Node& item : value.items()) {
+      Value& list = out.add(&target, field.name, Type::kArray);
+      for (const Value& item : value.items()) {
         if (!field.items_type.empty() && item["type"].string() != field.items_type) continue;
         copy_fields(out, out.add(&list, {}, Type::kObject), item, field.inner);
       }
@@ -92,21 +92,21 @@ void copy_fields(Document& out, Node& target, const Node& source, const Fields& 
   }
 }
 
-Node& copy_object(Document& out, Collection collection, const Node& object) {
+Value& copy_object(Document& out, Collection collection, const Value& object) {
   static const PerCollection<Fields> table = make_field_table();
-  Node& root = out.add(nullptr, {}, Type::kObject);
+  Value& root = out.add(nullptr, {}, Type::kObject);
   copy_fields(out, root, object, table[collection]);
   return root;
 }
 
 bool yunikorn_reads(std::string_view key) { return key == kPolicyGroupKey || key.ends_with(".yaml"); }
 
-void copy_yunikorn_data(Document& out, Node& root, const Node& config_map) {
+void copy_yunikorn_data(Document& out, Value& root, const Value& config_map) {
   std::map<std::string_view, std::string> entries;
-  for (const Node& entry : config_map["data"].members()) {
+  for (const Value& entry : config_map["data"].members()) {
     if (yunikorn_reads(entry.key())) entries[entry.key()] = entry.text();
   }
-  for (const Node& entry : config_map["binaryData"].members()) {
+  for (const Value& entry : config_map["binaryData"].members()) {
     const std::string_view key = entry.key().substr(0, entry.key().rfind('.'));
     if (model::lower(entry.key().substr(key.size())) != ".gz" || !yunikorn_reads(key)) continue;
     try {
@@ -116,13 +116,13 @@ void copy_yunikorn_data(Document& out, Node& root, const Node& config_map) {
                                            config_map.at("metadata.name").string(), error.what()));
     }
   }
-  Node& data = out.add(&root, "data", Type::kObject);
+  Value& data = out.add(&root, "data", Type::kObject);
   for (const auto& [key, text] : entries) out.add(&data, out.keep(key), Type::kString, out.keep(text));
 }
 
-void copy_kueue_config(Document& out, const Node& config_map) {
+void copy_kueue_config(Document& out, const Value& config_map) {
   const std::string place = fmt::format("{} of ConfigMap {}", kKueueConfigKey, config_map.at("metadata.name").string());
-  manifest::for_each_object(config_map["data"][kKueueConfigKey].string(), place, [&](const Node& configuration) {
+  manifest::for_each_object(config_map["data"][kKueueConfigKey].string(), place, [&](const Value& configuration) {
     if (!out.root().exists()) copy_object(out, Collection::kKueueConfig, configuration);
   });
   if (!out.root().exists()) throw std::runtime_error(fmt::format("{} is absent or empty", place));
@@ -130,13 +130,13 @@ void copy_kueue_config(Document& out, const Node& config_map) {
 
 }  // namespace
 
-Document cut_down(Collection collection, const Node& object) {
+Document cut_down(Collection collection, const Value& object) {
   Document out;
   if (collection == Collection::kKueueConfig && object["kind"].string() != "Configuration") {
     copy_kueue_config(out, object);
     return out;
   }
-  Node& root = copy_object(out, collection, object);
+  Value& root = copy_object(out, collection, object);
   if (collection == Collection::kYuniKornDefaults || collection == Collection::kYuniKornConfigs) {
     copy_yunikorn_data(out, root, object);
   }

@@ -16,11 +16,11 @@ constexpr std::size_t kMostFileBytes = std::size_t{1} << 30;
 
 class FileReader {
  public:
-  explicit FileReader(std::string_view space) : space_(space) {}
+  explicit FileReader(std::string_view namespace_name) : namespace_name_(namespace_name) {}
 
   void read(const std::string& file) {
     const std::string text = model::read_file(file, kMostFileBytes);
-    manifest::for_each_object(text, file, [&](const model::Node& object) {
+    manifest::for_each_object(text, file, [&](const model::Value& object) {
       if (!object["kind"].exists() && object["partitions"].exists()) {
         store_.put_yunikorn_file(text, file);
         has_other_scheduler_ = true;
@@ -45,10 +45,10 @@ class FileReader {
   }
 
  private:
-  void add(const model::Node& object) {
+  void add(const model::Value& object) {
     if (object["kind"].string() == kSnapshotKind && object["apiVersion"].string() == kSnapshotApiVersion) {
       is_snapshot_ = true;
-      for (const model::Node& name : object["unknown"].items()) {
+      for (const model::Value& name : object["unknown"].items()) {
         const auto found = std::ranges::find(collections(), name.string(), &CollectionInfo::name);
         if (found != collections().end()) unknown_[found->id] = true;
       }
@@ -63,13 +63,13 @@ class FileReader {
     if (collection != Collection::kKueueConfig && object.at("metadata.name").text().empty()) {
       throw std::runtime_error(fmt::format("a {} has no metadata.name", info(*collection).kind));
     }
-    store_.put(*collection, object, space_);
+    store_.put(*collection, object, namespace_name_);
     has_kueue_ |= info(*collection).group == kKueueGroup || collection == Collection::kKueueConfig;
     has_other_scheduler_ |= collection == Collection::kVolcanoQueues || collection == Collection::kYuniKornDefaults ||
                             collection == Collection::kYuniKornConfigs;
   }
 
-  std::string_view space_;
+  std::string_view namespace_name_;
   Store store_;
   PerCollection<bool> unknown_;
   bool is_snapshot_ = false;
@@ -79,8 +79,8 @@ class FileReader {
 
 }  // namespace
 
-Store read_files(std::span<const std::string> files, std::string_view space) {
-  FileReader reader(space);
+Store read_files(std::span<const std::string> files, std::string_view namespace_name) {
+  FileReader reader(namespace_name);
   for (const std::string& file : files) reader.read(file);
   return std::move(reader).finish();
 }

@@ -14,6 +14,6 @@ inline constexpr std::string_view kSnapshotKind = "Snapshot";
 
 // What `--cluster` files say. `space` is for objects that name no namespace.
 // Throws std::runtime_error, with the file's name and the cause.
-Store read_files(std::span<const std::string> files, std::string_view space);
+Store read_files(std::span<const std::string> files, std::string_view namespace_name);
 
 }  // namespace usher::cluster

@@ -11,8 +11,8 @@ namespace {
 std::size_t mix(std::size_t hash, std::string_view text) { return (hash * 31) + model::NameHash{}(text); }
 
 // A node written by hand has no conditions, and is taken as Ready.
-bool is_usable(const model::Node& object) {
-  for (const model::Node& condition : object.at("status.conditions").items()) {
+bool is_usable(const model::Value& object) {
+  for (const model::Value& condition : object.at("status.conditions").items()) {
     if (condition["type"].string() == "Ready" && model::lower(condition["status"].text()) != "true") return false;
   }
   return !object.at("spec.unschedulable").is_true();
@@ -20,7 +20,7 @@ bool is_usable(const model::Node& object) {
 
 }  // namespace
 
-NodePointer NodeReader::read(const model::Node& object) {
+NodePointer NodeReader::read(const model::Value& object) {
   auto node = std::make_shared<NodeRecord>();
   node->usable = is_usable(object);
 

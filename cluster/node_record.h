@@ -45,7 +45,7 @@ class Interner {
 
 class NodeReader {
  public:
-  NodePointer read(const model::Node& object);
+  NodePointer read(const model::Value& object);
 
  private:
   Interner<Label> labels_;

@@ -16,10 +16,10 @@ kube::Query query_for(Collection collection, const SourceOptions& options) {
   query.page_size = collection == Collection::kNodes ? 100 : 250;
   if (collection == Collection::kKueueConfig) {
     const std::size_t slash = options.kueue_config_map.find('/');
-    query.space = options.kueue_config_map.substr(0, slash);
+    query.namespace_name = options.kueue_config_map.substr(0, slash);
     query.field_selector = "metadata.name=" + options.kueue_config_map.substr(slash + 1);
   } else if (about.kind == "ConfigMap") {
-    query.space = options.yunikorn_namespace;
+    query.namespace_name = options.yunikorn_namespace;
     query.field_selector = "metadata.name=" + std::string(about.name);
   }
   return query;

@@ -50,7 +50,7 @@ std::optional<Gap> Reader::list(const kube::Query& query, std::string_view kind,
     begin();
   };
   const auto each = [&](std::string& json) {
-    const model::Node* object = &reader.read(json);
+    const model::Value* object = &reader.read(json);
     if (object->is_object() && !(*object)["kind"].exists()) {
       add_type(json, api_version_of(query.group, query.versions.front()), kind);
       object = &reader.read(json);
@@ -72,9 +72,9 @@ std::optional<Gap> Reader::list(const kube::Query& query, std::string_view kind,
 }
 
 std::optional<Gap> Reader::list(Collection collection, const std::function<void()>& begin, const Visitor& visit,
-                                const std::string& space) {
+                                const std::string& namespace_name) {
   kube::Query query = query_for(collection, options_);
-  if (spans_namespaces(collection)) query.space = space;
+  if (spans_namespaces(collection)) query.namespace_name = namespace_name;
   std::optional<Gap> gap = list(query, info(collection).kind, begin, visit);
   if (!gap) return gap;
   // Every cluster has these, so what answers is no API server, or a broken one.
@@ -85,13 +85,13 @@ std::optional<Gap> Reader::list(Collection collection, const std::function<void(
   return gap;
 }
 
-Store Reader::read_store(std::vector<Gap>& gaps, const std::string& space) {
+Store Reader::read_store(std::vector<Gap>& gaps, const std::string& namespace_name) {
   Store store;
   store.set_live();
   for (const CollectionInfo& collection : collections()) {
     const Collection id = collection.id;
     std::optional<Gap> gap =
-        list(id, [&] { store.mark(id); }, [&](const model::Node& object) { store.put(id, object); }, space);
+        list(id, [&] { store.mark(id); }, [&](const model::Value& object) { store.put(id, object); }, namespace_name);
     store.sweep(id);
     store.set_known(id, !gap);
     if (gap) gaps.push_back(std::move(*gap));
@@ -113,19 +113,19 @@ std::vector<std::string> Reader::versions_of(const std::string& group) {
   if (group.empty()) return {"v1"};
   if (!groups_) groups_ = model::parse_json(session_.get("/apis"));
   std::vector<std::string> versions;
-  for (const model::Node& entry : groups_->root()["groups"].items()) {
+  for (const model::Value& entry : groups_->root()["groups"].items()) {
     if (entry["name"].string() != group) continue;
     // They come in order of preference.
-    for (const model::Node& version : entry["versions"].items()) versions.emplace_back(version["version"].string());
+    for (const model::Value& version : entry["versions"].items()) versions.emplace_back(version["version"].string());
   }
   return versions;
 }
 
-kube::Query Reader::query_of(const model::Kind& kind, const std::string& space) {
+kube::Query Reader::query_of(const model::Kind& kind, const std::string& namespace_name) {
   return {.group = kind.group,
           .versions = versions_of(kind.group),
           .resource = kind.resource,
-          .space = space,
+          .namespace_name = namespace_name,
           .page_size = 250};
 }
 
@@ -136,16 +136,17 @@ std::vector<std::string> Reader::short_names_of(const model::Kind& kind) {
     path.pop_back();
     const std::optional<model::Document> resources = fetch(path);
     if (!resources) continue;
-    for (const model::Node& resource : resources->root()["resources"].items()) {
+    for (const model::Value& resource : resources->root()["resources"].items()) {
       if (resource["name"].string() != kind.resource) continue;
-      for (const model::Node& name : resource["shortNames"].items()) names.emplace_back(name.string());
+      for (const model::Value& name : resource["shortNames"].items()) names.emplace_back(name.string());
     }
   }
   return names;
 }
 
-std::optional<model::Document> Reader::get(const model::Kind& kind, const std::string& space, const std::string& name) {
-  const kube::Query query = query_of(kind, space);
+std::optional<model::Document> Reader::get(const model::Kind& kind, const std::string& namespace_name,
+                                           const std::string& name) {
+  const kube::Query query = query_of(kind, namespace_name);
   for (const std::string& version : query.versions) {
     if (std::optional<model::Document> object = fetch(query.path(version, name))) return object;
   }

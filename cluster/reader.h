@@ -31,7 +31,7 @@ std::optional<Gap> yunikorn_gap(Store& store);
 // does not accept the credentials.
 class Reader {
  public:
-  using Visitor = std::function<void(const model::Node& object)>;
+  using Visitor = std::function<void(const model::Value& object)>;
 
   explicit Reader(SourceOptions options);
 
@@ -39,24 +39,25 @@ class Reader {
   std::function<void(std::string_view resource, std::size_t count)> progress;
 
   // Of the kubeconfig's context.
-  const std::string& default_namespace() const { return client_.config().space; }
+  const std::string& default_namespace() const { return client_.config().namespace_name; }
 
   // All that a view is made of. With `space`, LocalQueues and LimitRanges are read in that namespace alone, which takes
   // fewer rights, so the view is of use only there.
-  Store read_store(std::vector<Gap>& gaps, const std::string& space = {});
+  Store read_store(std::vector<Gap>& gaps, const std::string& namespace_name = {});
 
   // Each object has its apiVersion and kind. `begin` is called before the first, and again if the list starts over.
   std::optional<Gap> list(const kube::Query& query, std::string_view kind, const std::function<void()>& begin,
                           const Visitor& visit);
   std::optional<Gap> list(Collection collection, const std::function<void()>& begin, const Visitor& visit,
-                          const std::string& space = {});
+                          const std::string& namespace_name = {});
 
   // For the objects of a kind, in each version that the cluster has of its group. An empty `space` is all of them.
-  kube::Query query_of(const model::Kind& kind, const std::string& space);
+  kube::Query query_of(const model::Kind& kind, const std::string& namespace_name);
   // The cluster's short names for a resource, such as "deploy".
   std::vector<std::string> short_names_of(const model::Kind& kind);
   // Nothing if there is no such object. Throws kube::ApiError if it may not be read.
-  std::optional<model::Document> get(const model::Kind& kind, const std::string& space, const std::string& name);
+  std::optional<model::Document> get(const model::Kind& kind, const std::string& namespace_name,
+                                     const std::string& name);
 
  private:
   std::vector<std::string> versions_of(const std::string& group);

@@ -61,6 +61,6 @@ using Record = std::variant<model::LocalQueue, std::shared_ptr<const ClusterQueu
                             policy::VolcanoQueue, std::shared_ptr<const model::KueueSettings>, ConfigData>;
 
 // `object` comes from cut_down().
-Record read_record(Collection collection, const model::Node& object, NodeReader& nodes);
+Record read_record(Collection collection, const model::Value& object, NodeReader& nodes);
 
 }  // namespace usher::cluster

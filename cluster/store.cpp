@@ -18,14 +18,14 @@ void keep_unmentioned(model::Labels& labels, const model::Labels& earlier) {
 
 }  // namespace
 
-std::string Store::key_of(Collection collection, std::string_view space, std::string_view name) {
+std::string Store::key_of(Collection collection, std::string_view namespace_name, std::string_view name) {
   if (info(collection).kind == "ConfigMap") return {};
-  return spans_namespaces(collection) ? fmt::format("{}/{}", space, name) : std::string(name);
+  return spans_namespaces(collection) ? fmt::format("{}/{}", namespace_name, name) : std::string(name);
 }
 
-std::string Store::key_of(Collection collection, const model::Node& object, std::string_view space) {
+std::string Store::key_of(Collection collection, const model::Value& object, std::string_view namespace_name) {
   const std::string_view own = object.at("metadata.namespace").text();
-  return key_of(collection, own.empty() ? space : own, object.at("metadata.name").text());
+  return key_of(collection, own.empty() ? namespace_name : own, object.at("metadata.name").text());
 }
 
 bool Store::changed(Collection collection) {
@@ -33,10 +33,10 @@ bool Store::changed(Collection collection) {
   return known(collection);
 }
 
-bool Store::put(Collection collection, const model::Node& object, std::string_view space) {
+bool Store::put(Collection collection, const model::Value& object, std::string_view namespace_name) {
   const model::Document kept = cut_down(collection, object);
   const std::size_t fingerprint = model::NameHash{}(model::to_json(kept.root()));
-  std::string key = key_of(collection, object, space);
+  std::string key = key_of(collection, object, namespace_name);
   auto& entries = tables_[collection].entries;
   if (const auto found = entries.find(key); found != entries.end() && found->second.fingerprint == fingerprint) {
     found->second.marked = false;
@@ -47,15 +47,15 @@ bool Store::put(Collection collection, const model::Node& object, std::string_vi
   return changed(collection);
 }
 
-void Store::apply(Collection collection, const model::Node& object, std::string_view space) {
+void Store::apply(Collection collection, const model::Value& object, std::string_view namespace_name) {
   auto& entries = tables_[collection].entries;
-  const auto found = entries.find(key_of(collection, object, space));
+  const auto found = entries.find(key_of(collection, object, namespace_name));
   if (collection != Collection::kNamespaces || found == entries.end()) {
-    put(collection, object, space);
+    put(collection, object, namespace_name);
     return;
   }
   const NamespaceRecord earlier = std::get<NamespaceRecord>(found->second.record);
-  put(collection, object, space);
+  put(collection, object, namespace_name);
   auto& record = std::get<NamespaceRecord>(found->second.record);
   keep_unmentioned(record.labels, earlier.labels);
   keep_unmentioned(record.annotations, earlier.annotations);
@@ -82,7 +82,7 @@ bool Store::sweep(Collection collection) {
          changed(collection);
 }
 
-bool Store::put_provisional(Collection collection, const model::Node& object) {
+bool Store::put_provisional(Collection collection, const model::Value& object) {
   const std::string key = key_of(collection, object);
   if (contains(collection, key)) return false;
   const bool differs = put(collection, object);

@@ -19,13 +19,13 @@ namespace usher::cluster {
 class Store {
  public:
   // The key of an object in its collection. `space` is for an object that names no namespace.
-  static std::string key_of(Collection collection, const model::Node& object, std::string_view space = {});
-  static std::string key_of(Collection collection, std::string_view space, std::string_view name);
+  static std::string key_of(Collection collection, const model::Value& object, std::string_view namespace_name = {});
+  static std::string key_of(Collection collection, std::string_view namespace_name, std::string_view name);
 
   // Throws std::runtime_error for a ConfigMap whose content cannot be read.
-  bool put(Collection collection, const model::Node& object, std::string_view space = {});
+  bool put(Collection collection, const model::Value& object, std::string_view namespace_name = {});
   // As `kubectl apply` would: a Namespace keeps the labels and annotations that the object does not mention.
-  void apply(Collection collection, const model::Node& object, std::string_view space);
+  void apply(Collection collection, const model::Value& object, std::string_view namespace_name);
   // YuniKorn's queues.yaml without a ConfigMap around it. Throws std::runtime_error if it cannot be read.
   void put_yunikorn_file(std::string_view text, std::string_view file);
   bool erase(Collection collection, const std::string& key);
@@ -37,7 +37,7 @@ class Store {
   bool sweep(Collection collection);
 
   // An object that a watch has yet to report. drop_provisional() leaves it alone once it has been put().
-  bool put_provisional(Collection collection, const model::Node& object);
+  bool put_provisional(Collection collection, const model::Value& object);
   bool drop_provisional(Collection collection, const std::string& key);
 
   bool set_known(Collection collection, bool known);

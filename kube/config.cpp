@@ -45,7 +45,7 @@ Config in_cluster_config(const ConfigSources& sources) {
   Config config{.server = Url::parse(service.text()),
                 .authority = {.file = folder + "/ca.crt"},
                 .token = {.file = folder + "/token"}};
-  std::ifstream(folder + "/namespace") >> config.space;
+  std::ifstream(folder + "/namespace") >> config.namespace_name;
   return config;
 }
 

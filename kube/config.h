@@ -56,7 +56,7 @@ struct Config {
   std::optional<ExecPlugin> exec;
   Pairs impersonation;  // headers
 
-  std::string space = "default";
+  std::string namespace_name = "default";
 };
 
 // Where a Config may come from, in the order of the fields.

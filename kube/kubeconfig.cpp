@@ -192,7 +192,8 @@ Config read_kubeconfigs(std::span<const std::string> files, const std::string& c
   if (const std::string user = chosen["user"].text(); !user.empty()) {
     read_user(find_named(sections, "user", user), cluster, config);
   }
-  if (const std::string space = chosen["namespace"].text(); !space.empty()) config.space = space;
+  if (const std::string namespace_name = chosen["namespace"].text(); !namespace_name.empty())
+    config.namespace_name = namespace_name;
   return config;
 }
 

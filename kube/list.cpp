@@ -46,7 +46,7 @@ std::string url_escaped(std::string_view text) {
 std::string Query::path(std::string_view version, std::string_view name) const {
   std::string text = group.empty() ? "/api/" : fmt::format("/apis/{}/", url_escaped(group));
   text += url_escaped(version);
-  if (!space.empty()) text += "/namespaces/" + url_escaped(space);
+  if (!namespace_name.empty()) text += "/namespaces/" + url_escaped(namespace_name);
   text += "/" + url_escaped(resource);
   if (!name.empty()) text += "/" + url_escaped(name);
   return text;

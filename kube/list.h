@@ -15,7 +15,7 @@ struct Query {
   std::string group;
   std::vector<std::string> versions;  // the first that is served is used
   std::string resource;
-  std::string space;  // empty: all namespaces, or a resource without any
+  std::string namespace_name;  // empty: all namespaces, or a resource without any
   std::string field_selector;
   std::string label_selector;
   int page_size = 100;

@@ -105,9 +105,10 @@ class Watcher {
     place_outdated_ = true;
     if (error.status != kTooManyRequests && error.status != kForbidden) place_.reset();
     if (error.status == kForbidden) {
-      observer_.failed(Fault::kForbidden, error.what());
+      observer_.failed(WatchFailure::kForbidden, error.what());
     } else {
-      observer_.failed(error.status == kNotFound && was_listing ? Fault::kAbsent : Fault::kBroken, error.what());
+      observer_.failed(error.status == kNotFound && was_listing ? WatchFailure::kAbsent : WatchFailure::kBroken,
+                       error.what());
     }
   }
 
@@ -118,7 +119,7 @@ class Watcher {
       waiting_for_list_ |= !place_;
       place_.reset();
     }
-    if (!session_.stopped()) observer_.failed(Fault::kBroken, cause);
+    if (!session_.stopped()) observer_.failed(WatchFailure::kBroken, cause);
   }
 
   Session& session_;

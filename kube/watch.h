@@ -7,7 +7,7 @@
 
 namespace usher::kube {
 
-enum class Fault {
+enum class WatchFailure {
   kAbsent,  // no version of the resource is served
   kForbidden,
   kBroken,  // anything else; it may well pass
@@ -25,7 +25,7 @@ class Observer {
   virtual void erase(std::string& json) = 0;
   // From now until the next fault, changes come as they happen.
   virtual void watching(const std::string& version) = 0;
-  virtual void failed(Fault fault, const std::string& cause) = 0;
+  virtual void failed(WatchFailure fault, const std::string& cause) = 0;
 };
 
 struct Backoff {

@@ -13,9 +13,9 @@
 namespace usher::manifest {
 
 struct Rules {
-  std::function<model::Decision(const model::Node& object)> judge;
+  std::function<model::Decision(const model::Value& object)> judge;
   // For the findings that come from the text itself. `object` may be absent.
-  std::function<model::Severity(const model::Finding& finding, const model::Node& object)> grade;
+  std::function<model::Severity(const model::Finding& finding, const model::Value& object)> grade;
 };
 
 // A finding, and where it is in a file.

@@ -16,13 +16,13 @@
 namespace usher::manifest {
 namespace {
 
-using model::Node;
 using model::Severity;
+using model::Value;
 
 constexpr std::size_t kMostLinesShown = 12;
 constexpr std::size_t kShownAroundEdit = 160;
 
-bool is_kubernetes_object(const Node& node) { return node["apiVersion"].is_string() && node["kind"].is_string(); }
+bool is_kubernetes_object(const Value& node) { return node["apiVersion"].is_string() && node["kind"].is_string(); }
 
 // Helm writes it on the line after "---".
 std::string_view helm_source_of(std::string_view text) {
@@ -156,7 +156,7 @@ bool Examiner::mend_syntax() {
                  std::move(diagnosis.hint)},
                 diagnosis.begin,
                 diagnosis.end};
-    issue.finding.severity = rules_.grade(issue.finding, Node::absent());
+    issue.finding.severity = rules_.grade(issue.finding, Value::absent());
     if (!has_room()) {
       issue.finding.hint = "usher stops here, after many faults in one document: mend those, and run it again";
     }
@@ -191,7 +191,7 @@ void Examiner::run_apart(const std::vector<std::size_t>& starts) {
                  "a line of \"---\" alone parts two objects"},
                 start,
                 glued ? start + 3 : draft_.text().find(':', start)};
-    issue.finding.severity = rules_.grade(issue.finding, Node::absent());
+    issue.finding.severity = rules_.grade(issue.finding, Value::absent());
     const std::size_t cut = file_offset(start);
     const bool repairable = cut > from && (glued || file_[cut - 1] == '\n');
     if (repairable) run_up_to(cut);
@@ -202,27 +202,27 @@ void Examiner::run_apart(const std::vector<std::size_t>& starts) {
   if (from > start_) run_up_to(start_ + piece_.text.size());
 }
 
-void Examiner::grade_duplicates(const std::vector<const Node*>& objects,
+void Examiner::grade_duplicates(const std::vector<const Value*>& objects,
                                 std::vector<std::vector<Issue>>& issues) const {
-  std::unordered_map<const Node*, std::size_t> positions;
-  for (const Node* object : objects) positions.emplace(object, positions.size());
+  std::unordered_map<const Value*, std::size_t> positions;
+  for (const Value* object : objects) positions.emplace(object, positions.size());
   auto duplicate = tree_.duplicates.begin();
   for (Issue& issue : duplicate_issues(source())) {
-    const Node* map = (duplicate++)->map;
-    const Node* object = map;
+    const Value* map = (duplicate++)->map;
+    const Value* object = map;
     while (object != nullptr && !positions.contains(object)) object = object->parent();
     if (object != nullptr) {
       issue.finding.path =
           model::FieldPath::of(*map, *object).child(std::get<std::string>(issue.finding.path.steps().back()));
     }
-    issue.finding.severity = rules_.grade(issue.finding, object != nullptr ? *object : Node::absent());
+    issue.finding.severity = rules_.grade(issue.finding, object != nullptr ? *object : Value::absent());
     if (issue.finding.severity == Severity::kOff) continue;
     issues[object != nullptr ? positions[object] : objects.size()].push_back(std::move(issue));
   }
 }
 
 std::vector<Issue> Examiner::judge() {
-  const std::vector<const Node*> objects = objects_of(tree_.root());
+  const std::vector<const Value*> objects = objects_of(tree_.root());
   std::vector<std::vector<Issue>> by_object(objects.size() + 1);  // the last is for a List's own keys
   if (!tree_.duplicates.empty() && is_kubernetes_object(tree_.root())) grade_duplicates(objects, by_object);
   std::size_t plans = 0;

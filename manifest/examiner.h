@@ -49,7 +49,7 @@ class Examiner {
   void run_apart(const std::vector<std::size_t>& starts);
   std::vector<Issue> judge();
   std::vector<Issue> without_guesses(std::vector<std::vector<Issue>> groups) const;
-  void grade_duplicates(const std::vector<const model::Node*>& objects, std::vector<std::vector<Issue>>& issues) const;
+  void grade_duplicates(const std::vector<const model::Value*>& objects, std::vector<std::vector<Issue>>& issues) const;
   bool is_sound(std::span<const Plan* const> plans);
   std::vector<const Issue*> sound_batch(const std::vector<const Issue*>& planned);
   void report(const std::vector<Issue>& issues);

@@ -12,9 +12,9 @@
 namespace usher::manifest {
 namespace {
 
-using model::Node;
+using model::Value;
 
-std::optional<Plan> plan_repair(const Source& source, const Node& object, const Node& field,
+std::optional<Plan> plan_repair(const Source& source, const Value& object, const Value& field,
                                 const model::Repair& repair) {
   switch (repair.action) {
     case model::Repair::Action::kQuote: return plan_quote(source, field);
@@ -26,7 +26,7 @@ std::optional<Plan> plan_repair(const Source& source, const Node& object, const 
 }
 
 // A rule sees `true` where the file says `yes`.
-void show_as_written(const Source& source, const Node& value, model::Finding& finding) {
+void show_as_written(const Source& source, const Value& value, model::Finding& finding) {
   const Token& token = source.tree.tape.resolved(value.origin());
   const std::string_view written = token.written_in(source.text);
   if (token.style == Style::kFlow) {
@@ -46,7 +46,7 @@ std::string value_words(const Source& source, std::uint32_t value) {
 }
 
 std::string duplicate_hint(const Duplicate& duplicate, bool equal, bool mergeable, bool lists) {
-  const Node* list = duplicate.map->parent();
+  const Value* list = duplicate.map->parent();
   if (equal) return "one of the two is enough";
   if (mergeable || lists) return fmt::format("write the {} of both under one key", lists ? "items" : "entries");
   if (list != nullptr && list->is_array()) return "keep the one that is meant, or start a new item with \"- \"";
@@ -55,8 +55,8 @@ std::string duplicate_hint(const Duplicate& duplicate, bool equal, bool mergeabl
 
 }  // namespace
 
-Issue place_finding(const Source& source, const Node& object, model::Finding finding) {
-  const Node& node = finding.path.nearest(object);
+Issue place_finding(const Source& source, const Value& object, model::Finding finding) {
+  const Value& node = finding.path.nearest(object);
   const bool exists = finding.path.find(object).exists();
   const Token* token = &source.tree.token(node);
   const bool has_own_line = token->style == Style::kBlock || token->begin == token->end;
@@ -81,7 +81,7 @@ std::vector<Issue> duplicate_issues(const Source& source) {
   const Tape& tape = source.tree.tape;
   std::vector<Issue> issues;
   // Where two values disagree a line such as "- name: b" may be lost, and the equal ones are no duplicates either.
-  std::unordered_set<const Node*> doubtful;
+  std::unordered_set<const Value*> doubtful;
   for (const Duplicate& duplicate : source.tree.duplicates) {
     const model::Document earlier = data_of(tape, duplicate.earlier);
     const model::Document later = data_of(tape, duplicate.later);

@@ -22,7 +22,7 @@ struct Issue {
 };
 
 // Finds the text of a rule's finding, and the edits for its repair.
-Issue place_finding(const Source& source, const model::Node& object, model::Finding finding);
+Issue place_finding(const Source& source, const model::Value& object, model::Finding finding);
 
 // One for each of the tree's duplicates, in the same order. Their paths start at the root, and they are not graded.
 std::vector<Issue> duplicate_issues(const Source& source);

@@ -12,7 +12,7 @@
 namespace usher::manifest {
 
 void for_each_object(std::string_view text, std::string_view file,
-                     const std::function<void(const model::Node&)>& visit) {
+                     const std::function<void(const model::Value&)>& visit) {
   // Room for what kubectl prints for 5,000 nodes, several times over.
   constexpr Limits kClusterLimits{.values = 30'000'000};
   const std::optional<std::string> decoded = from_utf16(text);
@@ -22,7 +22,7 @@ void for_each_object(std::string_view text, std::string_view file,
     read_piece(piece, kClusterLimits, tape);
     try {
       if (!tape.refused()) visit_objects(tape, kClusterLimits, visit);
-    } catch (const Fault& fault) {
+    } catch (const ParseError& fault) {
       tape.fault = fault;
     }
     if (!tape.refused()) continue;

@@ -16,22 +16,12 @@ enum class Verdict { kAllow, kWarn, kDeny };
 std::string_view name_of(Mode mode);
 std::string_view name_of(Verdict verdict);
 
-// A cluster object that a rule looked for.
-struct ObjectName {
-  enum class Kind { kLocalQueue, kClusterQueue, kCohort, kResourceFlavor, kTopology, kVolcanoQueue };
-
-  Kind kind = Kind::kLocalQueue;
-  std::string space;  // the namespace; empty if the kind has none
-  std::string name;
-  bool operator==(const ObjectName&) const = default;
-};
-
 struct Decision {
   static constexpr std::size_t kMostFindings = 100;
 
   // From the table of kinds, so it is safe as a metric label. Empty for a kind that usher does not judge.
   std::string_view kind;
-  std::string space;
+  std::string namespace_name;
   std::string name;
   // False where the request passed without a look at the rules.
   bool judged = false;

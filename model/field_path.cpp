@@ -10,12 +10,12 @@ namespace {
 
 constexpr std::size_t kUsualSteps = 12;
 
-const Node& step_into(const Node& node, const FieldPath::Step& step) {
+const Value& step_into(const Value& node, const FieldPath::Step& step) {
   if (const auto* key = std::get_if<std::string>(&step)) return node[*key];
-  for (const Node& item : node.items()) {
+  for (const Value& item : node.items()) {
     if (item.index() == std::get<std::size_t>(step)) return item;
   }
-  return Node::absent();
+  return Value::absent();
 }
 
 bool is_field_name(std::string_view key) {
@@ -24,7 +24,7 @@ bool is_field_name(std::string_view key) {
 
 }  // namespace
 
-FieldPath FieldPath::of(const Node& node, const Node& root) {
+FieldPath FieldPath::of(const Value& node, const Value& root) {
   if (&node == &root || node.parent() == nullptr) {
     FieldPath path;
     path.steps_.reserve(kUsualSteps);
@@ -88,18 +88,18 @@ std::string FieldPath::pointer() const {
   return pointer;
 }
 
-const Node& FieldPath::nearest(const Node& root) const {
-  const Node* node = &root;
+const Value& FieldPath::nearest(const Value& root) const {
+  const Value* node = &root;
   for (const Step& step : steps_) {
-    const Node& next = step_into(*node, step);
+    const Value& next = step_into(*node, step);
     if (!next.exists()) break;
     node = &next;
   }
   return *node;
 }
 
-const Node& FieldPath::find(const Node& root) const {
-  const Node* node = &root;
+const Value& FieldPath::find(const Value& root) const {
+  const Value* node = &root;
   for (const Step& step : steps_) node = &step_into(*node, step);
   return *node;
 }

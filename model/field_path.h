@@ -6,7 +6,7 @@
 #include <variant>
 #include <vector>
 
-#include "model/node.h"
+#include "model/value.h"
 
 namespace usher::model {
 
@@ -16,7 +16,7 @@ class FieldPath {
   using Step = std::variant<std::string, std::size_t>;
 
   // The path of `node` below `root`; from the top of its document if `root` is no ancestor.
-  static FieldPath of(const Node& node, const Node& root);
+  static FieldPath of(const Value& node, const Value& root);
 
   FieldPath child(std::string_view key) const&;
   FieldPath child(std::string_view key) &&;
@@ -28,9 +28,9 @@ class FieldPath {
   // As RFC 6901 writes it.
   std::string pointer() const;
   // The field, or its nearest ancestor that exists.
-  const Node& nearest(const Node& root) const;
+  const Value& nearest(const Value& root) const;
   // The field, or an absent node.
-  const Node& find(const Node& root) const;
+  const Value& find(const Value& root) const;
 
   bool operator==(const FieldPath&) const = default;
 

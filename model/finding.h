@@ -5,6 +5,7 @@
 #include <string_view>
 
 #include "model/field_path.h"
+#include "model/object_name.h"
 
 namespace usher::model {
 
@@ -36,6 +37,14 @@ struct Finding {
   // The fault is in the entry's key, not in its value.
   bool at_key = false;
   std::optional<Repair> repair;
+
+  // On an update, a finding is old if the same rule found the same offender in the same field before.
+  std::string offender;
+  // ... and, if this is set, the workload asks for no more than it did.
+  bool grows_with_request = false;
+  // A cluster object that may have been made a moment ago, and whether the fault is nothing but its absence.
+  std::optional<ObjectName> missing;
+  bool only_absence = false;
 };
 
 }  // namespace usher::model

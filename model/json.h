@@ -7,7 +7,7 @@
 #include <string>
 #include <string_view>
 
-#include "model/node.h"
+#include "model/value.h"
 
 namespace usher::model {
 
@@ -30,13 +30,13 @@ class JsonLimitError : public JsonError {
 // The whole text, as a document that owns its strings. Throws JsonError.
 Document parse_json(std::string_view text, JsonLimits limits = {});
 
-struct JsonFault {
+struct JsonFailure {
   std::string cause;
   bool past_limit = false;
 };
 
 // The same for text that a user typed, since a throw costs a fifth of a review. After a fault, `document` holds a part.
-std::optional<JsonFault> try_parse_json(std::string_view text, Document& document, JsonLimits limits = {});
+std::optional<JsonFailure> try_parse_json(std::string_view text, Document& document, JsonLimits limits = {});
 
 // Reads what an API server writes, again and again with the same memory. It leaves out the bulk that no rule
 // reads: `managedFields`, `volumes`, and all of a container but its name, resources and restart policy.
@@ -52,14 +52,14 @@ class JsonReader {
   ~JsonReader();
 
   // The nodes point into `text` and into this reader, until the next call. Throws JsonError.
-  const Node& read(std::string& text);
+  const Value& read(std::string& text);
 
  private:
   struct State;
   std::unique_ptr<State> state_;
 };
 
-std::string to_json(const Node& node);
+std::string to_json(const Value& node);
 // Appends `text` as a JSON string, quotes included.
 void append_json_string(std::string& out, std::string_view text);
 

@@ -17,7 +17,7 @@ static_assert(JsonReader::kPadding >= simdjson::SIMDJSON_PADDING);
 // container's environment, mounts, probes and so on.
 class Bulk {
  public:
-  explicit Bulk(const Node& object) : holder_(holder_of(object)) {}
+  explicit Bulk(const Value& object) : holder_(holder_of(object)) {}
 
   bool holds(std::string_view key, ondemand::value& value) const {
     // kubectl's copy of the manifest matters only by its size, and only if that nears the limit for annotations.
@@ -35,11 +35,11 @@ class Bulk {
  private:
   enum class Holder { kOther, kMetadata, kAnnotations, kSpec, kContainer };
 
-  static Holder holder_of(const Node& object) {
+  static Holder holder_of(const Value& object) {
     if (object.key() == "metadata") return Holder::kMetadata;
     if (object.key() == "annotations") return Holder::kAnnotations;
     if (object.key() == "spec") return Holder::kSpec;
-    const Node* list = object.parent();
+    const Value* list = object.parent();
     const bool in_pod_spec =
         list != nullptr && list->is_array() && list->parent() != nullptr && list->parent()->key() == "spec";
     return in_pod_spec && (list->key() == "containers" || list->key() == "initContainers") ? Holder::kContainer
@@ -60,8 +60,8 @@ class TreeBuilder {
   TreeBuilder(Document& tree, JsonLimits limits, Reading how) : tree_(tree), limits_(limits), how_(how) {}
 
   // `value` is a document at the top, and a value below it.
-  template <class Value>
-  error_code add(Value& value, Node* parent, std::string_view key, std::size_t depth) {
+  template <class Json>
+  error_code add(Json& value, Value* parent, std::string_view key, std::size_t depth) {
     if (tree_.node_count() >= limits_.values) return simdjson::CAPACITY;
     if (depth > limits_.depth) return simdjson::DEPTH_ERROR;
     ondemand::json_type type{};
@@ -99,7 +99,7 @@ class TreeBuilder {
  private:
   std::string_view held(std::string_view text) { return how_ == Reading::kWhole ? tree_.keep(text) : text; }
 
-  error_code add_items(simdjson::simdjson_result<ondemand::array> items, Node& array, std::size_t depth) {
+  error_code add_items(simdjson::simdjson_result<ondemand::array> items, Value& array, std::size_t depth) {
     SIMDJSON_TRY(items.error());
     for (auto item : items.value_unsafe()) {
       SIMDJSON_TRY(item.error());
@@ -108,7 +108,7 @@ class TreeBuilder {
     return simdjson::SUCCESS;
   }
 
-  error_code add_members(simdjson::simdjson_result<ondemand::object> members, Node& object, std::size_t depth) {
+  error_code add_members(simdjson::simdjson_result<ondemand::object> members, Value& object, std::size_t depth) {
     SIMDJSON_TRY(members.error());
     const Bulk bulk(object);
     for (auto member : members.value_unsafe()) {
@@ -138,29 +138,29 @@ std::string_view in_plain_words(error_code error) {
   }
 }
 
-std::optional<JsonFault> read_into(Document& tree, std::string& text, ondemand::parser& parser, JsonLimits limits,
-                                   Reading how) {
+std::optional<JsonFailure> read_into(Document& tree, std::string& text, ondemand::parser& parser, JsonLimits limits,
+                                     Reading how) {
   if (text.capacity() < text.size() + JsonReader::kPadding) text.reserve(text.size() + JsonReader::kPadding);
   ondemand::document document;
   if (const auto error = parser.iterate(text.data(), text.size(), text.capacity()).get(document)) {
-    return JsonFault{std::string(in_plain_words(error))};
+    return JsonFailure{std::string(in_plain_words(error))};
   }
   const error_code error = TreeBuilder(tree, limits, how).add(document, nullptr, {}, 0);
-  if (error == simdjson::CAPACITY) return JsonFault{fmt::format("more than {} values", limits.values), true};
+  if (error == simdjson::CAPACITY) return JsonFailure{fmt::format("more than {} values", limits.values), true};
   if (error == simdjson::DEPTH_ERROR)
-    return JsonFault{fmt::format("nested more than {} levels deep", limits.depth), true};
+    return JsonFailure{fmt::format("nested more than {} levels deep", limits.depth), true};
 
   const char* place = nullptr;
   const bool stopped_early = document.is_alive() && document.current_location().get(place) == simdjson::SUCCESS;
   if (error == simdjson::SUCCESS) {
     if (!stopped_early) return std::nullopt;
-    return JsonFault{fmt::format("more text follows its end, at byte {}", place - text.data())};
+    return JsonFailure{fmt::format("more text follows its end, at byte {}", place - text.data())};
   }
-  if (!stopped_early) return JsonFault{std::string(in_plain_words(error))};
-  return JsonFault{fmt::format("{}, near byte {}", in_plain_words(error), place - text.data())};
+  if (!stopped_early) return JsonFailure{std::string(in_plain_words(error))};
+  return JsonFailure{fmt::format("{}, near byte {}", in_plain_words(error), place - text.data())};
 }
 
-void throw_if(const std::optional<JsonFault>& fault) {
+void throw_if(const std::optional<JsonFailure>& fault) {
   if (fault && fault->past_limit) throw JsonLimitError(fault->cause);
   if (fault) throw JsonError(fault->cause);
 }
@@ -178,13 +178,13 @@ JsonReader::JsonReader(JsonReader&&) noexcept = default;
 JsonReader& JsonReader::operator=(JsonReader&&) noexcept = default;
 JsonReader::~JsonReader() = default;
 
-const Node& JsonReader::read(std::string& text) {
+const Value& JsonReader::read(std::string& text) {
   state_->tree.clear();
   throw_if(read_into(state_->tree, text, state_->parser, state_->limits, Reading::kBorrowing));
   return state_->tree.root();
 }
 
-std::optional<JsonFault> try_parse_json(std::string_view text, Document& document, JsonLimits limits) {
+std::optional<JsonFailure> try_parse_json(std::string_view text, Document& document, JsonLimits limits) {
   // Making a parser costs more than reading an annotation does, so each thread keeps a small one.
   constexpr std::size_t kSmall = 4096;
   thread_local ondemand::parser kept;

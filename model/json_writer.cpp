@@ -15,12 +15,12 @@ constexpr auto kNeedsEscape = [] {
   return table;
 }();
 
-void append_json(std::string& out, const Node& node) {
+void append_json(std::string& out, const Value& node) {
   if (node.is_string()) {
     append_json_string(out, node.text());
   } else if (node.is_array() || node.is_object()) {
     out += node.is_array() ? '[' : '{';
-    for (const Node& child : node.is_array() ? node.items() : node.members()) {
+    for (const Value& child : node.is_array() ? node.items() : node.members()) {
       if (child.index() > 0) out += ',';
       if (node.is_object()) {
         append_json_string(out, child.key());
@@ -56,7 +56,7 @@ void append_json_string(std::string& out, std::string_view text) {
   out += '"';
 }
 
-std::string to_json(const Node& node) {
+std::string to_json(const Value& node) {
   std::string out;
   append_json(out, node);
   return out;

@@ -7,7 +7,7 @@
 #include <string_view>
 #include <vector>
 
-#include "model/node.h"
+#include "model/value.h"
 
 namespace usher::model {
 
@@ -28,8 +28,8 @@ struct TemplateSite {
   std::string name;          // empty: the role's `name` or `groupName`, or its key
   std::string count_field;   // from the role to its number of pods
   Count default_count = 1;
-  Count (*count)(const Node& role) = nullptr;  // in place of the two above
-  std::string job_metadata;                    // from the role to the metadata of the Jobs made from it
+  Count (*count)(const Value& role) = nullptr;  // in place of the two above
+  std::string job_metadata;                     // from the role to the metadata of the Jobs made from it
   Shape shape = Shape::kPodTemplate;
 };
 

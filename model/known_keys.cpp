@@ -13,7 +13,7 @@ namespace {
 using enum KnownKey::Sort;
 using Place = KnownKey::Place;
 
-// Rows with only a key are known so that they are not taken for slips of their neighbours.
+// Rows with only a key are known so that they are not taken for typos of their neighbours.
 constexpr auto kKnownKeys = std::to_array<KnownKey>({
     {keys::kQueue, kEither, Place::kObject, "usher", true},
     {keys::kLabelExpression, kAnnotation, Place::kObjectOrPod, "usher", true},
@@ -108,8 +108,8 @@ constexpr std::uint64_t characters_in(std::string_view text) {
 }
 
 // An edit takes one character away at most, and brings one.
-bool too_many_for_a_slip(std::uint64_t characters) {
-  for (std::size_t edit = 0; edit < kMostEditsInSlip; ++edit) characters &= characters - 1;
+bool too_many_for_a_typo(std::uint64_t characters) {
+  for (std::size_t edit = 0; edit < kMostEditsInTypo; ++edit) characters &= characters - 1;
   return characters != 0;
 }
 
@@ -157,9 +157,9 @@ const KnownKey* find_known_key(std::string_view key) {
 std::vector<const KnownKey*> known_keys_like(std::string_view key) {
   std::vector<const KnownKey*> alike;
   const std::uint64_t own = characters_in(key);
-  const std::size_t shortest = key.size() - std::min(key.size(), kMostEditsInSlip);
-  for (const auto& [known, theirs] : keys_of_lengths(shortest, key.size() + kMostEditsInSlip)) {
-    if (!too_many_for_a_slip(own & ~theirs) && !too_many_for_a_slip(theirs & ~own)) alike.push_back(known);
+  const std::size_t shortest = key.size() - std::min(key.size(), kMostEditsInTypo);
+  for (const auto& [known, theirs] : keys_of_lengths(shortest, key.size() + kMostEditsInTypo)) {
+    if (!too_many_for_a_typo(own & ~theirs) && !too_many_for_a_typo(theirs & ~own)) alike.push_back(known);
   }
   std::ranges::sort(alike);
   return alike;

@@ -29,7 +29,7 @@ struct KnownKey {
 std::span<const KnownKey> known_keys();
 const KnownKey* find_known_key(std::string_view key);
 
-inline constexpr std::size_t kMostEditsInSlip = 2;
+inline constexpr std::size_t kMostEditsInTypo = 2;
 // All known keys within that many edits of `key`, whatever its case, and seldom any other. In the table's order.
 std::vector<const KnownKey*> known_keys_like(std::string_view key);
 

@@ -37,7 +37,7 @@ bool is_dns_label(std::string_view label) {
 
 }  // namespace
 
-std::string_view label_value_fault(std::string_view value) {
+std::string_view label_value_error(std::string_view value) {
   if (value.empty()) return {};
   if (!kInLabelValue.holds_all(value)) return "may hold only letters, digits, '-', '_' and '.'";
   if (!is_letter_or_digit(value.front()) || !is_letter_or_digit(value.back())) {
@@ -46,21 +46,21 @@ std::string_view label_value_fault(std::string_view value) {
   return value.size() > kLongestLabel ? "is longer than 63 characters" : "";
 }
 
-std::string_view label_key_fault(std::string_view key) {
+std::string_view label_key_error(std::string_view key) {
   const std::size_t slash = key.find('/');
   if (slash != std::string_view::npos) {
     if (key.find('/', slash + 1) != std::string_view::npos) return "has more than one slash";
-    if (!dns_subdomain_fault(key.substr(0, slash)).empty()) return "needs a lower-case domain name before its slash";
+    if (!dns_subdomain_error(key.substr(0, slash)).empty()) return "needs a lower-case domain name before its slash";
     key.remove_prefix(slash + 1);
   }
-  return key.empty() ? "has no name" : label_value_fault(key);
+  return key.empty() ? "has no name" : label_value_error(key);
 }
 
-std::string_view annotation_key_fault(std::string_view key) {
-  return label_key_fault(key).empty() ? "" : label_key_fault(lower(key));
+std::string_view annotation_key_error(std::string_view key) {
+  return label_key_error(key).empty() ? "" : label_key_error(lower(key));
 }
 
-std::string_view dns_subdomain_fault(std::string_view name) {
+std::string_view dns_subdomain_error(std::string_view name) {
   if (name.empty()) return "is empty";
   if (name.size() > kLongestSubdomain) return "is longer than 253 characters";
   for (std::size_t start = 0; start <= name.size();) {
@@ -73,7 +73,7 @@ std::string_view dns_subdomain_fault(std::string_view name) {
   return {};
 }
 
-std::string_view dns1035_label_fault(std::string_view name) {
+std::string_view dns1035_label_error(std::string_view name) {
   if (!is_dns_label(name)) return "may hold only lower-case letters and digits, with '-' between them";
   if (!is_lower_letter(name.front())) return "must start with a letter";
   return name.size() > kLongestLabel ? "is longer than 63 characters" : "";

@@ -5,10 +5,10 @@
 namespace usher::model {
 
 // Kubernetes' rules for names. Each function says what is wrong ("has more than one slash"), or nothing.
-std::string_view label_key_fault(std::string_view key);
-std::string_view annotation_key_fault(std::string_view key);
-std::string_view label_value_fault(std::string_view value);
-std::string_view dns_subdomain_fault(std::string_view name);
-std::string_view dns1035_label_fault(std::string_view name);
+std::string_view label_key_error(std::string_view key);
+std::string_view annotation_key_error(std::string_view key);
+std::string_view label_value_error(std::string_view value);
+std::string_view dns_subdomain_error(std::string_view name);
+std::string_view dns1035_label_error(std::string_view name);
 
 }  // namespace usher::model

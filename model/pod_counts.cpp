@@ -10,44 +10,44 @@ Count times(Count left, Count right) { return left && right ? Count(*left * *rig
 
 }  // namespace
 
-Count count_in(const Node& field, Count when_absent) {
+Count count_in(const Value& field, Count when_absent) {
   if (!field.is_set()) return when_absent;
   const Count count = field.integer();
   return count && *count >= 0 && *count <= std::numeric_limits<std::int32_t>::max() ? count : std::nullopt;
 }
 
-Count job_pods(const Node& job_spec) {
+Count job_pods(const Value& job_spec) {
   const Count parallelism = count_in(job_spec["parallelism"], 1);
   const Count completions = count_in(job_spec["completions"], parallelism);
   return parallelism && completions ? std::min(parallelism, completions) : std::nullopt;
 }
 
-Count job_template_pods(const Node& job_template) { return job_pods(job_template["spec"]); }
+Count job_template_pods(const Value& job_template) { return job_pods(job_template["spec"]); }
 
-Count replicated_job_pods(const Node& replicated_job) {
+Count replicated_job_pods(const Value& replicated_job) {
   return times(count_in(replicated_job["replicas"], 1), job_template_pods(replicated_job["template"]));
 }
 
-Count group_worker_pods(const Node& leader_worker_template) {
+Count group_worker_pods(const Value& leader_worker_template) {
   const Count size = count_in(leader_worker_template["size"], 1);
   if (!size || !leader_worker_template["leaderTemplate"].is_object()) return size;
   return std::max<std::int64_t>(*size - 1, 0);
 }
 
-Count ray_worker_pods(const Node& worker_group) {
+Count ray_worker_pods(const Value& worker_group) {
   const Count hosts = count_in(worker_group["numOfHosts"], 1);
   return times(count_in(worker_group["replicas"], 0), hosts == 0 ? 1 : hosts);
 }
 
-Count ray_submitter_pods(const Node& ray_job_spec) {
-  const Node& mode = ray_job_spec["submissionMode"];
+Count ray_submitter_pods(const Value& ray_job_spec) {
+  const Value& mode = ray_job_spec["submissionMode"];
   return !mode.is_set() || mode.string() == "K8sJobMode" ? 1 : 0;
 }
 
 // Only the job named "node" takes its size from the TrainJob; the others' are in the runtime.
-Count runtime_patch_pods(const Node& replicated_job) {
+Count runtime_patch_pods(const Value& replicated_job) {
   if (replicated_job["name"].string() != "node") return std::nullopt;
-  const Node* patches = &replicated_job;
+  const Value* patches = &replicated_job;
   while (patches->key() != "runtimePatches") patches = patches->parent();
   return count_in(patches->parent()->at("trainer.numNodes"), std::nullopt);
 }

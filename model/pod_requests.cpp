@@ -31,11 +31,11 @@ Quantity earlier(Quantity left, Quantity /*right*/) { return left; }
 Quantity later(Quantity /*left*/, Quantity right) { return right; }
 
 // A missing request is filled from the defaults, or else from the limit.
-Resources requested_in(const Node& resources, const Resources& defaults) {
+Resources requested_in(const Value& resources, const Resources& defaults) {
   Resources requests;
   requests.reserve(kUsualResources);
-  const auto fill_from = [&](const Node& map) {
-    for (const Node& entry : map.members()) {
+  const auto fill_from = [&](const Value& map) {
+    for (const Value& entry : map.members()) {
       if (std::ranges::find(requests, entry.key(), &Resource::name) != requests.end()) continue;
       if (const auto amount = Quantity::parse(entry.text())) merge_into(requests, entry.key(), *amount, earlier);
     }
@@ -57,7 +57,7 @@ std::optional<Quantity> java_memory(std::string_view text) {
 }
 
 // A TrainJob's trainer and a Spark role state what they need outside any container.
-Resources requested_by_role(const Node& role, const Resources& defaults) {
+Resources requested_by_role(const Value& role, const Resources& defaults) {
   Resources requests =
       role["resourcesPerNode"].is_set() ? requested_in(role["resourcesPerNode"], defaults) : Resources();
   if (const auto cores = Quantity::parse(role["coreRequest"].text())) merge_into(requests, "cpu", *cores, later);
@@ -71,23 +71,23 @@ Resources requested_by_role(const Node& role, const Resources& defaults) {
 }  // namespace
 
 Resources pod_requests(const PodSet& pods, const Resources& defaults) {
-  const Node& spec = *pods.spec;
+  const Value& spec = *pods.spec;
   Resources running;
   Resources starting;
-  for (const Node& container : spec["initContainers"].items()) {
+  for (const Value& container : spec["initContainers"].items()) {
     Resources needed = requested_in(container["resources"], defaults);
     merge_all(needed, running, std::plus());
     if (container["restartPolicy"].string() == "Always") running = needed;
     merge_all(starting, needed, larger);
   }
-  for (const Node& container : spec["containers"].items()) {
+  for (const Value& container : spec["containers"].items()) {
     Resources needed = requested_in(container["resources"], defaults);
     if (running.empty()) running.swap(needed);
     merge_all(running, needed, std::plus());
   }
   merge_all(running, starting, larger);
 
-  if (const Node& for_pod = spec["resources"]; for_pod.is_set()) {
+  if (const Value& for_pod = spec["resources"]; for_pod.is_set()) {
     // A pod-level limit stands in only for what no container requests.
     merge_all(running, read_resources(for_pod["limits"]), earlier);
     merge_all(running, read_resources(for_pod["requests"]), later);

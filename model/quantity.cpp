@@ -117,10 +117,10 @@ Quantity amount_of(const Resources& resources, std::string_view name) {
   return found == resources.end() ? Quantity() : found->amount;
 }
 
-Resources read_resources(const Node& map) {
+Resources read_resources(const Value& map) {
   Resources resources;
   resources.reserve(map.size());
-  for (const Node& entry : map.members()) {
+  for (const Value& entry : map.members()) {
     if (const auto amount = Quantity::parse(entry.text())) resources.push_back({std::string(entry.key()), *amount});
   }
   return resources;

@@ -8,7 +8,7 @@
 #include <string_view>
 #include <vector>
 
-#include "model/node.h"
+#include "model/value.h"
 
 namespace usher::model {
 
@@ -54,6 +54,6 @@ using Resources = std::vector<Resource>;
 // Zero for a resource that is not there.
 Quantity amount_of(const Resources& resources, std::string_view name);
 // From a map such as `requests` or `allocatable`; entries that are no quantity are left out.
-Resources read_resources(const Node& map);
+Resources read_resources(const Value& map);
 
 }  // namespace usher::model

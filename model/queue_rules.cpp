@@ -23,8 +23,8 @@ bool NameList::matches(std::string_view name) const {
          std::ranges::any_of(patterns_, [&](const std::string& pattern) { return glob_matches(pattern, name); });
 }
 
-Answer AccessList::admits(const User* user, std::string_view space) const {
-  if (namespaces.matches(space) || users.matches("*") || groups.matches("*")) return Answer::kYes;
+Answer AccessList::admits(const User* user, std::string_view namespace_name) const {
+  if (namespaces.matches(namespace_name) || users.matches("*") || groups.matches("*")) return Answer::kYes;
   if (user == nullptr) return users.entries().empty() && groups.entries().empty() ? Answer::kNo : Answer::kUnknown;
   const auto listed = [&](const std::string& group) { return groups.matches(group); };
   return users.matches(user->name) || std::ranges::any_of(user->groups, listed) ? Answer::kYes : Answer::kNo;
@@ -45,7 +45,7 @@ std::string AccessList::text() const {
 }
 
 Answer Mapping::matches(const User* submitter, std::string_view submitted_in) const {
-  if (!space.empty() && !glob_matches(space, submitted_in)) return Answer::kNo;
+  if (!namespace_name.empty() && !glob_matches(namespace_name, submitted_in)) return Answer::kNo;
   const bool any_user = user.empty() || user == "*";
   if (any_user && group.empty()) return Answer::kYes;
   if (submitter == nullptr) return Answer::kUnknown;
@@ -58,22 +58,22 @@ std::string Mapping::text() const {
   std::vector<std::string> conditions;
   if (!user.empty() && user != "*") conditions.push_back("user " + user);
   if (!group.empty()) conditions.push_back("group " + group);
-  if (!space.empty()) conditions.push_back("namespace " + space);
+  if (!namespace_name.empty()) conditions.push_back("namespace " + namespace_name);
   if (conditions.empty()) conditions.emplace_back("anyone");
   return printable(fmt::format("{} -> {}", fmt::join(conditions, ", "), target.empty() ? "not checked" : target));
 }
 
 void Mappings::add(Mapping mapping) {
-  Positions& positions = is_exact_name(mapping.user)    ? by_user_[mapping.user]
-                         : is_exact_name(mapping.group) ? by_group_[mapping.group]
-                         : is_exact_name(mapping.space) ? by_namespace_[mapping.space]
-                                                        : patterned_;
+  Positions& positions = is_exact_name(mapping.user)             ? by_user_[mapping.user]
+                         : is_exact_name(mapping.group)          ? by_group_[mapping.group]
+                         : is_exact_name(mapping.namespace_name) ? by_namespace_[mapping.namespace_name]
+                                                                 : patterned_;
   positions.push_back(all_.size());
   all_.push_back(std::move(mapping));
 }
 
-const Mapping* Mappings::first(const User* user, std::string_view space) const {
-  const auto possible = [&](const Mapping& mapping) { return mapping.matches(user, space) != Answer::kNo; };
+const Mapping* Mappings::first(const User* user, std::string_view namespace_name) const {
+  const auto possible = [&](const Mapping& mapping) { return mapping.matches(user, namespace_name) != Answer::kNo; };
   if (user == nullptr) {
     const auto found = std::ranges::find_if(all_, possible);
     return found == all_.end() ? nullptr : &*found;
@@ -88,7 +88,7 @@ const Mapping* Mappings::first(const User* user, std::string_view space) const {
   };
   consider(find(by_user_, user->name));
   for (const std::string& group : user->groups) consider(find(by_group_, group));
-  consider(find(by_namespace_, space));
+  consider(find(by_namespace_, namespace_name));
   consider(&patterned_);
   return best == all_.size() ? nullptr : &all_[best];
 }

@@ -35,7 +35,7 @@ struct AccessList {
   NameList namespaces;
 
   // `user` is null if unknown.
-  Answer admits(const User* user, std::string_view space) const;
+  Answer admits(const User* user, std::string_view namespace_name) const;
   // "users alice, bob; groups ml", or "nobody".
   std::string text() const;
 };
@@ -44,7 +44,7 @@ struct AccessList {
 struct Mapping {
   std::string user;
   std::string group;
-  std::string space;
+  std::string namespace_name;
   std::string target;  // may have variables; empty where usher is not to judge what the rule matches
 
   Answer matches(const User* submitter, std::string_view submitted_in) const;
@@ -55,7 +55,7 @@ class Mappings {
  public:
   void add(Mapping mapping);
   // The first that matches, or that might if the user were known. Null if none does.
-  const Mapping* first(const User* user, std::string_view space) const;
+  const Mapping* first(const User* user, std::string_view namespace_name) const;
   const std::vector<Mapping>& all() const { return all_; }
 
  private:

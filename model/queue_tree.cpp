@@ -107,7 +107,7 @@ bool is_queue_character(char character) {
          (character >= '0' && character <= '9') || character == '_' || character == '-';
 }
 
-std::string_view queue_path_fault(std::string_view path) {
+std::string_view queue_path_error(std::string_view path) {
   if (path.empty()) return "is empty";
   if (path.size() > 1024) return "is longer than 1024 characters";
   if (path.find(' ') != std::string_view::npos) return "has a space";
@@ -118,7 +118,7 @@ std::string_view queue_path_fault(std::string_view path) {
   return std::ranges::all_of(path, fits) ? "" : "has a character other than letters, digits, _, - and dots";
 }
 
-std::string_view yunikorn_name_fault(std::string_view name) {
+std::string_view yunikorn_name_error(std::string_view name) {
   if (name.empty()) return "has an empty segment";
   if (name.size() > 64) return "has a segment of more than 64 characters";
   const auto fits = [](char character) {

@@ -59,7 +59,7 @@ class QueueTree {
   // The queue at a path that starts with "root", or its deepest ancestor that exists.
   const Queue& deepest(std::string_view path) const;
   std::span<const Queue* const> named(std::string_view name) const;
-  // Names of queues that `name` may be a slip for, nearest first.
+  // Names of queues that `name` may be a typo for, nearest first.
   std::vector<std::string_view> similar_names(std::string_view name) const;
 
   // A policy's.
@@ -83,7 +83,7 @@ class QueueTree {
   std::deque<Queue> queues_;
   std::unordered_map<std::string_view, const Queue*> by_path_;
   std::unordered_map<std::string_view, std::vector<const Queue*>> by_name_;
-  // A slip leaves the start or the end of a name intact, so the right name sorts near it in one of these.
+  // A typo leaves the start or the end of a name intact, so the right name sorts near it in one of these.
   std::vector<Spelling> forwards_;
   std::vector<Spelling> backwards_;
 };
@@ -95,9 +95,9 @@ bool may_use_label(const Queue& queue, std::string_view label);
 // Whether a policy's queue may have this character in its name.
 bool is_queue_character(char character);
 // What is wrong with a policy's dotted path ("has an empty segment"), or nothing.
-std::string_view queue_path_fault(std::string_view path);
+std::string_view queue_path_error(std::string_view path);
 // What is wrong with one segment of a path of YuniKorn's, or nothing.
-std::string_view yunikorn_name_fault(std::string_view name);
+std::string_view yunikorn_name_error(std::string_view name);
 // With "root." in front, unless it is there.
 std::string from_root(std::string_view path);
 

@@ -20,10 +20,10 @@ Operator operator_named(std::string_view name) {
 
 }  // namespace
 
-Labels read_labels(const Node& map) {
+Labels read_labels(const Value& map) {
   Labels labels;
   labels.reserve(map.size());
-  for (const Node& entry : map.members()) labels.emplace_back(entry.key(), entry.text());
+  for (const Value& entry : map.members()) labels.emplace_back(entry.key(), entry.text());
   return labels;
 }
 
@@ -50,21 +50,21 @@ bool Requirement::admits(std::optional<std::string_view> value) const {
   return true;
 }
 
-Requirement read_requirement(const Node& expression) {
+Requirement read_requirement(const Value& expression) {
   Requirement requirement{.key = std::string(expression["key"].string()),
                           .op = operator_named(expression["operator"].string())};
-  const Node& values = expression["values"];
+  const Value& values = expression["values"];
   requirement.values.reserve(values.size());
-  for (const Node& value : values.items()) requirement.values.emplace_back(value.text());
+  for (const Value& value : values.items()) requirement.values.emplace_back(value.text());
   return requirement;
 }
 
-std::vector<Requirement> read_label_selector(const Node& selector) {
+std::vector<Requirement> read_label_selector(const Value& selector) {
   std::vector<Requirement> requirements;
-  for (const Node& entry : selector["matchLabels"].members()) {
+  for (const Value& entry : selector["matchLabels"].members()) {
     requirements.push_back({.key = std::string(entry.key()), .values = {std::string(entry.text())}});
   }
-  for (const Node& expression : selector["matchExpressions"].items()) {
+  for (const Value& expression : selector["matchExpressions"].items()) {
     requirements.push_back(read_requirement(expression));
   }
   return requirements;
@@ -101,9 +101,9 @@ bool Toleration::tolerates(const Taint& taint) const {
   return (!op.empty() && op != "Equal") || value == taint.value;
 }
 
-std::vector<Taint> read_taints(const Node& list) {
+std::vector<Taint> read_taints(const Value& list) {
   std::vector<Taint> taints;
-  for (const Node& taint : list.items()) {
+  for (const Value& taint : list.items()) {
     const std::string_view effect = taint["effect"].string();
     if (effect != "NoSchedule" && effect != "NoExecute") continue;
     taints.push_back({std::string(taint["key"].string()), std::string(taint["value"].text()), std::string(effect)});
@@ -111,10 +111,10 @@ std::vector<Taint> read_taints(const Node& list) {
   return taints;
 }
 
-std::vector<Toleration> read_tolerations(const Node& list) {
+std::vector<Toleration> read_tolerations(const Value& list) {
   std::vector<Toleration> tolerations;
   tolerations.reserve(list.size());
-  for (const Node& item : list.items()) {
+  for (const Value& item : list.items()) {
     tolerations.push_back({std::string(item["key"].string()), std::string(item["operator"].string()),
                            std::string(item["value"].text()), std::string(item["effect"].string())});
   }

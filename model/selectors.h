@@ -7,13 +7,13 @@
 #include <utility>
 #include <vector>
 
-#include "model/node.h"
+#include "model/value.h"
 
 namespace usher::model {
 
 using Labels = std::vector<std::pair<std::string, std::string>>;
 
-Labels read_labels(const Node& map);
+Labels read_labels(const Value& map);
 std::optional<std::string_view> label_value(const Labels& labels, std::string_view key);
 
 enum class Operator { kIn, kNotIn, kExists, kDoesNotExist, kGt, kLt, kUnknown };
@@ -30,9 +30,9 @@ struct Requirement {
 };
 
 // From {key, operator, values}.
-Requirement read_requirement(const Node& expression);
+Requirement read_requirement(const Value& expression);
 // From {matchLabels, matchExpressions}.
-std::vector<Requirement> read_label_selector(const Node& selector);
+std::vector<Requirement> read_label_selector(const Value& selector);
 bool matches(std::span<const Requirement> requirements, const Labels& labels);
 // "team=research", "zone in (a, b)"
 std::string describe(const Requirement& requirement);
@@ -55,7 +55,7 @@ struct Toleration {
   bool operator==(const Toleration&) const = default;
 };
 
-std::vector<Taint> read_taints(const Node& list);
-std::vector<Toleration> read_tolerations(const Node& list);
+std::vector<Taint> read_taints(const Value& list);
+std::vector<Toleration> read_tolerations(const Value& list);
 
 }  // namespace usher::model

@@ -71,7 +71,7 @@ bool glob_matches(std::string_view pattern, std::string_view text);
 // Insertions, deletions, replacements and swaps of neighbours; `limit + 1` if more than `limit` are needed.
 // Meant for limits up to 4: the cost grows exponentially with the limit, and linearly with the texts.
 std::size_t edit_distance(std::string_view left, std::string_view right, std::size_t limit);
-// The candidates that `name` is probably a slip for, nearest first.
+// The candidates that `name` is probably a typo for, nearest first.
 std::vector<std::string_view> nearest_names(std::string_view name, std::span<const std::string_view> candidates,
                                             std::size_t most = 3);
 

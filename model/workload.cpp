@@ -16,63 +16,63 @@ using Level = Metadata::Level;
 constexpr std::size_t kMostDeclared = 64;
 constexpr std::size_t kUsualPodSets = 2;
 
-StringMap string_map(const Node& base, std::string_view via, std::string_view name) {
+StringMap string_map(const Value& base, std::string_view via, std::string_view name) {
   return {.base = &base, .via = via, .name = name, .node = &(via.empty() ? base : base[via])[name]};
 }
 
-Metadata metadata_in(const Node& base, std::string_view via, Level level) {
+Metadata metadata_in(const Value& base, std::string_view via, Level level) {
   return {
       .level = level, .labels = string_map(base, via, "labels"), .annotations = string_map(base, via, "annotations")};
 }
 
 // Follows a path such as spec.roles[].template, spec.roles[2].template or spec.roles.*.template.
 template <class Visit>
-void for_each_at(const Node& node, std::string_view path, const Visit& visit) {
+void for_each_at(const Value& node, std::string_view path, const Visit& visit) {
   if (!node.is_object()) return;
   if (path.empty()) return visit(node);
   const std::string_view step = path.substr(0, path.find('.'));
   const std::string_view rest = path.substr(std::min(step.size() + 1, path.size()));
   const std::size_t bracket = step.find('[');
   if (step == "*") {
-    for (const Node& member : node.members()) for_each_at(member, rest, visit);
+    for (const Value& member : node.members()) for_each_at(member, rest, visit);
   } else if (bracket == std::string_view::npos || !step.ends_with(']')) {
     for_each_at(node[step], rest, visit);
   } else {
     const auto index = parse_integer(step.substr(bracket + 1, step.size() - bracket - 2));
-    for (const Node& item : node[step.substr(0, bracket)].items()) {
+    for (const Value& item : node[step.substr(0, bracket)].items()) {
       if (!index || *index == item.index()) for_each_at(item, rest, visit);
     }
   }
 }
 
 // Adds the entries of a nodeSelector whose keys are not taken yet.
-void select_by(PodSet& pods, const Node& map) {
+void select_by(PodSet& pods, const Value& map) {
   if (map.size() == 0) return;
   std::unordered_set<std::string_view> taken;
   for (const NodeRequirement& earlier : pods.selector) taken.insert(earlier.field->key());
-  for (const Node& entry : map.members()) {
+  for (const Value& entry : map.members()) {
     if (!entry.is_string() || taken.contains(entry.key())) continue;
     pods.selector.push_back({{.key = std::string(entry.key())}, &entry});
     pods.selector.back().values.emplace_back(entry.text());
   }
 }
 
-void read_scheduling(PodSet& pods, const Node& affinity, const Node& tolerations) {
+void read_scheduling(PodSet& pods, const Value& affinity, const Value& tolerations) {
   select_by(pods, *pods.node_selector.node);
   select_by(pods, *pods.node_selector.underlay);
-  const Node& required = affinity["nodeAffinity"]["requiredDuringSchedulingIgnoredDuringExecution"];
-  for (const Node& term : required["nodeSelectorTerms"].items()) {
+  const Value& required = affinity["nodeAffinity"]["requiredDuringSchedulingIgnoredDuringExecution"];
+  for (const Value& term : required["nodeSelectorTerms"].items()) {
     AffinityTerm& read = pods.affinity.emplace_back();
     read.match_fields = &term["matchFields"];
-    for (const Node& expression : term["matchExpressions"].items()) {
+    for (const Value& expression : term["matchExpressions"].items()) {
       read.requirements.push_back({read_requirement(expression), &expression});
     }
   }
   pods.tolerations = read_tolerations(tolerations);
 }
 
-PodSet from_template(const Node& pod_template) {
-  const Node& spec = pod_template["spec"];
+PodSet from_template(const Value& pod_template) {
+  const Value& spec = pod_template["spec"];
   PodSet pods{.role = &pod_template,
               .pod_template = &pod_template,
               .spec = &spec,
@@ -82,9 +82,9 @@ PodSet from_template(const Node& pod_template) {
   return pods;
 }
 
-PodSet from_flat_role(const Node& role) {
-  const Node& pod_template = role["template"];
-  const Node& spec = pod_template["spec"];
+PodSet from_flat_role(const Value& role) {
+  const Value& pod_template = role["template"];
+  const Value& spec = pod_template["spec"];
   PodSet pods{.pod_template = &role,
               .spec = &spec,
               .metadata = metadata_in(role, {}, Level::kPod),
@@ -102,7 +102,7 @@ PodSet from_flat_role(const Node& role) {
   return pods;
 }
 
-std::string_view name_of_role(const TemplateSite& site, const Node& role, std::string_view object_name) {
+std::string_view name_of_role(const TemplateSite& site, const Value& role, std::string_view object_name) {
   if (!site.name.empty()) return site.name;
   if (site.role.ends_with('*')) return role.key();
   if (!site.role.ends_with(']')) return object_name;
@@ -113,11 +113,11 @@ class Decoder {
  public:
   Decoder(Workload& workload, std::span<const Kind> custom_kinds) : workload_(workload), custom_kinds_(custom_kinds) {}
 
-  void add_pod_sets(const Node& object, const Kind& kind) {
+  void add_pod_sets(const Value& object, const Kind& kind) {
     const std::string_view object_name = name_in(object["metadata"]);
     for (const TemplateSite& site : kind.sites) {
-      for_each_at(object, site.role, [&](const Node& role) {
-        const Node& pod_template = role.at(site.pod_template);
+      for_each_at(object, site.role, [&](const Value& role) {
+        const Value& pod_template = role.at(site.pod_template);
         if (!pod_template.is_object()) return;
         if (site.shape == TemplateSite::Shape::kWrapped) {
           if (&object == workload_.object) unwrap(role, pod_template);
@@ -133,7 +133,7 @@ class Decoder {
         if (!site.job_metadata.empty()) {
           // The metadata may be absent, but what holds it is on the way to the pod template.
           const std::size_t dot = site.job_metadata.rfind('.');
-          const Node& job =
+          const Value& job =
               dot == std::string::npos ? role : role.at(std::string_view(site.job_metadata).substr(0, dot));
           pods.job_metadata = metadata_in(job, "metadata", Level::kJobTemplate);
           workload_.inner_metadata.push_back(pods.job_metadata);
@@ -144,7 +144,7 @@ class Decoder {
   }
 
  private:
-  void unwrap(const Node& component, const Node& wrapped) {
+  void unwrap(const Value& component, const Value& wrapped) {
     const Kind* kind = find_kind(wrapped["apiVersion"].string(), wrapped["kind"].string(), custom_kinds_);
     if (kind == nullptr || !kind->is("", "Pod")) {
       workload_.inner_metadata.push_back(metadata_in(wrapped, "metadata", Level::kJobTemplate));
@@ -154,13 +154,13 @@ class Decoder {
       return;
     }
     // A template is read once, however many declarations point at it.
-    std::unordered_set<const Node*> seen;
-    for (const Node& declared : component["podSets"].items()) {
+    std::unordered_set<const Value*> seen;
+    for (const Value& declared : component["podSets"].items()) {
       const std::string_view path = declared["path"].string();
       if (declared.index() == kMostDeclared) break;
       if (path.empty() || path.find('*') != std::string_view::npos || path.find("[]") != std::string_view::npos)
         continue;
-      for_each_at(component, path, [&](const Node& pod_template) {
+      for_each_at(component, path, [&](const Value& pod_template) {
         if (!seen.insert(&pod_template).second) return;
         PodSet& pods = workload_.pod_sets.emplace_back(from_template(pod_template));
         pods.name = name_in(wrapped["metadata"]);
@@ -185,7 +185,7 @@ Count least_admitted(const Workload& workload, const PodSet& pods) {
 // it, with the trainer's requests.
 void count_overlays_once(Workload& workload) {
   PodSet* counted = nullptr;
-  const Node* trainer = nullptr;
+  const Value* trainer = nullptr;
   for (PodSet& pods : workload.pod_sets) {
     if (pods.complete || pods.patchable || pods.name != "node") continue;
     if (trainer == nullptr) trainer = pods.role;
@@ -200,37 +200,37 @@ void count_overlays_once(Workload& workload) {
 
 }  // namespace
 
-const Node& StringMap::operator[](std::string_view key) const {
-  const Node& own = (*node)[key];
+const Value& StringMap::operator[](std::string_view key) const {
+  const Value& own = (*node)[key];
   return own.exists() ? own : (*underlay)[key];
 }
 
-FieldPath StringMap::path(const Node& root) const {
+FieldPath StringMap::path(const Value& root) const {
   return (via.empty() ? FieldPath::of(*base, root) : FieldPath::of(*base, root).child(via)).child(name);
 }
 
-std::size_t bytes_in(const Node& annotations) {
+std::size_t bytes_in(const Value& annotations) {
   std::size_t bytes = 0;
-  for (const Node& entry : annotations.members()) bytes += entry.key().size() + entry.text().size();
+  for (const Value& entry : annotations.members()) bytes += entry.key().size() + entry.text().size();
   return bytes;
 }
 
-std::string_view name_in(const Node& metadata) {
+std::string_view name_in(const Value& metadata) {
   return metadata["name"].string().empty() ? metadata["generateName"].string() : metadata["name"].string();
 }
 
-std::string_view namespace_in(const Node& metadata, std::string_view otherwise) {
+std::string_view namespace_in(const Value& metadata, std::string_view otherwise) {
   const std::string_view named = metadata["namespace"].string();
   return named.empty() ? otherwise : named;
 }
 
-Workload decode(const Node& object, const Kind& kind, std::string_view default_namespace,
+Workload decode(const Value& object, const Kind& kind, std::string_view default_namespace,
                 std::span<const Kind> custom_kinds) {
-  const Node& metadata = object["metadata"];
+  const Value& metadata = object["metadata"];
   Workload workload{.kind = &kind,
                     .object = &object,
                     .name = name_in(metadata),
-                    .space = namespace_in(metadata, default_namespace),
+                    .namespace_name = namespace_in(metadata, default_namespace),
                     .metadata = metadata_in(object, "metadata", Level::kObject)};
   workload.pod_sets.reserve(kUsualPodSets);
   Decoder(workload, custom_kinds).add_pod_sets(object, kind);

@@ -104,9 +104,9 @@ model::Kind custom_kind_of(const Setting& item) {
   const Setting& name = item.required("kind");
   const Setting& resource = item["resource"];
   model::Kind kind{.custom = true};
-  kind.group = api_name_of(group, model::dns_subdomain_fault(group.text()));
-  kind.name = api_name_of(name, model::dns1035_label_fault(model::lower(name.text())));
-  kind.resource = resource.given() ? api_name_of(resource, model::dns1035_label_fault(resource.text()))
+  kind.group = api_name_of(group, model::dns_subdomain_error(group.text()));
+  kind.name = api_name_of(name, model::dns1035_label_error(model::lower(name.text())));
+  kind.resource = resource.given() ? api_name_of(resource, model::dns1035_label_error(resource.text()))
                                    : model::lower(kind.name) + 's';
   const Setting& pod_sets = item.required("podSets");
   for (const Setting& pod_set : pod_sets.items()) kind.sites.push_back(site_of(pod_set));

@@ -17,7 +17,7 @@ namespace {
 constexpr std::size_t kMostInheritedLabels = 500'000;
 
 const std::string& node_label_of(const Setting& setting) {
-  const std::string_view fault = model::label_value_fault(setting.text());
+  const std::string_view fault = model::label_value_error(setting.text());
   if (!fault.empty()) setting.fail(fmt::format("the node label {} {}", model::quote(setting.scalar), fault));
   return setting.scalar;
 }
@@ -27,7 +27,7 @@ std::shared_ptr<const model::AccessList> access_list_of(const Setting& submit) {
   auto list = std::make_shared<model::AccessList>();
   for (const Setting& user : submit["users"].items()) list->users.add(user.text());
   for (const Setting& group : submit["groups"].items()) list->groups.add(group.text());
-  for (const Setting& space : submit["namespaces"].items()) list->namespaces.add(space.text());
+  for (const Setting& namespace_name : submit["namespaces"].items()) list->namespaces.add(namespace_name.text());
   return list;
 }
 
@@ -68,7 +68,7 @@ class TreeLoader {
     }
     model::Queue* queue = tree_.add(parent, name.scalar);
     if (queue == nullptr) name.fail(fmt::format("{} has two queues named {}", parent.path, quoted));
-    if (const auto fault = model::queue_path_fault(queue->path); !fault.empty()) {
+    if (const auto fault = model::queue_path_error(queue->path); !fault.empty()) {
       name.fail(fmt::format("the path of {} {}", quoted, fault));
     }
     labels_ += queue->accessible_labels.size();
@@ -130,7 +130,7 @@ std::string sample_of(std::string_view target, const Setting& place) {
 
 // A target without variables becomes its full path; one with a parent gets "root." in front.
 std::string checked_target(std::string_view target, const Setting& place, const model::QueueTree& tree) {
-  if (const auto fault = model::queue_path_fault(sample_of(target, place)); !fault.empty()) {
+  if (const auto fault = model::queue_path_error(sample_of(target, place)); !fault.empty()) {
     place.fail(fmt::format("the queue path {} {}", model::quote(target), fault));
   }
   if (target.find('%') == std::string_view::npos) {
@@ -202,7 +202,7 @@ void read_queue_keys(const Setting& queues, model::Policy::Queues& into) {
 }  // namespace
 
 const std::string& label_key_of(const Setting& setting) {
-  const std::string_view fault = model::label_key_fault(setting.text());
+  const std::string_view fault = model::label_key_error(setting.text());
   if (!fault.empty()) setting.fail(fmt::format("the key {} {}", model::quote(setting.scalar), fault));
   return setting.scalar;
 }

@@ -6,8 +6,8 @@
 #include <string_view>
 #include <vector>
 
-#include "model/node.h"
 #include "model/queue_tree.h"
+#include "model/value.h"
 
 namespace usher::policy {
 
@@ -24,7 +24,7 @@ struct VolcanoQueue {
   bool operator==(const VolcanoQueue&) const = default;
 };
 
-VolcanoQueue read_volcano_queue(const model::Node& object);
+VolcanoQueue read_volcano_queue(const model::Value& object);
 std::shared_ptr<const model::QueueTree> volcano_tree(std::span<const VolcanoQueue> queues);
 
 }  // namespace usher::policy

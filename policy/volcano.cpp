@@ -65,15 +65,15 @@ class VolcanoTreeBuilder {
 
 }  // namespace
 
-VolcanoQueue read_volcano_queue(const model::Node& object) {
+VolcanoQueue read_volcano_queue(const model::Value& object) {
   VolcanoQueue queue{std::string(object.at("metadata.name").string()), std::string(object.at("spec.parent").string()),
                      std::string(object.at("status.state").string())};
   std::map<std::string_view, model::QueueQuota> quotas;
-  for (const model::Node& entry : object.at("spec.guarantee.resource").members()) {
+  for (const model::Value& entry : object.at("spec.guarantee.resource").members()) {
     quotas[entry.key()].guaranteed = entry.text();
   }
-  for (const model::Node& entry : object.at("spec.deserved").members()) quotas[entry.key()].guaranteed = entry.text();
-  for (const model::Node& entry : object.at("spec.capability").members()) quotas[entry.key()].most = entry.text();
+  for (const model::Value& entry : object.at("spec.deserved").members()) quotas[entry.key()].guaranteed = entry.text();
+  for (const model::Value& entry : object.at("spec.capability").members()) quotas[entry.key()].most = entry.text();
   for (const auto& [resource, quota] : quotas) {
     queue.quotas.push_back({std::string(resource), quota.guaranteed, quota.most});
   }

@@ -19,7 +19,7 @@ namespace {
 std::string yaml_string(std::string_view text) {
   constexpr std::array<std::string_view, 9> kKeywords{"y", "n", "yes", "no", "on", "off", "true", "false", "null"};
   const std::string folded = model::lower(text);
-  if (model::queue_path_fault(text).empty() && folded.front() >= 'a' && folded.front() <= 'z' &&
+  if (model::queue_path_error(text).empty() && folded.front() >= 'a' && folded.front() <= 'z' &&
       !model::contains(kKeywords, folded)) {
     return std::string(text);
   }

@@ -90,7 +90,7 @@ class YuniKornReader {
   void add_children(const Setting& children, model::Queue& parent) {
     for (const Setting& child : children.items()) {
       const Setting& name = child.required("name");
-      if (const auto fault = model::yunikorn_name_fault(name.spelling()); !fault.empty()) {
+      if (const auto fault = model::yunikorn_name_error(name.spelling()); !fault.empty()) {
         name.fail(fmt::format("the queue name {} {}", model::quote(name.scalar), fault));
       }
       model::Queue* queue = tree_->add(parent, model::lower(name.scalar));
@@ -149,7 +149,7 @@ class YuniKornReader {
       return;
     }
     for (const std::string_view segment : model::split(rule.value, '.')) {
-      const std::string_view fault = model::yunikorn_name_fault(segment);
+      const std::string_view fault = model::yunikorn_name_error(segment);
       if (!fault.empty()) value.fail(fmt::format("the queue {} {}", model::quote(value.scalar), fault));
     }
     if (rule.value.starts_with("root") && setting["parent"].given()) {

@@ -21,7 +21,7 @@ constexpr std::chrono::seconds kTimeToConfirm{1};
 HttpResponse review_response(std::string body) { return {.body = std::move(body), .content_type = "application/json"}; }
 
 HttpResponse not_a_review(std::string_view reason) {
-  return refusal(400, Fault::kBadReview, fmt::format("the body is not an AdmissionReview: {}", reason));
+  return refusal(400, ErrorReason::kBadReview, fmt::format("the body is not an AdmissionReview: {}", reason));
 }
 
 bool enforces_queues(const model::Policy& policy) {
@@ -42,7 +42,7 @@ void Admission::confirmed(cluster::ViewPointer view) {
     return;
   }
   trust_absence_ = false;
-  state_.report(Fault::kUnconfirmed, "the API server did not say in time whether a missing object exists");
+  state_.report(ErrorReason::kUnconfirmed, "the API server did not say in time whether a missing object exists");
 }
 
 std::optional<HttpResponse> Admission::attempt(model::JsonReader& reader) {
@@ -57,7 +57,7 @@ std::optional<HttpResponse> Admission::attempt_large() {
   }
   MemoryLease lease(state_.memory);
   if (!lease.grow(needed, MemoryBudget::Use::kParser)) {
-    return try_again(Fault::kMemoryLimit, "other requests hold the memory that this review needs; try again");
+    return try_again(ErrorReason::kMemoryLimit, "other requests hold the memory that this review needs; try again");
   }
   std::optional<HttpResponse> response;
   {
@@ -88,13 +88,13 @@ std::optional<HttpResponse> Admission::judge(const Review& review) {
       confirmed(nullptr);
       decision = decide(review);
     }
-    for (const std::string_view rule : decision.failed_rules) state_.report(Fault::kRuleFailed, rule);
+    for (const std::string_view rule : decision.failed_rules) state_.report(ErrorReason::kRuleFailed, rule);
     HttpResponse response = review_response(answer(review.uid, decision, webhook_));
     log_decision(state_.log, webhook_, review, decision);
     state_.metrics.count(webhook_, review.operation, decision, Clock::now() - start_);
     return response;
   } catch (const std::exception& error) {
-    state_.report(Fault::kInternal, error.what());
+    state_.report(ErrorReason::kInternal, error.what());
     return review_response(answer_unjudged(review.uid, "usher failed; its log has the cause", policy_->mode));
   }
 }
@@ -119,8 +119,8 @@ bool Admission::add_questions(const model::Decision& decision) {
 HttpResponse Admission::past_limits(std::string_view cause) {
   const std::string reason = fmt::format("the review is past usher's limits: {}", cause);
   const std::string_view uid = skim_uid(body_);
-  if (uid.empty() || enforces_queues(*policy_)) return refusal(400, Fault::kJsonLimit, reason);
-  state_.report(Fault::kJsonLimit, reason);
+  if (uid.empty() || enforces_queues(*policy_)) return refusal(400, ErrorReason::kJsonLimit, reason);
+  state_.report(ErrorReason::kJsonLimit, reason);
   return review_response(answer_unjudged(uid, cause, policy_->mode));
 }
 

@@ -35,7 +35,7 @@ Task<void> Connection::serve() {
     enter(Phase::kIdle);
     open = co_await exchange();
   }
-  if (!channel_.tls_failure().empty()) state_.report(Fault::kTls, channel_.tls_failure());
+  if (!channel_.tls_failure().empty()) state_.report(ErrorReason::kTls, channel_.tls_failure());
   channel_.finish_writing();
   // Closing with bytes unread would reset the connection, and a client that is still sending would lose the answer.
   for (bool sending = phase_ == Phase::kAnswering; sending;) {
@@ -70,7 +70,7 @@ Task<bool> Connection::exchange() {
   if (!received) co_return false;
 
   std::optional<HttpResponse> response = std::move(parser.rejection());
-  if (past_limit_) response = try_again(Fault::kConnectionLimit, "too many connections; try again");
+  if (past_limit_) response = try_again(ErrorReason::kConnectionLimit, "too many connections; try again");
   const bool reusable = !response && parser.request().keep_alive;
   if (!response) response = co_await respond(parser.request());
   if (response->fault) state_.report(*response->fault, model::trim(response->body));
@@ -117,7 +117,7 @@ void Connection::feed(RequestParser& parser, std::string_view bytes) {
 bool Connection::time_out(RequestParser& parser) const {
   if (phase_ == Phase::kIdle) return false;
   parser.rejection() =
-      refusal(408, Fault::kTimeout,
+      refusal(408, ErrorReason::kTimeout,
               fmt::format("the request did not arrive within {:g} s", state_.limits.request_timeout.count()));
   return true;
 }
@@ -152,7 +152,7 @@ Task<cluster::ViewPointer> Connection::confirm(const Admission& admission) {
       asio::post(executor, [deliver, view = std::move(view)] { deliver(view); });
     });
   } catch (const std::exception& error) {
-    state_.report(Fault::kInternal, error.what());
+    state_.report(ErrorReason::kInternal, error.what());
     co_return nullptr;
   }
   boost::system::error_code cancelled;

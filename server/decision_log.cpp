@@ -46,7 +46,7 @@ void log_decision(Log& log, Webhook webhook, const Review& review, const model::
       .text("uid", review.uid)
       .text("operation", name_of(review.operation))
       .text("kind", decision.kind)
-      .text("namespace", decision.space)
+      .text("namespace", decision.namespace_name)
       .text("name", decision.name)
       .text("user", review.user.name)
       .text("queue", decision.queue)

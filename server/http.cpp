@@ -17,11 +17,11 @@ namespace usher::server {
 namespace beast = boost::beast;
 namespace http = beast::http;
 
-HttpResponse refusal(unsigned status, Fault fault, std::string_view reason) {
+HttpResponse refusal(unsigned status, ErrorReason fault, std::string_view reason) {
   return {.status = status, .body = model::printable(reason) + '\n', .fault = fault};
 }
 
-HttpResponse try_again(Fault fault, std::string_view reason) {
+HttpResponse try_again(ErrorReason fault, std::string_view reason) {
   HttpResponse response = refusal(429, fault, reason);
   response.more_headers = "Retry-After: 1\r\n";
   return response;
@@ -67,15 +67,16 @@ class RequestParser::Reader final : public http::basic_parser<true> {
  private:
   void reject(beast::error_code error) {
     if (error == http::error::header_limit) {
-      rejection = refusal(431, Fault::kHeaderTooLarge,
+      rejection = refusal(431, ErrorReason::kHeaderTooLarge,
                           fmt::format("the headers are larger than the limit of {} bytes", Limits::kHeaderSize));
     } else if (error == http::error::body_limit) {
-      rejection = refusal(413, Fault::kBodyTooLarge,
+      rejection = refusal(413, ErrorReason::kBodyTooLarge,
                           fmt::format("the body is larger than the limit of {} bytes", largest_body_));
     } else if (error == http::error::bad_alloc) {
-      rejection = try_again(Fault::kMemoryLimit, "other requests hold the memory that this body needs; try again");
+      rejection =
+          try_again(ErrorReason::kMemoryLimit, "other requests hold the memory that this body needs; try again");
     } else {
-      rejection = refusal(400, Fault::kBadRequest, fmt::format("invalid HTTP request: {}", error.message()));
+      rejection = refusal(400, ErrorReason::kBadRequest, fmt::format("invalid HTTP request: {}", error.message()));
     }
     std::string().swap(request.body);
     lease_.release();

@@ -6,7 +6,7 @@
 #include <string>
 #include <string_view>
 
-#include "server/fault.h"
+#include "server/error_reason.h"
 #include "server/memory.h"
 
 namespace usher::server {
@@ -23,14 +23,14 @@ struct HttpResponse {
   unsigned status = 200;
   std::string body;
   std::string_view content_type = "text/plain; charset=utf-8";
-  std::string_view more_headers;  // whole lines
-  std::optional<Fault> fault;     // to report, with the body as its detail
+  std::string_view more_headers;     // whole lines
+  std::optional<ErrorReason> fault;  // to report, with the body as its detail
 };
 
 // A response that says in one line why the request was not served.
-HttpResponse refusal(unsigned status, Fault fault, std::string_view reason);
+HttpResponse refusal(unsigned status, ErrorReason fault, std::string_view reason);
 // The API server answers a 429 by trying again, until its timeout.
-HttpResponse try_again(Fault fault, std::string_view reason);
+HttpResponse try_again(ErrorReason fault, std::string_view reason);
 
 std::string serialize(const HttpResponse& response, const HttpRequest& request, bool keep_alive);
 

@@ -131,7 +131,8 @@ struct Metrics::Series {
 
   void add_faults() {
     auto& family = counters(registry, "usher_errors_total", "Requests and connections that went wrong.");
-    for (const std::string_view name : kFaultNames) faults.push_back(&family.Add({{"reason", std::string(name)}}));
+    for (const std::string_view name : kErrorReasonNames)
+      faults.push_back(&family.Add({{"reason", std::string(name)}}));
   }
 
   void add_reloads() {
@@ -181,7 +182,7 @@ void Metrics::count(Webhook webhook, validators::Operation operation, const mode
   }
 }
 
-void Metrics::count(Fault fault) { series_->faults[slot(fault)]->Increment(); }
+void Metrics::count(ErrorReason fault) { series_->faults[slot(fault)]->Increment(); }
 
 void Metrics::count_reload(Reloadable source, bool succeeded) {
   const Series::Reloads& reloads = series_->reloads[slot(source)];

@@ -10,7 +10,7 @@
 
 #include "cluster/source.h"
 #include "model/decision.h"
-#include "server/fault.h"
+#include "server/error_reason.h"
 #include "server/review.h"
 
 namespace usher::server {
@@ -39,7 +39,7 @@ class Metrics {
   void expect_requests(model::Mode mode);
   void count(Webhook webhook, validators::Operation operation, const model::Decision& decision,
              std::chrono::duration<double> duration);
-  void count(Fault fault);
+  void count(ErrorReason fault);
   void count_reload(Reloadable source, bool succeeded);
 
   // In Prometheus' text format.

@@ -34,7 +34,7 @@ void load_certificate(State& state, const std::vector<std::string>& paths, const
     const std::string cause = fmt::format("{}: the certificate has expired", paths[0]);
     if (state.tls.get() != nullptr) throw std::runtime_error(cause);
     // With nothing else to serve, staying up lets the metric tell of it, and the renewal be taken up at once.
-    state.report(Fault::kTls, cause);
+    state.report(ErrorReason::kTls, cause);
   }
   state.tls.set(std::move(tls));
 }

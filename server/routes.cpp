@@ -8,13 +8,13 @@ namespace usher::server {
 namespace {
 
 HttpResponse no_such_path(const HttpRequest& request, std::string_view paths) {
-  return refusal(404, Fault::kBadRequest,
+  return refusal(404, ErrorReason::kBadRequest,
                  fmt::format("no such path: {}; this port has {}", model::quote(request.path), paths));
 }
 
 HttpResponse wrong_method(const HttpRequest& request, std::string_view allow_header) {
   HttpResponse response =
-      refusal(405, Fault::kBadRequest,
+      refusal(405, ErrorReason::kBadRequest,
               fmt::format("{} does not take the method {}", request.path, model::quote(request.method)));
   response.more_headers = allow_header;
   return response;
@@ -45,7 +45,7 @@ std::variant<Webhook, HttpResponse> route_webhook(const HttpRequest& request) {
   const std::string_view path = request.path;
   if (path != "/validate" && path != "/mutate") return no_such_path(request, "/validate and /mutate");
   if (request.method != "POST") return wrong_method(request, "Allow: POST\r\n");
-  if (!request.is_json) return refusal(415, Fault::kBadRequest, "the Content-Type must be application/json");
+  if (!request.is_json) return refusal(415, ErrorReason::kBadRequest, "the Content-Type must be application/json");
   return path == "/mutate" ? Webhook::kMutate : Webhook::kValidate;
 }
 

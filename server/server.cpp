@@ -103,7 +103,7 @@ class Listener {
         hand_over(socket);
         return accept();
       }
-      state_.report(Fault::kAccept, error.message());
+      state_.report(ErrorReason::kAccept, error.message());
       pause_.expires_after(kPauseAfterFailedAccept);
       pause_.async_wait([this](error_code) { accept(); });
     });

@@ -7,13 +7,13 @@ State::State(const Limits& chosen_limits, int log_descriptor)
   policy.set(std::make_shared<const model::Policy>());
 }
 
-void State::report(Fault fault, std::string_view detail) {
+void State::report(ErrorReason fault, std::string_view detail) {
   metrics.count(fault);
   const auto index = static_cast<std::size_t>(fault);
   const Clock::time_point now = Clock::now();
   if (now < quiet_until_[index].load()) return;
   quiet_until_[index] = now + std::chrono::seconds(1);
-  log.write(LogLine(LogLine::Level::kError, "error").text("reason", kFaultNames[index]).text("detail", detail));
+  log.write(LogLine(LogLine::Level::kError, "error").text("reason", kErrorReasonNames[index]).text("detail", detail));
 }
 
 }  // namespace usher::server

@@ -9,7 +9,7 @@
 
 #include "cluster/source.h"
 #include "model/policy.h"
-#include "server/fault.h"
+#include "server/error_reason.h"
 #include "server/log.h"
 #include "server/memory.h"
 #include "server/metrics.h"
@@ -45,7 +45,7 @@ class State {
   State(const Limits& chosen_limits, int log_descriptor);
 
   // Counts the fault, and logs it unless one of its kind was logged within the last second.
-  void report(Fault fault, std::string_view detail);
+  void report(ErrorReason fault, std::string_view detail);
 
   const Limits limits;
   Log log;
@@ -59,7 +59,7 @@ class State {
   std::atomic<bool> terminating = false;
 
  private:
-  std::array<std::atomic<Clock::time_point>, kFaultNames.size()> quiet_until_{};
+  std::array<std::atomic<Clock::time_point>, kErrorReasonNames.size()> quiet_until_{};
 };
 
 }  // namespace usher::server

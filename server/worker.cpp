@@ -62,7 +62,7 @@ class Worker::Loop {
       socket.non_blocking(true);
       const bool past_limit = open > most_open_ && !close_longest_idle();
       if (past_limit && open > most_open_ + kRefusalsAtOnce) {
-        return abandon(Fault::kConnectionLimit, "too many connections");
+        return abandon(ErrorReason::kConnectionLimit, "too many connections");
       }
       const auto tls = bench_.port == Port::kWebhook ? bench_.state.tls.get() : nullptr;
       const auto connection =
@@ -70,7 +70,7 @@ class Worker::Loop {
       asio::co_spawn(io_.get_executor(), connection->serve(),
                      [this, connection](const std::exception_ptr& failure) { finish(connection, failure); });
     } catch (const std::exception& error) {
-      abandon(Fault::kAccept, error.what());
+      abandon(ErrorReason::kAccept, error.what());
     }
   }
 
@@ -80,11 +80,11 @@ class Worker::Loop {
       if (failure) std::rethrow_exception(failure);
       --open_;
     } catch (const std::exception& error) {
-      abandon(Fault::kInternal, error.what());
+      abandon(ErrorReason::kInternal, error.what());
     }
   }
 
-  void abandon(Fault fault, std::string_view detail) {
+  void abandon(ErrorReason fault, std::string_view detail) {
     --open_;
     bench_.state.report(fault, detail);
   }

@@ -53,14 +53,14 @@ bool is_controller(const model::User& user, const model::Policy& policy) {
 
 }  // namespace
 
-bool has_judged_owner(const model::Node& object, const model::Policy& policy) {
-  return std::ranges::any_of(object.at("metadata.ownerReferences").items(), [&](const model::Node& owner) {
+bool has_judged_owner(const model::Value& object, const model::Policy& policy) {
+  return std::ranges::any_of(object.at("metadata.ownerReferences").items(), [&](const model::Value& owner) {
     return owner["controller"].is_true() &&
            model::find_kind(owner["apiVersion"].string(), owner["kind"].string(), policy.kinds) != nullptr;
   });
 }
 
-bool passes_unjudged(const Request& request, std::string_view space, const model::Policy& policy) {
+bool passes_unjudged(const Request& request, std::string_view namespace_name, const model::Policy& policy) {
   const bool updates = request.operation == Operation::kUpdate;
   if (!updates && request.operation != Operation::kCreate) return true;
   if (!request.subresource.empty()) return true;
@@ -68,7 +68,7 @@ bool passes_unjudged(const Request& request, std::string_view space, const model
   if ((updates || request.stage == Stage::kStored) && request.object->at("metadata.deletionTimestamp").is_set()) {
     return true;
   }
-  if (any_pattern_matches(policy.exempt.namespaces, space)) return true;
+  if (any_pattern_matches(policy.exempt.namespaces, namespace_name)) return true;
 
   if (request.user == nullptr) return false;
   if (is_exempt(*request.user, policy.exempt)) return true;

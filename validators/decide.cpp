@@ -14,39 +14,39 @@
 namespace usher::validators {
 namespace {
 
-model::Mode mode_in(std::string_view space, const model::Policy& policy) {
+model::Mode mode_in(std::string_view namespace_name, const model::Policy& policy) {
   for (const auto& [pattern, mode] : policy.namespace_modes) {
-    if (model::glob_matches(pattern, space)) return mode;
+    if (model::glob_matches(pattern, namespace_name)) return mode;
   }
   return policy.mode;
 }
 
 void drop_waived(Judgement& judgement, const Request& request, const model::Policy& policy) {
   std::map<std::string_view, bool> waived;
-  std::erase_if(judgement.faults, [&](const Fault& fault) {
-    const auto [entry, is_new] = waived.try_emplace(fault.rule);
-    if (is_new) entry->second = is_waived(fault.rule, *request.object, request.stage, policy);
+  std::erase_if(judgement.findings, [&](const Finding& finding) {
+    const auto [entry, is_new] = waived.try_emplace(finding.rule);
+    if (is_new) entry->second = is_waived(finding.rule, *request.object, request.stage, policy);
     return entry->second;
   });
 }
 
 void give_verdict(Judgement judgement, model::Decision& decision) {
   decision.failed_rules = std::move(judgement.failed);
-  std::vector<Fault>& faults = judgement.faults;
-  if (faults.empty()) return;
+  std::vector<Finding>& findings = judgement.findings;
+  if (findings.empty()) return;
 
-  const auto is_error = [](const Fault& fault) { return fault.severity == model::Severity::kError; };
-  if (!std::ranges::is_partitioned(faults, is_error)) std::ranges::stable_partition(faults, is_error);
-  decision.verdict = is_error(faults.front()) ? model::Verdict::kDeny : model::Verdict::kWarn;
-  const std::size_t shown = std::min(faults.size(), model::Decision::kMostFindings);
-  decision.omitted_findings = judgement.omitted + faults.size() - shown;
+  const auto is_error = [](const Finding& finding) { return finding.severity == model::Severity::kError; };
+  if (!std::ranges::is_partitioned(findings, is_error)) std::ranges::stable_partition(findings, is_error);
+  decision.verdict = is_error(findings.front()) ? model::Verdict::kDeny : model::Verdict::kWarn;
+  const std::size_t shown = std::min(findings.size(), model::Decision::kMostFindings);
+  decision.omitted_findings = judgement.omitted + findings.size() - shown;
   decision.findings.reserve(shown);
-  for (Fault& fault : faults) {
-    if (is_error(fault) && fault.missing &&
-        std::ranges::find(decision.missing, *fault.missing) == decision.missing.end()) {
-      decision.missing.push_back(*fault.missing);
+  for (Finding& finding : findings) {
+    if (is_error(finding) && finding.missing &&
+        std::ranges::find(decision.missing, *finding.missing) == decision.missing.end()) {
+      decision.missing.push_back(*finding.missing);
     }
-    if (decision.findings.size() < shown) decision.findings.push_back(std::move(static_cast<model::Finding&>(fault)));
+    if (decision.findings.size() < shown) decision.findings.push_back(std::move(finding));
   }
 }
 
@@ -63,27 +63,27 @@ std::string full_queue_path(const Subject& subject) {
 
 model::Decision decide(const Request& request, const Context& context) {
   const model::Policy& policy = context.policy;
-  const model::Node& object = request.object->is_object() ? *request.object : *request.old_object;
+  const model::Value& object = request.object->is_object() ? *request.object : *request.old_object;
   const model::Kind* kind = model::find_kind(object["apiVersion"].string(), object["kind"].string(), policy.kinds);
-  const std::string_view space = model::namespace_in(object["metadata"], request.space);
+  const std::string_view namespace_name = model::namespace_in(object["metadata"], request.namespace_name);
 
-  model::Decision decision{.space = std::string(space), .mode = mode_in(space, policy)};
+  model::Decision decision{.namespace_name = std::string(namespace_name), .mode = mode_in(namespace_name, policy)};
   if (kind == nullptr) return decision;
   decision.kind = kind->name;
   decision.name = model::name_in(object["metadata"]);
-  if (!request.object->is_object() || passes_unjudged(request, space, policy)) return decision;
+  if (!request.object->is_object() || passes_unjudged(request, namespace_name, policy)) return decision;
   decision.judged = true;
 
-  const model::Workload workload = model::decode(object, *kind, space, policy.kinds);
+  const model::Workload workload = model::decode(object, *kind, namespace_name, policy.kinds);
   std::optional<model::Workload> before;
   if (request.operation == Operation::kUpdate && request.old_object->is_object()) {
-    before = model::decode(*request.old_object, *kind, space, policy.kinds);
+    before = model::decode(*request.old_object, *kind, namespace_name, policy.kinds);
   }
   const Subject subject(workload, request, context, before ? standing_queue(workload, *before, policy) : "");
 
   Judgement judgement = judge(subject);
   drop_waived(judgement, request, policy);
-  if (before) forgive_old_faults(judgement, subject, *before, request);
+  if (before) forgive_old_findings(judgement, subject, *before, request);
   suggest_other_queues(subject, judgement);
   give_verdict(std::move(judgement), decision);
   decision.queue = full_queue_path(subject);
@@ -94,7 +94,7 @@ model::Decision decide(const Request& request, const Context& context) {
   return decision;
 }
 
-model::Severity grade_file_finding(const model::Finding& finding, const model::Node& object,
+model::Severity grade_file_finding(const model::Finding& finding, const model::Value& object,
                                    const model::Policy& policy) {
   if (is_waived(finding.rule, object, Stage::kFile, policy)) return model::Severity::kOff;
   const model::Severity* configured = configured_severity(finding.rule, policy);

@@ -10,10 +10,10 @@ model::Decision decide(const Request& request, const Context& context);
 
 // For a finding that the manifest reader made: its severity under the policy and the object's own waivers.
 // `object` may be absent.
-model::Severity grade_file_finding(const model::Finding& finding, const model::Node& object,
+model::Severity grade_file_finding(const model::Finding& finding, const model::Value& object,
                                    const model::Policy& policy);
 
 // Whether the object's controlling owner is of a kind that usher judges in its place.
-bool has_judged_owner(const model::Node& object, const model::Policy& policy);
+bool has_judged_owner(const model::Value& object, const model::Policy& policy);
 
 }  // namespace usher::validators

@@ -17,6 +17,6 @@ struct EmbeddedJson {
 EmbeddedJson read_embedded_json(std::string_view text);
 
 // Go's decoder, which most readers of these annotations use, takes a field's name in any case.
-const model::Node& go_field(const model::Node& object, std::string_view name);
+const model::Value& go_field(const model::Value& object, std::string_view name);
 
 }  // namespace usher::validators

@@ -10,13 +10,14 @@ namespace usher::validators {
 namespace {
 
 // One fault, one finding: a queue's name that is no label value is explained as a queue's name.
-void drop_echoes(std::vector<Fault>& faults) {
+void drop_echoes(std::vector<Finding>& findings) {
   std::vector<model::FieldPath> explained;
-  for (const Fault& fault : faults) {
-    if (fault.rule == "queue/malformed" && fault.severity == model::Severity::kError) explained.push_back(fault.path);
+  for (const Finding& finding : findings) {
+    if (finding.rule == "queue/malformed" && finding.severity == model::Severity::kError)
+      explained.push_back(finding.path);
   }
-  std::erase_if(faults, [&](const Fault& fault) {
-    return fault.rule == "structure/invalid-value" && std::ranges::find(explained, fault.path) != explained.end();
+  std::erase_if(findings, [&](const Finding& finding) {
+    return finding.rule == "structure/invalid-value" && std::ranges::find(explained, finding.path) != explained.end();
   });
 }
 
@@ -28,7 +29,7 @@ const model::Severity* configured_severity(std::string_view id, const model::Pol
   return own != nullptr ? own : model::find(policy.severities, id.substr(0, id.find('/')));
 }
 
-bool is_waived(std::string_view id, const model::Node& object, Stage stage, const model::Policy& policy) {
+bool is_waived(std::string_view id, const model::Value& object, Stage stage, const model::Policy& policy) {
   const std::string_view waivers = object.at("metadata.annotations")[model::keys::kIgnore].string();
   const Rule* rule = waivers.empty() ? nullptr : find_rule(id);
   if (rule == nullptr || rule->guards_access) return false;
@@ -51,16 +52,16 @@ Judgement judge(const Subject& subject, std::span<const Rule* const> rules) {
       judgement.failed.push_back(rule->id);
       continue;
     }
-    for (Fault& fault : report.faults()) {
-      if (fault.only_absence && !subject.context.trust_absence) continue;
-      fault.rule = rule->id;
-      if (severity != nullptr) fault.severity = *severity;
-      judgement.faults.push_back(std::move(fault));
+    for (Finding& finding : report.findings()) {
+      if (finding.only_absence && !subject.context.trust_absence) continue;
+      finding.rule = rule->id;
+      if (severity != nullptr) finding.severity = *severity;
+      judgement.findings.push_back(std::move(finding));
     }
     judgement.omitted += report.omitted();
     if (report.omitted() > 0) judgement.overflowed.push_back(rule->id);
   }
-  drop_echoes(judgement.faults);
+  drop_echoes(judgement.findings);
   return judgement;
 }
 

@@ -12,7 +12,7 @@
 namespace usher::validators {
 
 struct Judgement {
-  std::vector<Fault> faults;
+  std::vector<Finding> findings;
   std::size_t omitted = 0;
   // Rules that found more than a Report holds.
   std::vector<std::string_view> overflowed;
@@ -25,6 +25,6 @@ Judgement judge(const Subject& subject, std::span<const Rule* const> rules = all
 // What the policy sets for this rule or its family, if anything.
 const model::Severity* configured_severity(std::string_view id, const model::Policy& policy);
 // Whether the object's annotation waives this rule. In a cluster, the policy has to allow that.
-bool is_waived(std::string_view id, const model::Node& object, Stage stage, const model::Policy& policy);
+bool is_waived(std::string_view id, const model::Value& object, Stage stage, const model::Policy& policy);
 
 }  // namespace usher::validators

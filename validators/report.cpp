@@ -9,25 +9,25 @@
 
 namespace usher::validators {
 
-Fault& Report::add(model::Severity severity, model::FieldPath path, std::string message, std::string hint) {
-  Fault fault;
-  fault.severity = severity;
-  fault.path = std::move(path);
-  fault.message = std::move(message);
-  fault.hint = std::move(hint);
-  if (faults_.size() < kMostFaults) return faults_.emplace_back(std::move(fault));
+Finding& Report::add(model::Severity severity, model::FieldPath path, std::string message, std::string hint) {
+  Finding finding;
+  finding.severity = severity;
+  finding.path = std::move(path);
+  finding.message = std::move(message);
+  finding.hint = std::move(hint);
+  if (findings_.size() < kMostFindings) return findings_.emplace_back(std::move(finding));
 
   // However many warnings came first, an error has to count.
   ++omitted_;
-  const auto warning = std::ranges::find(faults_, model::Severity::kWarning, &Fault::severity);
-  if (severity == model::Severity::kError && warning != faults_.end()) return *warning = std::move(fault);
+  const auto warning = std::ranges::find(findings_, model::Severity::kWarning, &Finding::severity);
+  if (severity == model::Severity::kError && warning != findings_.end()) return *warning = std::move(finding);
   return discarded_.emplace();
 }
 
-Fault& Report::add(model::Severity severity, const model::Node& field, std::string message, std::string hint) {
-  Fault& fault = add(severity, workload_.path_of(field), std::move(message), std::move(hint));
-  fault.offender = field.text();
-  return fault;
+Finding& Report::add(model::Severity severity, const model::Value& field, std::string message, std::string hint) {
+  Finding& finding = add(severity, workload_.path_of(field), std::move(message), std::move(hint));
+  finding.offender = field.text();
+  return finding;
 }
 
 std::string entry_line(std::string_view key, std::string_view value) {

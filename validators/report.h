@@ -11,46 +11,38 @@
 
 namespace usher::validators {
 
-// A finding, with what decide() needs in order to weigh it.
-struct Fault : model::Finding {
-  // On an update, a fault is old if the same rule found the same offender in the same field before.
-  std::string offender;
-  // ... and, if this is set, the workload asks for no more than it did.
-  bool grows_with_request = false;
-  // A cluster object that may have been made a moment ago, and whether the fault is nothing but its absence.
-  std::optional<model::ObjectName> missing;
-  bool only_absence = false;
-};
+using model::Finding;
 
 // Collects one rule's faults. The returned reference serves to fill in more, until the next call.
 class Report {
  public:
-  static constexpr std::size_t kMostFaults = 200;
+  static constexpr std::size_t kMostFindings = 200;
 
   explicit Report(const model::Workload& workload) : workload_(workload) {}
 
   // Cold, so that the compiler moves the wording of each fault out of the way of the checks.
-  [[gnu::cold]] Fault& add(model::Severity severity, model::FieldPath path, std::string message, std::string hint);
+  [[gnu::cold]] Finding& add(model::Severity severity, model::FieldPath path, std::string message, std::string hint);
   // The field's value is the offender.
-  [[gnu::cold]] Fault& add(model::Severity severity, const model::Node& field, std::string message, std::string hint);
+  [[gnu::cold]] Finding& add(model::Severity severity, const model::Value& field, std::string message,
+                             std::string hint);
 
   template <class Place>
-  Fault& error(const Place& place, std::string message, std::string hint) {
+  Finding& error(const Place& place, std::string message, std::string hint) {
     return add(model::Severity::kError, place, std::move(message), std::move(hint));
   }
   template <class Place>
-  Fault& warning(const Place& place, std::string message, std::string hint) {
+  Finding& warning(const Place& place, std::string message, std::string hint) {
     return add(model::Severity::kWarning, place, std::move(message), std::move(hint));
   }
 
-  std::vector<Fault>& faults() { return faults_; }
+  std::vector<Finding>& findings() { return findings_; }
   std::size_t omitted() const { return omitted_; }
 
  private:
   const model::Workload& workload_;
-  std::vector<Fault> faults_;
+  std::vector<Finding> findings_;
   std::size_t omitted_ = 0;
-  std::optional<Fault> discarded_;
+  std::optional<Finding> discarded_;
 };
 
 constexpr model::Severity error_if(bool certain) {

@@ -3,9 +3,9 @@
 #include <string_view>
 
 #include "model/cluster_view.h"
-#include "model/node.h"
 #include "model/policy.h"
 #include "model/user.h"
+#include "model/value.h"
 
 namespace usher::validators {
 
@@ -21,9 +21,9 @@ enum class Operation { kCreate, kUpdate, kDelete, kConnect };
 struct Request {
   Stage stage = Stage::kFile;
   Operation operation = Operation::kCreate;
-  const model::Node* object = &model::Node::absent();
-  const model::Node* old_object = &model::Node::absent();
-  std::string_view space = "default";  // for an object that names no namespace
+  const model::Value* object = &model::Value::absent();
+  const model::Value* old_object = &model::Value::absent();
+  std::string_view namespace_name = "default";  // for an object that names no namespace
   std::string_view subresource;
   const model::User* user = nullptr;  // null if unknown
 };

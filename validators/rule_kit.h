@@ -18,11 +18,11 @@ namespace keys = model::keys;
 using model::count_of;
 using model::list_of;
 using model::Metadata;
-using model::Node;
 using model::PodSet;
 using model::quote;
 using model::Repair;
 using model::Severity;
 using model::StringMap;
+using model::Value;
 
 }  // namespace usher::validators

@@ -6,12 +6,12 @@
 namespace usher::validators {
 namespace {
 
-const model::Resources& default_requests(const model::ClusterView& cluster, std::string_view space) {
+const model::Resources& default_requests(const model::ClusterView& cluster, std::string_view namespace_name) {
   static const model::Resources none;
   // A LimitRange may ask for next to nothing of these. Of other resources, a container requests its limit.
   static const model::Resources least{{"cpu"}, {"memory"}, {"ephemeral-storage"}};
   if (cluster.limit_ranges_unknown) return least;
-  const model::Resources* defaults = model::find(cluster.default_requests, space);
+  const model::Resources* defaults = model::find(cluster.default_requests, namespace_name);
   return defaults == nullptr ? none : *defaults;
 }
 
@@ -100,7 +100,7 @@ const TopologyRequest& Subject::topology_request(const model::PodSet& pods) cons
 
 const model::Resources& Subject::requests(const model::PodSet& pods) const {
   auto& known = facts_of(pods).requests;
-  return known ? *known : known.emplace(model::pod_requests(pods, default_requests(cluster, workload.space)));
+  return known ? *known : known.emplace(model::pod_requests(pods, default_requests(cluster, workload.namespace_name)));
 }
 
 const model::NodeIndex::Groups& Subject::selected_nodes(const model::PodSet& pods) const {

@@ -11,13 +11,13 @@ namespace usher::validators {
 namespace {
 
 // Positions in lists are left out, since they shift when an item is added before them.
-std::string identity_of(const Fault& fault) {
-  std::string identity(fault.rule);
-  for (const model::FieldPath::Step& step : fault.path.steps()) {
+std::string identity_of(const Finding& finding) {
+  std::string identity(finding.rule);
+  for (const model::FieldPath::Step& step : finding.path.steps()) {
     const auto* key = std::get_if<std::string>(&step);
-    if (key != nullptr && !fault.grows_with_request) identity.append(1, '\n').append(*key);
+    if (key != nullptr && !finding.grows_with_request) identity.append(1, '\n').append(*key);
   }
-  return identity.append(1, '\n').append(fault.offender).append(name_of(fault.severity));
+  return identity.append(1, '\n').append(finding.offender).append(name_of(finding.severity));
 }
 
 std::map<std::string, model::Quantity> total_request(const model::Workload& workload) {
@@ -87,17 +87,17 @@ std::string_view standing_queue(const model::Workload& now, const model::Workloa
   return recorded.empty() || names_another_queue(now, before, policy) ? std::string_view() : recorded;
 }
 
-void forgive_old_faults(Judgement& judgement, const Subject& now, const model::Workload& before,
-                        const Request& request) {
-  if (judgement.faults.empty()) return;
+void forgive_old_findings(Judgement& judgement, const Subject& now, const model::Workload& before,
+                          const Request& request) {
+  if (judgement.findings.empty()) return;
 
-  std::map<std::string, int> old_faults;
+  std::map<std::string, int> old_findings;
   std::set<std::string_view> past_counting;
   const auto remember = [&](const model::Workload& workload) {
     const Judgement old = judge(Subject(workload, request, now.context, standing_queue(before, before, now.policy)));
     std::map<std::string, int> found;
-    for (const Fault& fault : old.faults) ++found[identity_of(fault)];
-    for (const auto& [identity, count] : found) old_faults[identity] = std::max(old_faults[identity], count);
+    for (const Finding& finding : old.findings) ++found[identity_of(finding)];
+    for (const auto& [identity, count] : found) old_findings[identity] = std::max(old_findings[identity], count);
     past_counting.insert(old.overflowed.begin(), old.overflowed.end());
     past_counting.insert(old.failed.begin(), old.failed.end());
   };
@@ -105,13 +105,13 @@ void forgive_old_faults(Judgement& judgement, const Subject& now, const model::W
   if (const auto smaller = scaled_down(before, now.workload)) remember(*smaller);
 
   const bool grew = request_grew(now.workload, before);
-  for (Fault& fault : judgement.faults) {
-    if (fault.grows_with_request && grew) continue;
-    const bool unknowable = past_counting.contains(fault.rule) && !find_rule(fault.rule)->guards_access;
-    if (old_faults[identity_of(fault)]-- <= 0 && !unknowable) continue;
-    fault.severity = fault.severity == model::Severity::kError ? model::Severity::kWarning : model::Severity::kOff;
+  for (Finding& finding : judgement.findings) {
+    if (finding.grows_with_request && grew) continue;
+    const bool unknowable = past_counting.contains(finding.rule) && !find_rule(finding.rule)->guards_access;
+    if (old_findings[identity_of(finding)]-- <= 0 && !unknowable) continue;
+    finding.severity = finding.severity == model::Severity::kError ? model::Severity::kWarning : model::Severity::kOff;
   }
-  std::erase_if(judgement.faults, [](const Fault& fault) { return fault.severity == model::Severity::kOff; });
+  std::erase_if(judgement.findings, [](const Finding& finding) { return finding.severity == model::Severity::kOff; });
 }
 
 }  // namespace usher::validators

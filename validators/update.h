@@ -16,7 +16,7 @@ bool names_another_queue(const model::Workload& now, const model::Workload& befo
 std::string_view standing_queue(const model::Workload& now, const model::Workload& before, const model::Policy& policy);
 
 // An update answers only for what it brings. Errors that the object had already become warnings; old warnings go.
-void forgive_old_faults(Judgement& judgement, const Subject& now, const model::Workload& before,
-                        const Request& request);
+void forgive_old_findings(Judgement& judgement, const Subject& now, const model::Workload& before,
+                          const Request& request);
 
 }  // namespace usher::validators

@@ -86,14 +86,14 @@ model::Policy policy_without_ignored(const Flags& flags) {
 cluster::ViewPointer view_with_files(const Inputs& inputs, std::vector<Job>& jobs) {
   if (inputs.cluster.files.empty() && !inputs.cluster.live) return load_view(inputs);
   on_all_cores(jobs, [](Job& job) {
-    const auto collect = [&](const model::Node& object) {
+    const auto collect = [&](const model::Value& object) {
       if (describes_cluster(object)) job.cluster_objects.emplace_back().copy(nullptr, {}, object);
       return model::Decision();
     };
-    const auto silent = [](const model::Finding&, const model::Node&) { return model::Severity::kOff; };
+    const auto silent = [](const model::Finding&, const model::Value&) { return model::Severity::kOff; };
     if (const auto text = job.text()) manifest::check(*text, {collect, silent});
   });
-  std::vector<const model::Node*> objects;
+  std::vector<const model::Value*> objects;
   for (const Job& job : jobs) {
     for (const model::Document& object : job.cluster_objects) objects.push_back(&object.root());
   }
@@ -161,11 +161,12 @@ Exit run(const Flags& flags, const Work& work, std::FILE* report_to, bool writte
   for (Path& path : expand(flags.paths)) jobs.push_back({std::move(path)});
   const cluster::ViewPointer view = view_with_files(flags.inputs, jobs);
   const std::optional<model::User> user = user_of(flags.inputs);
-  const std::string space = namespace_of(flags.inputs);
-  const auto judge = [&](const model::Node& object) {
-    return validators::decide({.object = &object, .space = space, .user = user ? &*user : nullptr}, {policy, *view});
+  const std::string namespace_name = namespace_of(flags.inputs);
+  const auto judge = [&](const model::Value& object) {
+    return validators::decide({.object = &object, .namespace_name = namespace_name, .user = user ? &*user : nullptr},
+                              {policy, *view});
   };
-  const auto grade = [&](const model::Finding& finding, const model::Node& object) {
+  const auto grade = [&](const model::Finding& finding, const model::Value& object) {
     return validators::grade_file_finding(finding, object, policy);
   };
   const manifest::Rules rules{judge, grade};

@@ -52,9 +52,10 @@ const model::Kind& kind_spelt(cluster::Reader& reader, const model::Policy& poli
 }
 
 // Adds the owner that is judged in place of the last object, if there is one.
-bool add_owner(cluster::Reader& reader, const model::Policy& policy, const std::string& space, Lineage& lineage) {
+bool add_owner(cluster::Reader& reader, const model::Policy& policy, const std::string& namespace_name,
+               Lineage& lineage) {
   const Found& child = lineage.objects.back();
-  for (const model::Node& reference : child.object.root().at("metadata.ownerReferences").items()) {
+  for (const model::Value& reference : child.object.root().at("metadata.ownerReferences").items()) {
     const model::Kind* kind =
         model::find_kind(reference["apiVersion"].string(), reference["kind"].string(), policy.kinds);
     // The Workload of a group of pods has several owners, and no controller.
@@ -62,7 +63,7 @@ bool add_owner(cluster::Reader& reader, const model::Policy& policy, const std::
     const std::string name(reference["name"].string());
     const std::string owner = fmt::format("its owner, {} {},", kind->name, model::quote(name));
     try {
-      std::optional<model::Document> object = reader.get(*kind, space, name);
+      std::optional<model::Document> object = reader.get(*kind, namespace_name, name);
       if (object && object->root().at("metadata.uid").string() == reference["uid"].string()) {
         lineage.objects.push_back({kind, std::move(*object)});
         return true;
@@ -79,7 +80,7 @@ bool add_owner(cluster::Reader& reader, const model::Policy& policy, const std::
 }  // namespace
 
 std::string Found::title() const {
-  const model::Node& metadata = object.root()["metadata"];
+  const model::Value& metadata = object.root()["metadata"];
   return model::printable(
       fmt::format("{} {}/{}", kind->name, metadata["namespace"].string(), metadata["name"].string()));
 }
@@ -91,17 +92,17 @@ const model::Kind& kueue_workload_kind() {
 }
 
 Lineage find_object(cluster::Reader& reader, const model::Policy& policy, const std::string& kind,
-                    const std::string& space, const std::string& name) {
+                    const std::string& namespace_name, const std::string& name) {
   const model::Kind& meant = kind_spelt(reader, policy, kind);
-  std::optional<model::Document> object = reader.get(meant, space, name);
+  std::optional<model::Document> object = reader.get(meant, namespace_name, name);
   if (!object) {
     throw std::runtime_error(
-        fmt::format("namespace {} has no {} named {}", model::quote(space), meant.name, model::quote(name)));
+        fmt::format("namespace {} has no {} named {}", model::quote(namespace_name), meant.name, model::quote(name)));
   }
   Lineage lineage;
   lineage.objects.push_back({&meant, std::move(*object)});
   while (lineage.objects.size() <= kMostOwners) {
-    if (!add_owner(reader, policy, space, lineage)) break;
+    if (!add_owner(reader, policy, namespace_name, lineage)) break;
   }
   if (lineage.objects.back().kind == &kueue_workload_kind()) {
     throw std::runtime_error(fmt::format("{} is judged by its owner, but {}", lineage.objects.back().title(),

@@ -27,6 +27,6 @@ const model::Kind& kueue_workload_kind();
 
 // `kind` is spelt in any of kubectl's ways. Throws std::runtime_error if there is no such kind or object.
 Lineage find_object(cluster::Reader& reader, const model::Policy& policy, const std::string& kind,
-                    const std::string& space, const std::string& name);
+                    const std::string& namespace_name, const std::string& name);
 
 }  // namespace usher::cli::live

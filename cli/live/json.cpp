@@ -15,7 +15,7 @@ Json json_of(const model::Decision& decision, const model::Kind& kind) {
   }
   return {{"group", kind.group},
           {"kind", kind.name},
-          {"namespace", decision.space},
+          {"namespace", decision.namespace_name},
           {"name", decision.name},
           {"verdict", model::name_of(decision.verdict)},
           {"queue", text_or_null(decision.queue)},

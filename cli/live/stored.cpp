@@ -17,21 +17,21 @@ std::vector<const model::Kind*> judged_kinds(const model::Policy& policy) {
   return kinds;
 }
 
-bool is_finished(const model::Node& object) {
+bool is_finished(const model::Value& object) {
   constexpr auto kEnds =
       std::to_array<std::string_view>({"complete", "completed", "succeeded", "failed", "terminated"});
   // Of a Pod or AppWrapper, a JobSet, a RayJob, a SparkApplication and Volcano's Job.
   constexpr auto kStateFields = std::to_array<std::string_view>(
       {"phase", "terminalState", "jobDeploymentStatus", "applicationState.state", "state.phase"});
-  const auto is_end = [&](const model::Node& word) { return model::contains(kEnds, model::lower(word.string())); };
-  const model::Node& status = object["status"];
+  const auto is_end = [&](const model::Value& word) { return model::contains(kEnds, model::lower(word.string())); };
+  const model::Value& status = object["status"];
   return std::ranges::any_of(kStateFields, [&](std::string_view field) { return is_end(status.at(field)); }) ||
-         std::ranges::any_of(status["conditions"].items(), [&](const model::Node& condition) {
+         std::ranges::any_of(status["conditions"].items(), [&](const model::Value& condition) {
            return condition["status"].string() == "True" && is_end(condition["type"]);
          });
 }
 
-model::Decision decide_stored(const model::Node& object, const model::Policy& policy, const model::ClusterView& view) {
+model::Decision decide_stored(const model::Value& object, const model::Policy& policy, const model::ClusterView& view) {
   return validators::decide({.stage = validators::Stage::kStored, .object = &object}, {policy, view});
 }
 

@@ -16,9 +16,9 @@ namespace usher::cli::live {
 std::vector<const model::Kind*> judged_kinds(const model::Policy& policy);
 
 // Whether the work has ended for good, in any kind's words.
-bool is_finished(const model::Node& object);
+bool is_finished(const model::Value& object);
 
-model::Decision decide_stored(const model::Node& object, const model::Policy& policy, const model::ClusterView& view);
+model::Decision decide_stored(const model::Value& object, const model::Policy& policy, const model::ClusterView& view);
 
 // The field and the hint of a finding, each line after `indent`.
 std::string details_of(const model::Finding& finding, std::string_view indent);

@@ -45,8 +45,8 @@ class KueueLister {
       for (const auto& [name, queue] : *cluster_.cluster_queues) add_cluster_queue(name, queue);
     }
     if (cluster_.local_queues) {
-      for (const auto& [space, queues] : *cluster_.local_queues) {
-        for (const auto& [name, queue] : queues) add_local_queue(space, name, queue);
+      for (const auto& [namespace_name, queues] : *cluster_.local_queues) {
+        for (const auto& [name, queue] : queues) add_local_queue(namespace_name, name, queue);
       }
     }
     for (auto& entry : sorted_) listing_.queues.push_back(std::move(entry.second));
@@ -95,11 +95,11 @@ class KueueLister {
     for (const std::string& level : topology->levels) add_once(listed.topology_levels, level);
   }
 
-  void add_local_queue(const std::string& space, const std::string& name, const model::LocalQueue& queue) {
+  void add_local_queue(const std::string& namespace_name, const std::string& name, const model::LocalQueue& queue) {
     const auto* above = cluster_.cluster_queues ? model::find(*cluster_.cluster_queues, queue.cluster_queue) : nullptr;
     std::vector<std::string> names = above == nullptr ? std::vector<std::string>() : above->cohorts;
     names.push_back(queue.cluster_queue);
-    const std::string qualified = fmt::format("{}/{}", space, name);
+    const std::string qualified = fmt::format("{}/{}", namespace_name, name);
     if (above == nullptr) entry(names, "ClusterQueue").state = cluster_.cluster_queues ? "missing" : "unknown";
     names.push_back(qualified);
     ListedQueue& listed = entry(names, "LocalQueue");

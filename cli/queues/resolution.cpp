@@ -23,7 +23,7 @@ Resolution in_tree(std::string_view source, trees::Question question, const Reso
   validators::Placement placement = resolve(question);
   if (placement.outcome == trees::Outcome::kPlaced || placement.outcome == trees::Outcome::kRedirected) {
     resolution.result = Result::kPlaced;
-  } else if (trees::is_fault(placement) && !placement.only_probable) {
+  } else if (trees::is_refused(placement) && !placement.only_probable) {
     resolution.result = Result::kRefused;
   }
   resolution.path = std::move(placement.path);
@@ -47,7 +47,8 @@ Resolution in_policy(const model::Policy& policy, trees::Question question) {
 // Follows LocalQueue, ClusterQueue, flavors and topologies.
 class KueueWalk {
  public:
-  KueueWalk(const model::ClusterView& cluster, std::string_view space) : cluster_(cluster), space_(space) {}
+  KueueWalk(const model::ClusterView& cluster, std::string_view namespace_name)
+      : cluster_(cluster), namespace_name_(namespace_name) {}
 
   Resolution run(std::string_view name) {
     if (name.empty()) step("no queue is named, so Kueue looks for the LocalQueue \"default\"");
@@ -91,9 +92,10 @@ class KueueWalk {
   }
 
   const model::LocalQueue* local_queue(std::string_view name) {
-    const auto* queues = model::find(*cluster_.local_queues, space_);
+    const auto* queues = model::find(*cluster_.local_queues, namespace_name_);
     if (const auto* local = queues == nullptr ? nullptr : model::find(*queues, name)) {
-      step(fmt::format("the LocalQueue {}/{} leads to the ClusterQueue {}", space_, name, local->cluster_queue));
+      step(fmt::format("the LocalQueue {}/{} leads to the ClusterQueue {}", namespace_name_, name,
+                       local->cluster_queue));
       return local;
     }
     std::vector<std::string_view> names;
@@ -102,22 +104,22 @@ class KueueWalk {
     }
     std::ranges::sort(names);
     const std::vector<std::string_view> nearest = model::nearest_names(name, names);
-    refuse(fmt::format("namespace {} has no LocalQueue {}", model::quote(space_), model::quote(name)),
+    refuse(fmt::format("namespace {} has no LocalQueue {}", model::quote(namespace_name_), model::quote(name)),
            names.empty() ? "it has none at all; --namespace chooses another"
                          : "write one of: " + model::list_of(nearest.empty() ? names : nearest));
     return nullptr;
   }
 
   void check_namespace(const model::ClusterQueue& queue) {
-    const model::Labels* labels = model::find(cluster_.namespaces, space_);
+    const model::Labels* labels = model::find(cluster_.namespaces, namespace_name_);
     const auto& selector = queue.namespace_selector;
     if (selector && (selector->empty() || (labels != nullptr && model::matches(*selector, *labels)))) {
-      step(fmt::format("it takes work from namespace {}", space_));
+      step(fmt::format("it takes work from namespace {}", namespace_name_));
     } else if (selector && labels == nullptr) {
-      step(fmt::format("whether it takes work from namespace {} depends on that namespace's labels", space_));
+      step(fmt::format("whether it takes work from namespace {} depends on that namespace's labels", namespace_name_));
       resolution_.result = Result::kUndetermined;
     } else {
-      refuse(fmt::format("the ClusterQueue's namespaceSelector leaves out namespace {}", model::quote(space_)),
+      refuse(fmt::format("the ClusterQueue's namespaceSelector leaves out namespace {}", model::quote(namespace_name_)),
              "ask the cluster's administrator for access");
     }
   }
@@ -133,7 +135,7 @@ class KueueWalk {
   }
 
   const model::ClusterView& cluster_;
-  std::string_view space_;
+  std::string_view namespace_name_;
   Resolution resolution_{.source = "kueue"};
 };
 
@@ -144,18 +146,18 @@ std::string_view name_of(Result result) {
   return kNames.at(static_cast<std::size_t>(result));
 }
 
-std::vector<Resolution> resolve_name(std::string_view name, const model::User* user, std::string_view space,
+std::vector<Resolution> resolve_name(std::string_view name, const model::User* user, std::string_view namespace_name,
                                      const validators::Context& context) {
   const model::ClusterView& cluster = context.cluster;
   const auto question = [&](trees::Source source, std::string_view key) {
-    return trees::Question{source, name, key, user, space};
+    return trees::Question{source, name, key, user, namespace_name};
   };
   std::vector<Resolution> resolutions;
   if (context.policy.queues.tree) {
     resolutions.push_back(in_policy(context.policy, question(trees::Source::kPolicy, {})));
   }
   if (cluster.local_queues && !cluster.local_queues->empty()) {
-    resolutions.push_back(KueueWalk(cluster, space).run(name));
+    resolutions.push_back(KueueWalk(cluster, namespace_name).run(name));
   }
   if (cluster.yunikorn) {
     resolutions.push_back(in_tree("yunikorn", question(trees::Source::kYuniKorn, model::keys::kYuniKornQueue),

@@ -23,7 +23,7 @@ struct Resolution {
 std::string_view name_of(Resolution::Result result);
 
 // One for each source that has queues. An empty name stands for a workload that names none.
-std::vector<Resolution> resolve_name(std::string_view name, const model::User* user, std::string_view space,
+std::vector<Resolution> resolve_name(std::string_view name, const model::User* user, std::string_view namespace_name,
                                      const validators::Context& context);
 
 std::string resolution_text(const std::vector<Resolution>& resolutions);

@@ -27,7 +27,7 @@ Json object_json(const File& file, const manifest::JudgedObject& object) {
   json["file"] = file.name;
   json["line"] = object.line;
   json["kind"] = decision.kind;
-  json["namespace"] = decision.space;
+  json["namespace"] = decision.namespace_name;
   json["name"] = decision.name;
   json["verdict"] = model::name_of(decision.verdict);
   json["queue"] = text_or_null(decision.queue);

@@ -53,12 +53,12 @@ void Cache::list_ends(Collection collection) {
   return_free_memory();
 }
 
-void Cache::put(Collection collection, const model::Node& object) {
+void Cache::put(Collection collection, const model::Value& object) {
   const std::lock_guard lock(mutex_);
   if (store_.put(collection, object)) note_change(collection);
 }
 
-void Cache::erase(Collection collection, const model::Node& object) {
+void Cache::erase(Collection collection, const model::Value& object) {
   const std::lock_guard lock(mutex_);
   if (store_.erase(collection, Store::key_of(collection, object))) note_change(collection);
 }
@@ -72,16 +72,16 @@ void Cache::watching(Collection collection, const std::string& version) {
   set_known(collection, true);
 }
 
-void Cache::failed(Collection collection, kube::Fault fault, const std::string& cause) {
+void Cache::failed(Collection collection, kube::WatchFailure fault, const std::string& cause) {
   const std::lock_guard lock(mutex_);
   Health& health = health_[collection];
-  if (health.fault != fault) tell(collection, fault == kube::Fault::kAbsent ? "not installed" : cause);
+  if (health.fault != fault) tell(collection, fault == kube::WatchFailure::kAbsent ? "not installed" : cause);
   if (!health.fault) health.stale_at = Clock::now() + timing_.stale;
   health.heard = true;
   health.fault = fault;
   health.problem = cause;
-  if (fault != kube::Fault::kBroken) health.absent = fault == kube::Fault::kAbsent;
-  set_known(collection, fault == kube::Fault::kBroken && store_.known(collection));
+  if (fault != kube::WatchFailure::kBroken) health.absent = fault == kube::WatchFailure::kAbsent;
+  set_known(collection, fault == kube::WatchFailure::kBroken && store_.known(collection));
 }
 
 bool Cache::contains(Collection collection, const std::string& key) const {
@@ -94,7 +94,7 @@ std::string Cache::served_version(Collection collection) const {
   return health_[collection].version;
 }
 
-void Cache::put_provisional(Collection collection, const model::Node& object) {
+void Cache::put_provisional(Collection collection, const model::Value& object) {
   const std::lock_guard lock(mutex_);
   provisional_.push_back({collection, Store::key_of(collection, object), Clock::now() + timing_.provisional});
   if (store_.put_provisional(collection, object)) note_change(collection);

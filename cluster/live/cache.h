@@ -28,15 +28,15 @@ class Cache {
 
   void list_begins(Collection collection);
   void list_ends(Collection collection);
-  void put(Collection collection, const model::Node& object);
-  void erase(Collection collection, const model::Node& object);
+  void put(Collection collection, const model::Value& object);
+  void erase(Collection collection, const model::Value& object);
   void watching(Collection collection, const std::string& version);
-  void failed(Collection collection, kube::Fault fault, const std::string& cause);
+  void failed(Collection collection, kube::WatchFailure fault, const std::string& cause);
 
   bool contains(Collection collection, const std::string& key) const;
   // Empty until the collection has been watched.
   std::string served_version(Collection collection) const;
-  void put_provisional(Collection collection, const model::Node& object);
+  void put_provisional(Collection collection, const model::Value& object);
   // A view with each change so far, except to nodes.
   ViewPointer fresh_view();
 
@@ -48,7 +48,7 @@ class Cache {
     bool absent = false;
     std::string version;
     Clock::time_point stale_at = kNever;
-    std::optional<kube::Fault> fault;
+    std::optional<kube::WatchFailure> fault;
     std::string problem;
   };
 

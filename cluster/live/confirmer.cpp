@@ -73,16 +73,16 @@ ViewPointer Confirmer::answer(kube::Session& session, const Question& question) 
 
 bool Confirmer::look_up(kube::Session& session, const model::ObjectName& object, Clock::time_point deadline) {
   const Collection collection = collection_holding(object.kind);
-  if (cache_.contains(collection, Store::key_of(collection, object.space, object.name))) return true;
+  if (cache_.contains(collection, Store::key_of(collection, object.namespace_name, object.name))) return true;
   // No object has such a name, and ".." must not reach a path.
-  if (!model::dns_subdomain_fault(object.name).empty()) return true;
+  if (!model::dns_subdomain_error(object.name).empty()) return true;
 
   const std::string version = cache_.served_version(collection);
   if (version.empty() || Clock::now() >= deadline || !may_request()) return false;
   kube::Query query = query_for(collection, {});
   if (collection == Collection::kLocalQueues) {
-    if (!model::dns_subdomain_fault(object.space).empty()) return false;
-    query.space = object.space;
+    if (!model::dns_subdomain_error(object.namespace_name).empty()) return false;
+    query.namespace_name = object.namespace_name;
   }
   try {
     cache_.put_provisional(collection,

@@ -20,10 +20,10 @@ class CacheFeeder : public kube::Observer {
   void put(std::string& json) override { cache_.put(collection_, read(json)); }
   void erase(std::string& json) override { cache_.erase(collection_, read(json)); }
   void watching(const std::string& version) override { cache_.watching(collection_, version); }
-  void failed(kube::Fault fault, const std::string& cause) override { cache_.failed(collection_, fault, cause); }
+  void failed(kube::WatchFailure fault, const std::string& cause) override { cache_.failed(collection_, fault, cause); }
 
  private:
-  const model::Node& read(std::string& json) {
+  const model::Value& read(std::string& json) {
     // A reader keeps its peak memory.
     constexpr std::size_t kLargeObjectBytes = std::size_t{64} << 10;
     if (std::exchange(last_size_, json.size()) > kLargeObjectBytes) reader_ = model::JsonReader();

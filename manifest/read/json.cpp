@@ -41,7 +41,7 @@ class JsonTaper : public nlohmann::json_sax<nlohmann::json> {
     // Its text runs "[id] parse error at line 1, column 2: syntax error while ... - CAUSE; last read: ...".
     std::string_view cause = error.what();
     if (const std::size_t dash = cause.find(" - "); dash != std::string_view::npos) cause.remove_prefix(dash + 3);
-    tape_.fault = {Fault::Kind::kJson, next_start(), std::string(cause.substr(0, cause.find("; last read")))};
+    tape_.fault = {ParseError::Kind::kJson, next_start(), std::string(cause.substr(0, cause.find("; last read")))};
     return false;
   }
 

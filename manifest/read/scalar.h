@@ -3,7 +3,7 @@
 #include <string>
 #include <string_view>
 
-#include "model/node.h"
+#include "model/value.h"
 
 namespace usher::manifest {
 

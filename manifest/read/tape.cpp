@@ -55,12 +55,14 @@ void Tape::clear() {
   json = false;
 }
 
-Fault too_deep(std::size_t offset, const Limits& limits) {
-  return {Fault::Kind::kFatal, offset, fmt::format("the document is nested more than {} levels deep", limits.depth)};
+ParseError too_deep(std::size_t offset, const Limits& limits) {
+  return {ParseError::Kind::kFatal, offset,
+          fmt::format("the document is nested more than {} levels deep", limits.depth)};
 }
 
-Fault too_many_values(std::size_t offset, const Limits& limits) {
-  return {Fault::Kind::kFatal, offset, fmt::format("the document holds more than {} keys and values", limits.values)};
+ParseError too_many_values(std::size_t offset, const Limits& limits) {
+  return {ParseError::Kind::kFatal, offset,
+          fmt::format("the document holds more than {} keys and values", limits.values)};
 }
 
 std::vector<Piece> split_documents(std::string_view text) {
@@ -87,17 +89,17 @@ std::vector<Piece> split_documents(std::string_view text) {
 
 void read_piece(const Piece& piece, const Limits& limits, Tape& tape) {
   tape.clear();
-  std::optional<Fault> json_fault;
+  std::optional<ParseError> json_fault;
   if (piece.may_be_json) {
     read_json(piece.text, limits, tape);
-    if (!tape.fault || tape.fault->kind == Fault::Kind::kFatal) return;
+    if (!tape.fault || tape.fault->kind == ParseError::Kind::kFatal) return;
     json_fault = tape.fault;
     tape.clear();
   }
   // kubectl gives broken JSON a second chance as YAML, and reports the first failure.
   read_yaml(piece.text, limits, tape);
   tape.json = opens_json_object(piece.text.substr(std::min(piece.text.find_first_not_of('-'), piece.text.size())));
-  if (json_fault && tape.refused() && tape.fault->kind == Fault::Kind::kGrammar) tape.fault = json_fault;
+  if (json_fault && tape.refused() && tape.fault->kind == ParseError::Kind::kGrammar) tape.fault = json_fault;
 }
 
 }  // namespace usher::manifest

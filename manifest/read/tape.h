@@ -8,7 +8,7 @@
 #include <string_view>
 #include <vector>
 
-#include "model/node.h"
+#include "model/value.h"
 
 namespace usher::manifest {
 
@@ -37,7 +37,7 @@ struct Token {
 };
 
 // Where reading stopped.
-struct Fault {
+struct ParseError {
   enum class Kind {
     kGrammar,    // `problem` is libyaml's, and tells its state rather than the cause
     kValue,      // `problem` is the cause, here and below
@@ -56,10 +56,10 @@ struct Fault {
 struct Tape {
   std::vector<Token> tokens;
   std::list<std::string> strings;  // scalars that are no slice of the source
-  std::optional<Fault> fault;
+  std::optional<ParseError> fault;
   bool json = false;
 
-  bool refused() const { return fault && fault->kind != Fault::Kind::kUnread; }
+  bool refused() const { return fault && fault->kind != ParseError::Kind::kUnread; }
   const Token& resolved(std::uint32_t index) const { return tokens[tokens[index].target]; }
   // The tokens of a list's items, or of a map's values. A value's key is the token before it.
   std::vector<std::uint32_t> children(std::uint32_t index) const;
@@ -72,8 +72,8 @@ struct Tape {
 void read_yaml(std::string_view text, const Limits& limits, Tape& tape);
 void read_json(std::string_view text, const Limits& limits, Tape& tape);
 
-Fault too_deep(std::size_t offset, const Limits& limits);
-Fault too_many_values(std::size_t offset, const Limits& limits);
+ParseError too_deep(std::size_t offset, const Limits& limits);
+ParseError too_many_values(std::size_t offset, const Limits& limits);
 
 // What kubectl takes for one document, with the `---` line before it.
 struct Piece {

@@ -7,13 +7,13 @@
 namespace usher::manifest {
 namespace {
 
-using model::Node;
 using model::Type;
+using model::Value;
 
-bool is_list(const Node& node) { return node["items"].is_array() && node["kind"].is_string(); }
+bool is_list(const Value& node) { return node["items"].is_array() && node["kind"].is_string(); }
 
 // The items of a JobList, as an API server writes it, do not say what they are.
-void name_item(model::Document& data, Node& item, const Node& list) {
+void name_item(model::Document& data, Value& item, const Value& list) {
   constexpr std::string_view kList = "List";
   const std::string_view kind = list["kind"].string();
   if (!kind.ends_with(kList) || kind == kList) return;
@@ -28,10 +28,10 @@ class TreeBuilder {
       : tape_(tape), limits_(limits), data_(data), duplicates_(duplicates) {}
 
   // Throws Fault. `copied` is true below an alias, where duplicates have been noted already.
-  Node& build(Node* parent, std::string_view key, std::uint32_t index, std::size_t depth, bool copied) {
+  Value& build(Value* parent, std::string_view key, std::uint32_t index, std::size_t depth, bool copied) {
     const Token& token = tape_.resolved(index);
     if (depth > limits_.depth) throw too_deep(token.begin, limits_);
-    Node& node = data_.add(parent, key, token.type, token.text, index);
+    Value& node = data_.add(parent, key, token.type, token.text, index);
     copied = copied || token.target != index;
     if (token.type == Type::kObject) {
       build_members(node, token.target, depth, copied);
@@ -39,7 +39,7 @@ class TreeBuilder {
       const bool holds_list_items = depth == 1 && key == "items";
       if (holds_list_items && skips_list_items_) return node;
       for (std::uint32_t at = token.target + 1; at < token.next; at = tape_.tokens[at].next) {
-        Node& item = build(&node, {}, at, depth + 1, copied);
+        Value& item = build(&node, {}, at, depth + 1, copied);
         if (holds_list_items) list_items_.push_back(&item);
       }
     }
@@ -48,7 +48,7 @@ class TreeBuilder {
 
   void build_document() {
     build(nullptr, {}, 0, 0, false);
-    for (Node* item : list_items_) name_item(data_, *item, data_.root());
+    for (Value* item : list_items_) name_item(data_, *item, data_.root());
   }
 
   void build_without_list_items() {
@@ -80,12 +80,12 @@ class TreeBuilder {
     }
   }
 
-  void hide(Member& earlier, const Member& later, const Node& map) {
+  void hide(Member& earlier, const Member& later, const Value& map) {
     earlier.hidden = true;
     if (!later.copied && earlier.map == later.map) duplicates_.push_back({&map, earlier.value, later.value});
   }
 
-  void hide_overridden(std::span<Member> members, const Node& map) {
+  void hide_overridden(std::span<Member> members, const Value& map) {
     if (members.size() <= 16) {
       for (auto later = members.begin(); later != members.end(); ++later) {
         for (auto earlier = members.begin(); earlier != later; ++earlier) {
@@ -102,7 +102,7 @@ class TreeBuilder {
     }
   }
 
-  void build_members(Node& node, std::uint32_t map, std::size_t depth, bool copied) {
+  void build_members(Value& node, std::uint32_t map, std::size_t depth, bool copied) {
     const std::size_t first = members_.size();
     collect(map, depth, copied);
     const std::size_t last = members_.size();
@@ -119,14 +119,14 @@ class TreeBuilder {
   model::Document& data_;
   std::vector<Duplicate>& duplicates_;
   std::vector<Member> members_;  // a stack: those of each map that is being built
-  std::vector<Node*> list_items_;
+  std::vector<Value*> list_items_;
   bool skips_list_items_ = false;
 };
 
-void collect_objects(const Node& node, std::vector<const Node*>& objects) {
+void collect_objects(const Value& node, std::vector<const Value*>& objects) {
   if (!node.is_object()) return;
   if (!is_list(node)) return objects.push_back(&node);
-  for (const Node& item : node["items"].items()) collect_objects(item, objects);
+  for (const Value& item : node["items"].items()) collect_objects(item, objects);
 }
 
 }  // namespace
@@ -138,15 +138,15 @@ void Tree::read(const Piece& piece, const Limits& limits) {
   if (tape.refused() || tape.tokens.empty()) return;
   try {
     TreeBuilder(tape, limits, data, duplicates).build_document();
-  } catch (const Fault& fault) {
+  } catch (const ParseError& fault) {
     tape.fault = fault;
     data.clear();
     duplicates.clear();
   }
 }
 
-const Token* Tree::key_token(const Node& node) const {
-  const Node* parent = node.parent();
+const Token* Tree::key_token(const Value& node) const {
+  const Value* parent = node.parent();
   const bool keyed = parent != nullptr && parent->is_object() && parent->origin() != node.origin();
   return keyed ? &tape.tokens[node.origin() - 1] : nullptr;
 }
@@ -156,24 +156,24 @@ model::Document data_of(const Tape& tape, std::uint32_t token) {
   std::vector<Duplicate> duplicates;
   try {
     TreeBuilder(tape, Limits{}, data, duplicates).build(nullptr, {}, token, 0, false);
-  } catch (const Fault&) {
+  } catch (const ParseError&) {
     data.clear();
   }
   return data;
 }
 
-std::vector<const Node*> objects_of(const Node& root) {
-  std::vector<const Node*> objects;
+std::vector<const Value*> objects_of(const Value& root) {
+  std::vector<const Value*> objects;
   collect_objects(root, objects);
   return objects;
 }
 
-void visit_objects(const Tape& tape, const Limits& limits, const std::function<void(const Node&)>& visit) {
+void visit_objects(const Tape& tape, const Limits& limits, const std::function<void(const Value&)>& visit) {
   if (tape.tokens.empty()) return;
   std::vector<Duplicate> duplicates;
   model::Document outer;
   TreeBuilder(tape, limits, outer, duplicates).build_without_list_items();
-  const Node& items = outer.root()["items"];
+  const Value& items = outer.root()["items"];
   if (!items.is_array()) {
     if (outer.root().is_object()) visit(outer.root());
     return;
@@ -186,9 +186,9 @@ void visit_objects(const Tape& tape, const Limits& limits, const std::function<v
   constexpr std::size_t kItemDepth = 2;
   for (const std::uint32_t token : tape.children(tape.tokens[items.origin()].target)) {
     data.clear();
-    Node& item = TreeBuilder(tape, limits, data, duplicates).build(nullptr, {}, token, kItemDepth, true);
+    Value& item = TreeBuilder(tape, limits, data, duplicates).build(nullptr, {}, token, kItemDepth, true);
     name_item(data, item, outer.root());
-    for (const Node* object : objects_of(item)) visit(*object);
+    for (const Value* object : objects_of(item)) visit(*object);
   }
 }
 

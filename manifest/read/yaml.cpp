@@ -58,21 +58,21 @@ class YamlTaper {
     return static_cast<std::uint32_t>(start_ + feed_.offset_of(mark.index));
   }
 
-  void fail(Fault fault) {
+  void fail(ParseError fault) {
     if (!tape_.fault) tape_.fault = std::move(fault);
   }
-  void refuse(std::size_t offset, std::string cause) { fail({Fault::Kind::kValue, offset, std::move(cause)}); }
+  void refuse(std::size_t offset, std::string cause) { fail({ParseError::Kind::kValue, offset, std::move(cause)}); }
 
   void fail_as(const yaml_parser_t& parser) {
     if (parser.error == YAML_MEMORY_ERROR) throw std::bad_alloc();
     if (parser.error == YAML_READER_ERROR) {
       const std::size_t characters = count_characters(feed_.input().substr(0, parser.problem_offset));
-      return fail({Fault::Kind::kFatal, start_ + feed_.offset_of(characters),
+      return fail({ParseError::Kind::kFatal, start_ + feed_.offset_of(characters),
                    fmt::format("the control character U+{:04X} cannot stand in YAML", parser.problem_value)});
     }
     // libyaml misses a key's colon only on a later line.
     const bool at_key = std::string_view(parser.problem) == "could not find expected ':'";
-    fail({Fault::Kind::kGrammar, offset_of(at_key ? parser.context_mark : parser.problem_mark), parser.problem});
+    fail({ParseError::Kind::kGrammar, offset_of(at_key ? parser.context_mark : parser.problem_mark), parser.problem});
   }
 
   std::size_t skip_space(std::size_t at) const {
@@ -85,7 +85,7 @@ class YamlTaper {
   void note_unread(std::size_t at) {
     at = skip_space(at);
     while (text_.substr(at).starts_with("...")) at = skip_space(at + 3);
-    if (at < text_.size()) fail({Fault::Kind::kUnread, at, "the document ends before this line"});
+    if (at < text_.size()) fail({ParseError::Kind::kUnread, at, "the document ends before this line"});
   }
 
   void take(const yaml_event_t& event) {
@@ -190,7 +190,8 @@ class YamlTaper {
     last_end_ = token.end;
     append(token, tape_.tokens[*target].type, size->second);
     if (size_.values > 1000 && size_.values > 100 * tape_.tokens.size()) {
-      fail({Fault::Kind::kFatal, token.begin, "aliases make the document over 100 times as large as it is written"});
+      fail({ParseError::Kind::kFatal, token.begin,
+            "aliases make the document over 100 times as large as it is written"});
     }
   }
 
@@ -228,7 +229,7 @@ class YamlTaper {
   void check_escapes(const Token& token) {
     const std::string_view source = text_.substr(0, token.end);
     for (std::size_t at = token.content; (at = source.find('\\', at)) < source.size(); at += 2) {
-      if (source[at + 1] == '/') return fail({Fault::Kind::kGrammar, at, "found unknown escape character"});
+      if (source[at + 1] == '/') return fail({ParseError::Kind::kGrammar, at, "found unknown escape character"});
     }
   }
 
@@ -276,7 +277,7 @@ void read_yaml(std::string_view text, const Limits& limits, Tape& tape) {
     start = std::min(text.find('\n'), text.size() - 1) + 1;
     const std::size_t rest = text.find_first_not_of(" \t\r\n", 3);
     if (rest < start && text[rest] != '#') {
-      tape.fault = {Fault::Kind::kSeparator, rest, "only a comment may follow \"---\" on its line"};
+      tape.fault = {ParseError::Kind::kSeparator, rest, "only a comment may follow \"---\" on its line"};
       return;
     }
   }

@@ -12,16 +12,16 @@
 namespace usher::manifest {
 namespace {
 
-using model::Node;
 using model::Type;
+using model::Value;
 
 // Both values in one, as kubectl would read them once they stand under one key.
-model::Document merged(const Node& earlier, const Node& later) {
+model::Document merged(const Value& earlier, const Value& later) {
   model::Document data;
-  Node& map = data.add(nullptr, {}, Type::kObject);
+  Value& map = data.add(nullptr, {}, Type::kObject);
   std::unordered_set<std::string_view> keys;
-  for (const Node* part : {&later, &earlier}) {
-    for (const Node& member : part->members()) {
+  for (const Value* part : {&later, &earlier}) {
+    for (const Value& member : part->members()) {
       if (keys.insert(member.key()).second) data.copy(&map, member.key(), member);
     }
   }
@@ -52,12 +52,12 @@ std::optional<Edits> merging(const Source& source, const EntryEditor& editor, co
 
 }  // namespace
 
-bool can_merge(const Node& earlier, const Node& later) {
-  const auto is_map_or_null = [](const Node& node) { return node.is_object() || !node.is_set(); };
+bool can_merge(const Value& earlier, const Value& later) {
+  const auto is_map_or_null = [](const Value& node) { return node.is_object() || !node.is_set(); };
   if (!is_map_or_null(earlier) || !is_map_or_null(later)) return model::same_data(earlier, later);
-  std::unordered_map<std::string_view, const Node*> members;
-  for (const Node& member : earlier.members()) members[member.key()] = &member;
-  return std::ranges::all_of(later.members(), [&](const Node& member) {
+  std::unordered_map<std::string_view, const Value*> members;
+  for (const Value& member : earlier.members()) members[member.key()] = &member;
+  return std::ranges::all_of(later.members(), [&](const Value& member) {
     const auto found = members.find(member.key());
     return found == members.end() || can_merge(*found->second, member);
   });
@@ -75,7 +75,7 @@ std::optional<Plan> plan_duplicate(const Source& source, const Duplicate& duplic
   const std::optional<Edit> removal = editor.removal(duplicate.map->origin(), duplicate.later, !equal && !is_empty);
   if (!removal) return std::nullopt;
   if (equal) return Plan{{*removal}};
-  const Node& winner = (*duplicate.map)[tape.resolved(duplicate.later - 1).text];
+  const Value& winner = (*duplicate.map)[tape.resolved(duplicate.later - 1).text];
   if (winner.origin() != duplicate.later) return std::nullopt;  // the last of three goes first
   if (is_empty) return Plan{{*removal}, {replacing(winner, std::move(earlier))}};
 

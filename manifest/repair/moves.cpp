@@ -11,20 +11,20 @@
 namespace usher::manifest {
 namespace {
 
-using model::Node;
 using model::Type;
+using model::Value;
 
-bool is_within(const Node& node, const Node& ancestor) {
+bool is_within(const Value& node, const Value& ancestor) {
   return &node == &ancestor || (node.parent() != nullptr && is_within(*node.parent(), ancestor));
 }
 
 // The entry, or the outermost `labels:` or `metadata:` that would be left empty without it.
-const Node& with_emptied_parents(const EntryEditor& editor, const Node& entry, const Node& destination) {
-  const Node* top = &entry;
-  for (const Node* parent = entry.parent(); parent->size() == 1 && !is_within(destination, *parent);
+const Value& with_emptied_parents(const EntryEditor& editor, const Value& entry, const Value& destination) {
+  const Value* top = &entry;
+  for (const Value* parent = entry.parent(); parent->size() == 1 && !is_within(destination, *parent);
        parent = parent->parent()) {
     if (!holds_strings(parent->key()) && parent->key() != "metadata") break;
-    const auto marks = [&](const Node& node) {
+    const auto marks = [&](const Value& node) {
       const std::string_view text = editor.entry_text(node.origin(), true);
       return std::ranges::count(text, '#') + std::ranges::count(text, '&');
     };
@@ -36,10 +36,10 @@ const Node& with_emptied_parents(const EntryEditor& editor, const Node& entry, c
 
 }  // namespace
 
-std::optional<Plan> plan_move(const Source& source, const Node& entry, const Node& object,
+std::optional<Plan> plan_move(const Source& source, const Value& entry, const Value& object,
                               const model::FieldPath& destination) {
-  const Node& map = destination.nearest(object);
-  const Node& present = destination.find(object)[entry.key()];
+  const Value& map = destination.nearest(object);
+  const Value& present = destination.find(object)[entry.key()];
   if (source.tree.key_token(entry) == nullptr || (map.is_set() && !map.is_object()) || is_within(map, entry) ||
       (!map.is_object() && source.tree.key_token(map) == nullptr) || &present == &entry ||
       (present.exists() && !model::same_data(present, entry))) {
@@ -53,10 +53,10 @@ std::optional<Plan> plan_move(const Source& source, const Node& entry, const Nod
 
   const EntryEditor editor(source);
   const bool with_comment = !present.exists() && editor.keeps_comments(map.origin());
-  const Node& removed = with_emptied_parents(editor, entry, map);
+  const Value& removed = with_emptied_parents(editor, entry, map);
   const std::optional<Edit> removal = editor.removal(removed.parent()->origin(), removed.origin(), with_comment);
   if (!removal) return std::nullopt;
-  const Node* around_both = removed.parent();
+  const Value* around_both = removed.parent();
   while (!is_within(map, *around_both)) around_both = around_both->parent();
   Plan plan{{*removal}, {{DataChange::Action::kDrop, &removed}}, around_both};
   if (removed.parent()->size() == 1 && removed.parent() != &map && !source.tree.token(removed).in_flow) {
@@ -76,7 +76,7 @@ std::optional<Plan> plan_move(const Source& source, const Node& entry, const Nod
   return plan;
 }
 
-std::optional<Plan> plan_unglue(const Source& source, const Node& entry) {
+std::optional<Plan> plan_unglue(const Source& source, const Value& entry) {
   const Token* key = source.tree.key_token(entry);
   const std::size_t colon = entry.key().find(':');
   if (colon == std::string_view::npos || key == nullptr || key->style != Style::kPlain || key->in_flow ||

@@ -12,8 +12,8 @@
 namespace usher::manifest {
 namespace {
 
-using model::Node;
 using model::Type;
+using model::Value;
 
 // What lines turn into between quotes.
 std::string folded(std::string_view lines) {
@@ -31,7 +31,7 @@ std::optional<KeysAndValues::value_type> key_and_value(std::string_view text) {
   if (mark == std::string_view::npos) return std::nullopt;
   const std::string_view key = model::trim(text.substr(0, mark));
   std::string_view value = model::trim(text.substr(mark + 1));
-  if (!model::annotation_key_fault(key).empty() || value.starts_with('=') || value.starts_with("//") ||
+  if (!model::annotation_key_error(key).empty() || value.starts_with('=') || value.starts_with("//") ||
       value.find('\n') != std::string_view::npos) {
     return std::nullopt;
   }
@@ -59,7 +59,7 @@ KeysAndValues keys_and_values(std::string_view text) {
 
 class MapMaker {
  public:
-  MapMaker(const Source& source, const Node& value)
+  MapMaker(const Source& source, const Value& value)
       : source_(source),
         value_(value),
         token_(source.tree.tape.resolved(value.origin())),
@@ -87,7 +87,7 @@ class MapMaker {
     Tree tree;
     tree.read({value_.text(), true});
     KeysAndValues entries;
-    for (const Node& member : tree.root().members()) {
+    for (const Value& member : tree.root().members()) {
       if (!member.is_string() || tree.tape.fault || !tree.duplicates.empty()) return {};
       entries.emplace_back(data_.keep(member.key()), data_.keep(member.text()));
     }
@@ -110,12 +110,12 @@ class MapMaker {
   }
 
   // The item as entries of a map, in the same column.
-  std::optional<std::string> entries_of(const Node& item) {
+  std::optional<std::string> entries_of(const Value& item) {
     if (item.is_string()) {
       const auto entry = key_and_value(item.text());
       return entry ? std::optional(add(entry->first, entry->second)) : std::nullopt;
     }
-    const Node& name = item["name"].exists() ? item["name"] : item["key"];
+    const Value& name = item["name"].exists() ? item["name"] : item["key"];
     if (item["value"].exists() || item["operator"].exists()) {
       if (item.size() != 2 || !name.is_string() || !item["value"].is_set() || item["value"].size() > 0) return {};
       const Token& value = source_.tree.tape.resolved(item["value"].origin());
@@ -124,7 +124,7 @@ class MapMaker {
     }
     const Token& token = source_.tree.token(item);
     if (!item.is_object() || item.size() == 0 || token.style == Style::kAlias) return std::nullopt;
-    for (const Node& member : item.members()) {
+    for (const Value& member : item.members()) {
       keys_.insert(member.key());
       data_.copy(&map_, member.key(), member);
     }
@@ -138,7 +138,7 @@ class MapMaker {
     if (flow) edits_.push_back({token_.content, token_.content + 1, "{"});
     const std::size_t dash_column = flow ? 0 : column_of(source_.text, token_.content);
     const std::size_t column = dash_column > key_column_ ? dash_column : key_column_ + 2;
-    for (const Node& item : value_.items()) {
+    for (const Value& item : value_.items()) {
       const Token& token = source_.tree.token(item);
       const std::optional<std::string> entries = entries_of(item);
       if (!entries) return false;
@@ -154,10 +154,10 @@ class MapMaker {
   }
 
   const Source& source_;
-  const Node& value_;
+  const Value& value_;
   const Token& token_;
   model::Document data_;
-  Node& map_;
+  Value& map_;
   std::set<std::string_view> keys_;
   std::size_t key_column_ = 0;
   Edits edits_;
@@ -165,12 +165,12 @@ class MapMaker {
 
 }  // namespace
 
-DataChange replacing(const Node& node, model::Document value) {
+DataChange replacing(const Value& node, model::Document value) {
   auto owner = std::make_shared<const model::Document>(std::move(value));
   return {DataChange::Action::kReplace, &node, {}, &owner->root(), owner};
 }
 
-std::optional<Plan> plan_quote(const Source& source, const Node& value) {
+std::optional<Plan> plan_quote(const Source& source, const Value& value) {
   const Token& token = source.tree.tape.resolved(value.origin());
   if (token.style != Style::kPlain && token.style != Style::kFlow) return std::nullopt;
   const std::string_view written = token.written_in(source.text);
@@ -184,9 +184,9 @@ std::optional<Plan> plan_quote(const Source& source, const Node& value) {
               {{.action = DataChange::Action::kQuote, .node = &value, .text = text}}};
 }
 
-std::optional<Plan> plan_make_map(const Source& source, const Node& value) { return MapMaker(source, value).plan(); }
+std::optional<Plan> plan_make_map(const Source& source, const Value& value) { return MapMaker(source, value).plan(); }
 
-std::optional<Plan> plan_rename(const Source& source, const Node& entry, const std::string& key) {
+std::optional<Plan> plan_rename(const Source& source, const Value& entry, const std::string& key) {
   const Token* token = source.tree.key_token(entry);
   if (token == nullptr || (*entry.parent())[key].exists()) return std::nullopt;
   const std::size_t mark = token->style == Style::kQuoted ? 1 : 0;

@@ -7,7 +7,7 @@
 namespace usher::manifest {
 namespace {
 
-using model::Node;
+using model::Value;
 
 // Builds the data that a set of plans promises.
 class PromisedData {
@@ -19,24 +19,24 @@ class PromisedData {
     copy(nullptr, tree.root());
   }
 
-  const Node& root() const { return data_.root(); }
+  const Value& root() const { return data_.root(); }
 
  private:
   // An anchor's other uses may follow a change of spelling, but only those that are labels and the like too.
-  static bool reaches(const DataChange& change, const Node& node) {
+  static bool reaches(const DataChange& change, const Value& node) {
     if (change.node == &node) return true;
     if (change.action == DataChange::Action::kDrop || change.action == DataChange::Action::kInsert) return false;
     return node.parent() != nullptr && (holds_strings(node.parent()->key()) || holds_strings(node.key()));
   }
 
-  const DataChange* change_for(const Node& node, DataChange::Action action) const {
+  const DataChange* change_for(const Value& node, DataChange::Action action) const {
     for (auto [at, end] = changes_.equal_range(tree_.token(node).target); at != end; ++at) {
       if (at->second->action == action && reaches(*at->second, node)) return at->second;
     }
     return nullptr;
   }
 
-  void copy(Node* parent, const Node& node) {
+  void copy(Value* parent, const Value& node) {
     if (change_for(node, DataChange::Action::kDrop) != nullptr) return;
     const DataChange* rename = change_for(node, DataChange::Action::kRename);
     const std::string_view key = rename != nullptr ? std::string_view(rename->keys.front()) : node.key();
@@ -49,8 +49,8 @@ class PromisedData {
       return;
     }
     const DataChange* insert = change_for(node, DataChange::Action::kInsert);
-    Node* target = &data_.add(parent, key, insert != nullptr ? model::Type::kObject : node.type(), node.text());
-    for (const Node& child : node.is_array() ? node.items() : node.members()) copy(target, child);
+    Value* target = &data_.add(parent, key, insert != nullptr ? model::Type::kObject : node.type(), node.text());
+    for (const Value& child : node.is_array() ? node.items() : node.members()) copy(target, child);
     if (insert == nullptr) return;
     for (const std::string& step : std::span(insert->keys).first(insert->keys.size() - 1)) {
       target = &data_.add(target, step, model::Type::kObject);

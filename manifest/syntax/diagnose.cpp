@@ -123,7 +123,7 @@ std::optional<Diagnosis> unfinished_text(const Scene& scene) {
                    Trust::kPlaceholder};
 }
 
-Diagnosis bad_separator(const Source& source, const Fault& fault) {
+Diagnosis bad_separator(const Source& source, const ParseError& fault) {
   const std::size_t end = line_end(source.text, 0);
   const std::string_view rest = source.text.substr(fault.offset, end - fault.offset);
   if (colon_of_key(rest) != std::string_view::npos || rest.starts_with("{")) {
@@ -186,21 +186,21 @@ std::optional<Diagnosis> best_in_excerpt(const Scene& whole, Budget& budget) {
   return found;
 }
 
-Diagnosis unexplained(const Scene& scene, const Fault& fault) {
+Diagnosis unexplained(const Scene& scene, const ParseError& fault) {
   Diagnosis diagnosis{fault.problem, "", fault.offset, fault.offset + 1};
-  if (fault.kind == Fault::Kind::kJson) {
+  if (fault.kind == ParseError::Kind::kJson) {
     diagnosis.message = "this is not JSON: " + model::printable(fault.problem);
-  } else if (fault.kind == Fault::Kind::kUnread) {
+  } else if (fault.kind == ParseError::Kind::kUnread) {
     diagnosis.message = "the document ends before this line, and kubectl silently drops the rest";
     diagnosis.hint = "start another document with \"---\", or line this up with the first line";
-  } else if (fault.kind == Fault::Kind::kGrammar && scene.outline.text().substr(fault.offset).starts_with('\\')) {
+  } else if (fault.kind == ParseError::Kind::kGrammar && scene.outline.text().substr(fault.offset).starts_with('\\')) {
     diagnosis.message =
         fmt::format("{} is no escape in double quotes", model::printable(scene.outline.text().substr(fault.offset, 2)));
     diagnosis.hint = "double the backslash, or leave it out";
   } else if (fault.problem.starts_with("did not find expected ','")) {
     diagnosis.message = "between these brackets, a comma, quote or bracket is missing or is one too many";
     diagnosis.hint = "inside double quotes, write \\\" for a quote";
-  } else if (fault.kind == Fault::Kind::kGrammar) {
+  } else if (fault.kind == ParseError::Kind::kGrammar) {
     diagnosis.message = fmt::format("this line does not fit with the ones before it ({})", fault.problem);
     diagnosis.hint = "look for a lost line, or for a wrong indentation, quote or bracket, here or above";
   }
@@ -211,9 +211,9 @@ Diagnosis unexplained(const Scene& scene, const Fault& fault) {
 
 Diagnosis diagnose(const Source& source, bool may_be_json, Budget& budget) {
   const Tape& tape = source.tree.tape;
-  const Fault& fault = *tape.fault;
-  if (fault.kind == Fault::Kind::kFatal) return {fault.problem, "", fault.offset, fault.offset + 1};
-  if (fault.kind == Fault::Kind::kSeparator) return bad_separator(source, fault);
+  const ParseError& fault = *tape.fault;
+  if (fault.kind == ParseError::Kind::kFatal) return {fault.problem, "", fault.offset, fault.offset + 1};
+  if (fault.kind == ParseError::Kind::kSeparator) return bad_separator(source, fault);
   const Outline outline(source.text);
   budget.spend(source.text.size() / 4);
   const Scene scene{outline, outline.at(fault.offset), fault.offset, source.line_end};

@@ -204,7 +204,7 @@ class OddityMeter {
     add(key, key_cost(key.text, kind));
     if (token.type == Type::kNull && usual_field(key.text) != nullptr) add(key, Oddity::kWrong);
     const bool free_text = kind == Shape::Kind::kAnnotations || kind == Shape::Kind::kStrings;
-    if (kind == Shape::Kind::kLabels && !model::label_value_fault(token.text).empty()) add(token, Oddity::kUnlikely);
+    if (kind == Shape::Kind::kLabels && !model::label_value_error(token.text).empty()) add(token, Oddity::kUnlikely);
     value(entry, {find_shape(free_text ? "text" : "word")}, Oddity::kWrong);
   }
 

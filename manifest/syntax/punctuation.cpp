@@ -29,7 +29,7 @@ std::string_view leading_key(std::string_view text) {
   const std::size_t colon = colon_of_key(text.substr(0, kLongestKey));
   if (colon == std::string_view::npos) return {};
   const std::string_view key = text.substr(0, colon);
-  return key[0] == '"' || key[0] == '\'' || model::annotation_key_fault(key).empty() ? key : std::string_view();
+  return key[0] == '"' || key[0] == '\'' || model::annotation_key_error(key).empty() ? key : std::string_view();
 }
 
 std::vector<Joint> joints_of(const Outline& outline, const Line& line) {
@@ -156,7 +156,7 @@ void add_punctuation(const Scene& scene, const Line& line, Readings& readings) {
   const std::size_t mark = std::min(text.find_first_of(":= ", closed), text.size());
   const std::string_view key = text.substr(0, mark);
   if ((line.kind == Line::Kind::kEntry && line.start + mark == line.colon) || key.empty() ||
-      (closed != mark && !model::annotation_key_fault(key).empty())) {
+      (closed != mark && !model::annotation_key_error(key).empty())) {
     return;
   }
   constexpr std::string_view kForm = "an entry is a key, a colon, a space and a value";

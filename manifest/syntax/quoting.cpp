@@ -35,7 +35,7 @@ int doubt_as_prose(std::string_view value) {
     return Oddity::kUnlikely;
   }
   const std::string_view key = head.substr(space + 1);
-  const bool has_domain = key.find('/') != std::string_view::npos && model::label_key_fault(key).empty();
+  const bool has_domain = key.find('/') != std::string_view::npos && model::label_key_error(key).empty();
   return has_domain && head.find(' ') == space && std::ranges::count(value, ' ') <= 2 ? Oddity::kUnknown : 0;
 }
 
@@ -79,7 +79,7 @@ void add_for_plain(const Scene& scene, std::string_view value, const std::string
     if (line.value > line.colon + 3) readings.back().doubt += Oddity::kUnusual;
   }
   if (line.has_dash() && line.kind == Line::Kind::kEntry &&
-      !model::annotation_key_fault(scene.outline.key(line)).empty()) {
+      !model::annotation_key_error(scene.outline.key(line)).empty()) {
     add_quoting(scene, line.start, "this item holds a colon, and is not in quotes", true, readings);
   }
 }

@@ -37,7 +37,7 @@ YarnMapping legacy_mapping(std::string_view text) {
   return mapping;
 }
 
-std::string json_target(const model::Node& rule) {
+std::string json_target(const model::Value& rule) {
   static constexpr std::array<std::pair<std::string_view, std::string_view>, 3> kUnderParent{
       {{"user", "%user"}, {"primaryGroup", "%primary_group"}, {"primaryGroupUser", "%primary_group.%user"}}};
   const std::string_view policy = rule["policy"].string();
@@ -56,7 +56,7 @@ YarnMapping::Fallback fallback_named(std::string_view name) {
   return name == "reject" ? YarnMapping::Fallback::kReject : YarnMapping::Fallback::kSkip;
 }
 
-YarnMapping json_mapping(const model::Node& rule) {
+YarnMapping json_mapping(const model::Value& rule) {
   const std::string_view type = rule["type"].string();
   const std::string_view who = rule["matches"].string();
   YarnMapping mapping{.text = model::printable(
@@ -127,7 +127,7 @@ class MappingWriter {
   bool make_full(std::string& target) const {
     for (const std::string_view segment : model::split(target, '.')) {
       const bool variable = segment == "%user" || segment == "%primary_group";
-      if (!variable && !model::queue_path_fault(segment).empty()) return false;
+      if (!variable && !model::queue_path_error(segment).empty()) return false;
     }
     const std::string first = target.substr(0, target.find('.'));
     if (first == "root" || first.starts_with('%')) return true;
@@ -176,7 +176,7 @@ void add_json_mappings(Import& import, MappingWriter& writer) {
   try {
     const model::Document document = model::parse_json(json);
     bool default_moved = false;
-    for (const model::Node& rule : document.root()["rules"].items()) {
+    for (const model::Value& rule : document.root()["rules"].items()) {
       YarnMapping mapping = json_mapping(rule);
       const bool uses_default =
           mapping.fallback == YarnMapping::Fallback::kDefault || mapping.rule.target == "%default";

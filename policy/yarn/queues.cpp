@@ -104,7 +104,7 @@ class QueueReader {
   void read_accessible(Queue& queue, std::string_view list) {
     queue.accessible_labels.clear();
     for (const std::string_view label : entries_of(list)) {
-      if (label == "*" || model::label_value_fault(label).empty()) {
+      if (label == "*" || model::label_value_error(label).empty()) {
         queue.accessible_labels.emplace_back(label);
       } else {
         differ("{}: Kubernetes takes no node label {}, so it is left out", queue.path, model::quote(label));
@@ -124,7 +124,7 @@ class QueueReader {
     constexpr std::string_view kDefault = "default-node-label-expression";
     if (const std::string* own = import_.properties.find(key(queue, kDefault))) queue.default_label = model::trim(*own);
     const std::string& label = queue.default_label;
-    if (!label.empty() && (!model::label_value_fault(label).empty() || !model::may_use_label(queue, label))) {
+    if (!label.empty() && (!model::label_value_error(label).empty() || !model::may_use_label(queue, label))) {
       differ("{}: its default label {} is not one that it may use, and is left out", queue.path, model::quote(label));
       queue.default_label.clear();
     }

@@ -20,7 +20,7 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
     for (const usher::model::User* who : std::array<const usher::model::User*, 2>{&user, nullptr}) {
       std::vector<std::string> steps;
       usher::validators::trees::resolve_in_policy(policy.queues.tree.get(),
-                                                  {.name = name, .user = who, .space = "ml", .steps = &steps});
+                                                  {.name = name, .user = who, .namespace_name = "ml", .steps = &steps});
     }
   }
   return 0;

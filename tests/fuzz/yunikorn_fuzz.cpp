@@ -18,8 +18,8 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
   const usher::model::User user{"a.b", {"ml"}};
   for (const std::string_view name : std::array<std::string_view, 5>{"", "a", "root", "root.a.b", text.substr(0, 24)}) {
     for (const usher::model::User* who : std::array<const usher::model::User*, 2>{&user, nullptr}) {
-      trees::resolve_in_yunikorn(cluster,
-                                 {.source = trees::Source::kYuniKorn, .name = name, .user = who, .space = "ml"});
+      trees::resolve_in_yunikorn(
+          cluster, {.source = trees::Source::kYuniKorn, .name = name, .user = who, .namespace_name = "ml"});
     }
   }
   return 0;

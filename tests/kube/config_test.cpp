@@ -53,7 +53,7 @@ users:
 
   const kube::Config work = kube::load_config(sources, "");
   CHECK(work.server.host == "first.example");
-  CHECK(work.space == "ml");
+  CHECK(work.namespace_name == "ml");
   CHECK(work.authority.file == scratch.path("one/certs/ca.crt"));
   CHECK(work.token.file == scratch.path("token"));
   CHECK(work.certificate.file == "/etc/me.crt");
@@ -63,7 +63,7 @@ users:
   const kube::Config home = kube::load_config(sources, "home");
   CHECK(home.authority.read() == "PEM");
   CHECK(home.server_name == "api");
-  CHECK(home.space == "default");
+  CHECK(home.namespace_name == "default");
   REQUIRE(home.exec);
   CHECK(home.exec->command == scratch.path("two/bin/login"));
   CHECK(home.exec->arguments == std::vector<std::string>{"--quiet"});
@@ -91,7 +91,7 @@ TEST_CASE("the flag comes first, then KUBECONFIG, the home folder and the pod", 
   const kube::Config pod = kube::load_config(sources, "");
   CHECK(pod.server.text() == "https://[fd00::1]:443");
   CHECK(pod.token.file == scratch.path("pod/token"));
-  CHECK(pod.space == "usher");
+  CHECK(pod.namespace_name == "usher");
   sources.service_port = "https";
   CHECK(mentions(failure_of([&] { kube::load_config(sources, ""); }), "is not an http or https URL"));
   sources.service_host.clear();

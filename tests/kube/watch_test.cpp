@@ -71,7 +71,7 @@ class Transcript : public kube::Observer {
   }
   void erase(std::string& json) override { note("erase " + json); }
   void watching(const std::string& version) override { note("watching " + version); }
-  void failed(kube::Fault fault, const std::string& /*cause*/) override {
+  void failed(kube::WatchFailure fault, const std::string& /*cause*/) override {
     note(std::array{"absent", "forbidden", "broken"}.at(static_cast<std::size_t>(fault)));
   }
 

@@ -17,7 +17,7 @@ namespace usher::testing {
 // An entry or an item that starts its line, or follows a dash that does.
 struct DamageSite {
   std::string_view text;
-  const model::Node& node;
+  const model::Value& node;
   const manifest::Token* key;
   const manifest::Token& value;
   bool in_workload;
@@ -35,10 +35,10 @@ struct DamageSite {
   }
   bool is_in(std::string_view map) const { return in_workload && key != nullptr && node.parent()->key() == map; }
   bool is_string_entry() const {
-    const model::Node* holder = node.parent()->parent();
+    const model::Value* holder = node.parent()->parent();
     if (!node.is_string() || value.style == manifest::Style::kBlockText || holder == nullptr) return false;
     if (holder->key() != "metadata") return is_in("nodeSelector") && (*holder)["containers"].exists();
-    const model::Node& owner = *holder->parent();
+    const model::Value& owner = *holder->parent();
     return (is_in("labels") || is_in("annotations")) && (owner.parent() == nullptr || owner.key().ends_with("emplate"));
   }
   std::string with(std::size_t from, std::size_t to, std::string written) const {
@@ -158,10 +158,10 @@ Outcome swap_sort(const DamageSite& site, Random& /*random*/) {
   return site.broken(at, at + map.size(), other);
 }
 
-void collect_sites(const manifest::Tree& tree, std::string_view text, const model::Node& node, bool in_workload,
+void collect_sites(const manifest::Tree& tree, std::string_view text, const model::Value& node, bool in_workload,
                    std::vector<DamageSite>& sites) {
   if (tree.token(node).style != Style::kBlock) return;
-  for (const model::Node& child : node.is_array() ? node.items() : node.members()) {
+  for (const model::Value& child : node.is_array() ? node.items() : node.members()) {
     const bool starts_with_key = node.is_array() && tree.token(child).style == Style::kBlock;
     if (!starts_with_key) sites.push_back({text, child, tree.key_token(child), tree.token(child), in_workload});
     collect_sites(tree, text, child, in_workload, sites);

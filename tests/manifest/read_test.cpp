@@ -18,7 +18,7 @@ struct ReadRow {
 std::vector<std::string> kinds_in(std::string_view text) {
   std::vector<std::string> kinds;
   manifest::for_each_object(text, "in.yaml",
-                            [&](const model::Node& object) { kinds.emplace_back(object["kind"].text()); });
+                            [&](const model::Value& object) { kinds.emplace_back(object["kind"].text()); });
   return kinds;
 }
 
@@ -88,7 +88,7 @@ TEST_CASE("lists are unpacked", "[read]") {
 
 TEST_CASE("a list is read one item at a time", "[read]") {
   std::vector<std::string> objects;
-  const auto keep = [&](const model::Node& object) {
+  const auto keep = [&](const model::Value& object) {
     CHECK(object.parent() == nullptr);
     objects.push_back(model::to_json(object));
   };

@@ -15,8 +15,8 @@ inline const manifest::Rules& default_rules() {
   static const model::Policy policy;
   static const model::ClusterView view;
   static const manifest::Rules rules{
-      [](const model::Node& object) { return validators::decide({.object = &object}, {policy, view}); },
-      [](const model::Finding& finding, const model::Node& object) {
+      [](const model::Value& object) { return validators::decide({.object = &object}, {policy, view}); },
+      [](const model::Finding& finding, const model::Value& object) {
         return validators::grade_file_finding(finding, object, policy);
       }};
   return rules;

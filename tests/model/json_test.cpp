@@ -52,7 +52,7 @@ TEST_CASE("a reader keeps what the rules read of a pod, and parse_json keeps all
 
 TEST_CASE("a field's path is spelt for people and for patches") {
   const Document document = parse_json(R"({"spec":{"tasks":[{},{"labels":{"a/b~c":"x","team":"y"}}]}})");
-  const Node& root = document.root();
+  const Value& root = document.root();
   const FieldPath labels = FieldPath().child("spec").child("tasks").item(1).child("labels");
   const FieldPath path = FieldPath::of(labels.find(root)["a/b~c"], root);
   CHECK(path.text() == "spec.tasks[1].labels[a/b~c]");

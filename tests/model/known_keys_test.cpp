@@ -20,16 +20,16 @@ TEST_CASE("no slip of a known key is lost by the index") {
   std::mt19937 random(1);
   for (const KnownKey& known : known_keys()) {
     for (int trial = 0; trial < 100; ++trial) {
-      std::string slip(known.key);
-      for (std::size_t edit = 0; edit < kMostEditsInSlip; ++edit) {
-        const std::size_t at = random() % slip.size();
+      std::string typo(known.key);
+      for (std::size_t edit = 0; edit < kMostEditsInTypo; ++edit) {
+        const std::size_t at = random() % typo.size();
         const std::size_t taken = random() % 2;
         const std::size_t brought = random() % 2;
-        slip.replace(at, taken, brought, static_cast<char>(random()));
+        typo.replace(at, taken, brought, static_cast<char>(random()));
       }
-      if (trial % 2 == 0) std::ranges::replace(slip, 'e', 'E');
-      CAPTURE(slip);
-      REQUIRE(std::ranges::count(known_keys_like(slip), &known) == 1);
+      if (trial % 2 == 0) std::ranges::replace(typo, 'e', 'E');
+      CAPTURE(typo);
+      REQUIRE(std::ranges::count(known_keys_like(typo), &known) == 1);
     }
   }
 }

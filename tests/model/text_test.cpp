@@ -64,16 +64,16 @@ TEST_CASE("integers are read as Go reads them") {
 }
 
 TEST_CASE("keys and values follow Kubernetes' rules") {
-  for (const char* key : {"a", "A_b.c-d", "example.com/a", "a/b"}) CHECK(label_key_fault(key).empty());
+  for (const char* key : {"a", "A_b.c-d", "example.com/a", "a/b"}) CHECK(label_key_error(key).empty());
   for (const char* key : {"", "/a", "a/", "a/b/c", "-a", "a b", "Example.com/a", "a..b/c", "a_b/c"}) {
-    CHECK_FALSE(label_key_fault(key).empty());
+    CHECK_FALSE(label_key_error(key).empty());
   }
-  CHECK(annotation_key_fault("Example.com/a").empty());
-  CHECK(label_value_fault("").empty());
-  CHECK(label_value_fault(std::string(63, 'a')).empty());
-  CHECK_FALSE(label_value_fault(std::string(64, 'a')).empty());
-  CHECK(dns_subdomain_fault("1a.b-c").empty());
-  CHECK_FALSE(dns1035_label_fault("1a").empty());
+  CHECK(annotation_key_error("Example.com/a").empty());
+  CHECK(label_value_error("").empty());
+  CHECK(label_value_error(std::string(63, 'a')).empty());
+  CHECK_FALSE(label_value_error(std::string(64, 'a')).empty());
+  CHECK(dns_subdomain_error("1a.b-c").empty());
+  CHECK_FALSE(dns1035_label_error("1a").empty());
 }
 
 }  // namespace usher::model

@@ -6,8 +6,8 @@ namespace usher::validators::placing {
 
 void check_rows(World& world, const std::vector<Row>& rows) {
   for (const Row& row : rows) {
-    CAPTURE(row.manifest, row.who, row.space);
-    CHECK(world.place(row.manifest, row.who, row.space) == row.result);
+    CAPTURE(row.manifest, row.who, row.namespace_name);
+    CHECK(world.place(row.manifest, row.who, row.namespace_name) == row.result);
     if (!row.says.empty()) CHECK_THAT(world.said, testing::says(row.says));
   }
 }

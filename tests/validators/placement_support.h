@@ -47,16 +47,16 @@ struct World {
 
   // `who` is "user group group", or empty for an unknown user. Returns "outcome path" for each placement, with a
   // question mark after an outcome that is only probable, and the default label in brackets.
-  std::string place(std::string_view manifest, std::string_view who = {}, std::string_view space = "apps") {
+  std::string place(std::string_view manifest, std::string_view who = {}, std::string_view namespace_name = "apps") {
     constexpr std::array kNames{"placed",     "undetermined", "malformed", "conflict", "unknown",   "ambiguous",
                                 "not-a-leaf", "stopped",      "forbidden", "missing",  "redirected"};
     const auto words = model::split(who, ' ');
     const model::User user{std::string(words[0]), {words.begin() + 1, words.end()}};
     std::string result;
     said.clear();
-    manifest::for_each_object(manifest, "manifest", [&](const model::Node& object) {
+    manifest::for_each_object(manifest, "manifest", [&](const model::Value& object) {
       const model::Kind& kind = *model::find_kind(object["apiVersion"].string(), object["kind"].string());
-      const model::Workload workload = model::decode(object, kind, space);
+      const model::Workload workload = model::decode(object, kind, namespace_name);
       for (const Placement& one :
            validators::place(workload, who.empty() ? nullptr : &user, {policy, cluster}, recorded)) {
         result +=
@@ -75,7 +75,7 @@ struct Row {
   std::string who;
   std::string result;
   std::string says;
-  std::string space = "apps";
+  std::string namespace_name = "apps";
 };
 
 void check_rows(World& world, const std::vector<Row>& rows);

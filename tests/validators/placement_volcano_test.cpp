@@ -8,7 +8,7 @@ namespace {
 World volcano_sample() {
   std::vector<policy::VolcanoQueue> queues;
   manifest::for_each_object(sample("volcano-queues.yaml"), "sample",
-                            [&](const model::Node& object) { queues.push_back(policy::read_volcano_queue(object)); });
+                            [&](const model::Value& object) { queues.push_back(policy::read_volcano_queue(object)); });
   World world;
   world.cluster.volcano = policy::volcano_tree(queues);
   return world;

@@ -16,7 +16,8 @@ namespace usher::testing {
 
 Json object_of(std::string_view yaml) {
   Json object;
-  manifest::for_each_object(yaml, "test", [&](const model::Node& node) { object = Json::parse(model::to_json(node)); });
+  manifest::for_each_object(yaml, "test",
+                            [&](const model::Value& node) { object = Json::parse(model::to_json(node)); });
   return object;
 }
 
@@ -35,7 +36,7 @@ Trial::Trial(std::string_view policy_yaml, std::string_view cluster_yaml)
     : policy(policy::load(policy_yaml, "policy", validators::rule_ids())) {
   if (cluster_yaml.empty()) return;
   cluster::Store store;
-  manifest::for_each_object(cluster_yaml, "cluster", [&](const model::Node& object) {
+  manifest::for_each_object(cluster_yaml, "cluster", [&](const model::Value& object) {
     const cluster::Collection collection = cluster::collection_of(object).value();
     store.put(collection, object, "ml");
     store.set_known(collection, true);
@@ -51,7 +52,7 @@ model::Decision Trial::decide(validators::Stage stage, const Json& object, const
        .operation = before.is_null() ? validators::Operation::kCreate : validators::Operation::kUpdate,
        .object = &now.root(),
        .old_object = &old.root(),
-       .space = "ml",
+       .namespace_name = "ml",
        .user = &user},
       {policy, cluster, trust_absence});
   if (!decision.failed_rules.empty()) throw std::logic_error(fmt::format("{} threw", decision.failed_rules[0]));

@@ -139,8 +139,8 @@ TEST_CASE("a rule that throws costs only its own findings") {
   const validators::Judgement judgement = judge(validators::Subject(workload, {}, context),
                                                 std::array{&failing, validators::find_rule("structure/not-a-map")});
   CHECK(judgement.failed == std::vector<std::string_view>{"label/failing"});
-  REQUIRE(judgement.faults.size() == 1);
-  CHECK(judgement.faults[0].rule == "structure/not-a-map");
+  REQUIRE(judgement.findings.size() == 1);
+  CHECK(judgement.findings[0].rule == "structure/not-a-map");
 }
 
 }  // namespace usher::testing

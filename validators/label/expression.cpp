@@ -15,7 +15,7 @@ std::vector<std::string_view> words_in(std::string_view text) {
   return words;
 }
 
-void report_invalid_expression(const Node& field, Report& report) {
+void report_invalid_expression(const Value& field, Report& report) {
   const std::string_view text = field.text();
   const std::vector<std::string_view> words = words_in(text);
   if (text.find('!') != std::string_view::npos) {

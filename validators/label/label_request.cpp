@@ -53,16 +53,16 @@ class TermSolver {
     if (!pods.affinity.empty()) sort_by_key(selector_);
   }
 
-  const std::vector<LabelAsk>& selected() const { return selected_; }
+  const std::vector<RequestedLabel>& selected() const { return selected_; }
 
   // Nothing if no node could meet the term; `clash` then says why.
-  std::optional<std::vector<LabelAsk>> solve(const model::AffinityTerm& term, LabelRequest::Clash& clash) const {
+  std::optional<std::vector<RequestedLabel>> solve(const model::AffinityTerm& term, LabelRequest::Clash& clash) const {
     if (term.requirements.empty() && term.match_fields->size() == 0) return std::nullopt;
     Requirements sorted;
     for (const model::NodeRequirement& requirement : term.requirements) sorted.push_back(&requirement);
     sort_by_key(sorted);
 
-    std::vector<LabelAsk> asks = selected_;
+    std::vector<RequestedLabel> requested_labels = selected_;
     for (auto next = sorted.begin(); next != sorted.end();) {
       const std::string& key = (*next)->key;
       const auto in_selector = std::ranges::equal_range(selector_, key, {}, &model::NodeRequirement::key);
@@ -77,16 +77,16 @@ class TermSolver {
       }
       if (!in_selector.empty() || !is_partition_key(key, policy_)) continue;
       for (const std::string_view label : outcome.values) {
-        if (!label.empty()) asks.push_back({key, label, outcome.listing->field});
+        if (!label.empty()) requested_labels.push_back({key, label, outcome.listing->field});
       }
     }
-    return asks;
+    return requested_labels;
   }
 
  private:
   const model::Policy& policy_;
   Requirements selector_;
-  std::vector<LabelAsk> selected_;
+  std::vector<RequestedLabel> selected_;
 };
 
 // `extra` counts as one more entry of the nodeSelector.
@@ -99,27 +99,27 @@ LabelRequest solve_terms(const model::PodSet& pods, const model::NodeRequirement
   }
   LabelRequest::Clash clash;
   for (const model::AffinityTerm& term : pods.affinity) {
-    if (auto asks = solver.solve(term, clash)) request.alternatives.push_back(std::move(*asks));
+    if (auto requested_labels = solver.solve(term, clash)) request.alternatives.push_back(std::move(*requested_labels));
   }
   if (request.alternatives.empty()) request.clash = std::move(clash);
   return request;
 }
 
-const model::Node* find_pin(const model::PodSet& pods, const model::Policy& policy) {
+const model::Value* find_pin(const model::PodSet& pods, const model::Policy& policy) {
   if (!(*pods.spec)["nodeName"].string().empty()) return &(*pods.spec)["nodeName"];
-  const auto pin_among = [&](const std::vector<model::NodeRequirement>& requirements) -> const model::Node* {
+  const auto pin_among = [&](const std::vector<model::NodeRequirement>& requirements) -> const model::Value* {
     const auto found = std::ranges::find_if(requirements, [&](const model::NodeRequirement& requirement) {
       return requirement.op == model::Operator::kIn && is_pin_key(requirement.key, policy);
     });
     return found == requirements.end() ? nullptr : found->field;
   };
-  const model::Node* pin = pin_among(pods.selector);
+  const model::Value* pin = pin_among(pods.selector);
   if (pin != nullptr) return pin;
 
   // One term without a pin frees the pod.
   for (const model::AffinityTerm& term : pods.affinity) {
     pin = pin_among(term.requirements);
-    for (const model::Node& field : term.match_fields->items()) {
+    for (const model::Value& field : term.match_fields->items()) {
       if (field["operator"].string() == "In") pin = &field;
     }
     if (pin == nullptr) break;
@@ -138,14 +138,14 @@ std::string_view default_label(const Subject& subject, const model::PodSet& pods
 
 }  // namespace
 
-LabelExpression read_label_expression(const model::Node& field) {
+LabelExpression read_label_expression(const model::Value& field) {
   if (!field.is_string()) return {};
   LabelExpression expression{.field = &field};
   std::string_view rest = model::trim(field.text());
   for (bool more = !rest.empty(); more;) {
     const std::size_t bars = rest.find("||");
     const std::string_view label = model::trim(rest.substr(0, bars));
-    const bool is_label = !label.empty() && model::label_value_fault(label).empty();
+    const bool is_label = !label.empty() && model::label_value_error(label).empty();
     if (!is_label || expression.labels.size() == kMostChoices) return {.field = &field, .valid = false};
     expression.labels.push_back(label);
     more = bars != std::string_view::npos;
@@ -158,14 +158,14 @@ LabelRequest read_label_request(const Subject& subject, const model::PodSet& pod
   const model::Policy& policy = subject.policy;
   LabelRequest request = solve_terms(pods, nullptr, policy);
   request.pin = find_pin(pods, policy);
-  const bool asks_itself = !std::ranges::all_of(request.alternatives, &std::vector<LabelAsk>::empty);
+  const bool requests_own_label = !std::ranges::all_of(request.alternatives, &std::vector<RequestedLabel>::empty);
 
   request.expression = read_label_expression(pods.metadata.annotations[model::keys::kLabelExpression]);
-  if (request.expression.field == nullptr && !asks_itself) request.expression = subject.outer_label_expression();
+  if (request.expression.field == nullptr && !requests_own_label) request.expression = subject.outer_label_expression();
 
   std::string_view label;
   if (request.expression.labels.size() == 1) label = request.expression.labels[0];
-  if (request.expression.field == nullptr && !asks_itself) label = default_label(subject, pods, request);
+  if (request.expression.field == nullptr && !requests_own_label) label = default_label(subject, pods, request);
   const std::string_view key = first_partition_key(policy);
   if (label.empty() || request.clash || pods.node_selector.has(key)) return request;
 
@@ -177,9 +177,9 @@ LabelRequest read_label_request(const Subject& subject, const model::PodSet& pod
     return request;
   }
   // The asks point into `addition`, which is about to move.
-  for (std::vector<LabelAsk>& asks : with_label.alternatives) {
-    for (LabelAsk& ask : asks) {
-      if (ask.field == request.expression.field) ask = {key, label, ask.field};
+  for (std::vector<RequestedLabel>& requested_labels : with_label.alternatives) {
+    for (RequestedLabel& requested : requested_labels) {
+      if (requested.field == request.expression.field) requested = {key, label, requested.field};
     }
   }
   request.alternatives = std::move(with_label.alternatives);

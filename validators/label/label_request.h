@@ -12,19 +12,19 @@ namespace usher::validators {
 class Subject;
 
 struct LabelExpression {
-  const model::Node* field = nullptr;
+  const model::Value* field = nullptr;
   // None if it is blank or invalid; several if they are joined by ||.
   std::vector<std::string_view> labels;
   bool valid = true;
 };
 
-LabelExpression read_label_expression(const model::Node& field);
+LabelExpression read_label_expression(const model::Value& field);
 
 // One way in which a pod set asks for a label.
-struct LabelAsk {
+struct RequestedLabel {
   std::string_view key;
   std::string_view label;
-  const model::Node* field = nullptr;
+  const model::Value* field = nullptr;
 };
 
 // What a pod set demands of its nodes.
@@ -35,7 +35,7 @@ struct LabelRequest {
   std::optional<model::NodeRequirement> addition;
 
   // For each affinity term that some node could meet, or once if there is no affinity: the labels that it can take.
-  std::vector<std::vector<LabelAsk>> alternatives;
+  std::vector<std::vector<RequestedLabel>> alternatives;
   // Two requirements that no node meets together, if every term has such a pair. Both are null for empty terms.
   struct Clash {
     model::NodeRequirement first;
@@ -43,7 +43,7 @@ struct LabelRequest {
   };
   std::optional<Clash> clash;
   // The field that ties it to one node or one topology domain.
-  const model::Node* pin = nullptr;
+  const model::Value* pin = nullptr;
 };
 
 LabelRequest read_label_request(const Subject& subject, const model::PodSet& pods);

@@ -6,29 +6,30 @@
 namespace usher::validators {
 namespace {
 
-std::string name_ask(const LabelAsk& ask) {
-  const bool from_expression = ask.field->key() == keys::kLabelExpression;
-  return fmt::format("{} ({})", quote(ask.label), from_expression ? "its label expression" : model::printable(ask.key));
+std::string name_label(const RequestedLabel& requested) {
+  const bool from_expression = requested.field->key() == keys::kLabelExpression;
+  return fmt::format("{} ({})", quote(requested.label),
+                     from_expression ? "its label expression" : model::printable(requested.key));
 }
 
-void report_two_labels(const Subject& subject, const PodSet& pods, const LabelAsk& one, const LabelAsk& other,
-                       bool certain, Report& report) {
+void report_two_labels(const Subject& subject, const PodSet& pods, const RequestedLabel& one,
+                       const RequestedLabel& other, bool certain, Report& report) {
   const std::string message =
-      fmt::format("{} asks for two labels, {} and {}; {}", name_pods(subject.workload, pods), name_ask(one),
-                  name_ask(other), certain ? "no node has both" : "that works only if some node has both");
+      fmt::format("{} asks for two labels, {} and {}; {}", name_pods(subject.workload, pods), name_label(one),
+                  name_label(other), certain ? "no node has both" : "that works only if some node has both");
   const std::string hint = fmt::format("keep one of them: remove {} or {}", quote(one.label), quote(other.label));
   report.add(error_if(certain), *other.field, message, hint).offender = fmt::format("{} {}", one.label, other.label);
 }
 
 // An ask under another key than the first, where the keys have no label in common.
-const LabelAsk* second_label(const std::vector<LabelAsk>& asks) {
-  if (asks.size() < 2) return nullptr;
+const RequestedLabel* second_label(const std::vector<RequestedLabel>& requested_labels) {
+  if (requested_labels.size() < 2) return nullptr;
   std::set<std::string_view> common;
-  for (auto next = asks.begin(); next != asks.end();) {
+  for (auto next = requested_labels.begin(); next != requested_labels.end();) {
     const auto first = next;
     std::set<std::string_view> shared;
-    for (; next != asks.end() && next->key == first->key; ++next) {
-      if (first == asks.begin() || common.contains(next->label)) shared.insert(next->label);
+    for (; next != requested_labels.end() && next->key == first->key; ++next) {
+      if (first == requested_labels.begin() || common.contains(next->label)) shared.insert(next->label);
     }
     if (shared.empty()) return &*first;
     common = std::move(shared);
@@ -37,12 +38,12 @@ const LabelAsk* second_label(const std::vector<LabelAsk>& asks) {
 }
 
 void check_choice(const Subject& subject, const PodSet& pods, const LabelRequest& request, Report& report) {
-  const LabelAsk* first = nullptr;
-  const LabelAsk* differing = nullptr;
-  for (const std::vector<LabelAsk>& asks : request.alternatives) {
-    for (const LabelAsk& ask : asks) {
-      if (first == nullptr) first = &ask;
-      if (differing == nullptr && ask.label != first->label) differing = &ask;
+  const RequestedLabel* first = nullptr;
+  const RequestedLabel* differing = nullptr;
+  for (const std::vector<RequestedLabel>& requested_labels : request.alternatives) {
+    for (const RequestedLabel& requested : requested_labels) {
+      if (first == nullptr) first = &requested;
+      if (differing == nullptr && requested.label != first->label) differing = &requested;
     }
   }
   if (differing == nullptr) return;
@@ -56,15 +57,16 @@ void check_multiple_labels(const Subject& subject, Report& report) {
   for (const PodSet& pods : subject.workload.pod_sets) {
     const LabelRequest& request = subject.label_request(pods);
     const std::string_view key = first_partition_key(subject.policy);
-    const Node& selected = pods.node_selector[key];
+    const Value& selected = pods.node_selector[key];
     const std::vector<std::string_view>& expressed = request.expression.labels;
     if (selected.is_string() && !expressed.empty() && !model::contains(expressed, selected.text())) {
       report_two_labels(subject, pods, {key, expressed[0], request.expression.field}, {key, selected.text(), &selected},
                         true, report);
     } else if (!request.alternatives.empty() && std::ranges::all_of(request.alternatives, second_label)) {
-      const std::vector<LabelAsk>& asks = request.alternatives[0];
-      const LabelAsk& other = *second_label(asks);
-      const LabelAsk& one = *std::ranges::find_if(asks, [&](const LabelAsk& ask) { return ask.label != other.label; });
+      const std::vector<RequestedLabel>& requested_labels = request.alternatives[0];
+      const RequestedLabel& other = *second_label(requested_labels);
+      const RequestedLabel& one = *std::ranges::find_if(
+          requested_labels, [&](const RequestedLabel& requested) { return requested.label != other.label; });
       report_two_labels(subject, pods, one, other, !subject.policy.partition_keys.empty(), report);
     } else {
       check_choice(subject, pods, request, report);

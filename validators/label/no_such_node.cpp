@@ -63,7 +63,7 @@ void check_pods_on_nodes(const Subject& subject, const PodSet& pods, Report& rep
   if (demands.empty()) return;
   const auto unmet = std::ranges::find_if(demands, [&](const auto& demand) { return nodes.matching(demand).none(); });
   const model::NodeRequirement& blamed = taint == nullptr && unmet != demands.end() ? *unmet : demands.front();
-  const Node& field = blamed.field != nullptr ? *blamed.field : *pods.pod_template;
+  const Value& field = blamed.field != nullptr ? *blamed.field : *pods.pod_template;
   const std::string name = name_pods(subject.workload, pods);
   if (taint != nullptr) {
     report.warning(field,

@@ -6,7 +6,7 @@
 namespace usher::validators {
 namespace {
 
-void report_inaccessible(const Placement& placement, std::string_view label, const Node& field, Report& report) {
+void report_inaccessible(const Placement& placement, std::string_view label, const Value& field, Report& report) {
   const std::vector<std::string>& accessible = placement.queue->accessible_labels;
   const std::string hint =
       accessible.empty() ? "it may use no label: remove this one, or name another queue"
@@ -18,19 +18,19 @@ void report_inaccessible(const Placement& placement, std::string_view label, con
 }
 
 void check_not_accessible(const Subject& subject, Report& report) {
-  std::set<std::pair<const Node*, std::string_view>> reported;
+  std::set<std::pair<const Value*, std::string_view>> reported;
   for (const PodSet& pods : subject.workload.pod_sets) {
     const Placement* placement = subject.policy_queue(pods);
     if (placement == nullptr) continue;
-    const auto check_label = [&](std::string_view label, const Node& field) {
+    const auto check_label = [&](std::string_view label, const Value& field) {
       if (!model::may_use_label(*placement->queue, label) && reported.emplace(&field, label).second) {
         report_inaccessible(*placement, label, field, report);
       }
     };
     const LabelRequest& request = subject.label_request(pods);
     for (const std::string_view label : request.expression.labels) check_label(label, *request.expression.field);
-    for (const std::vector<LabelAsk>& asks : request.alternatives) {
-      for (const LabelAsk& ask : asks) check_label(ask.label, *ask.field);
+    for (const std::vector<RequestedLabel>& requested_labels : request.alternatives) {
+      for (const RequestedLabel& requested : requested_labels) check_label(requested.label, *requested.field);
     }
   }
 }

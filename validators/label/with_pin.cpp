@@ -7,10 +7,10 @@ void check_with_pin(const Subject& subject, Report& report) {
   for (const PodSet& pods : subject.workload.pod_sets) {
     const LabelRequest& request = subject.label_request(pods);
     if (request.pin == nullptr) continue;
-    const auto labelled = std::ranges::find(request.alternatives, false, &std::vector<LabelAsk>::empty);
+    const auto labelled = std::ranges::find(request.alternatives, false, &std::vector<RequestedLabel>::empty);
     if (labelled == request.alternatives.end()) continue;
 
-    const Node& pin = *request.pin;
+    const Value& pin = *request.pin;
     const std::string pinned_by =
         pin.is_object() ? "its affinity for " + quote(pin["key"].text()) : entry_line(pin.key(), pin.text());
     report.warning(pin,

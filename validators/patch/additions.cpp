@@ -13,11 +13,11 @@ namespace {
 // A node label and a queue. The record is the user's to write, so it must not make work.
 constexpr std::size_t kMostPerPodSet = 2;
 
-void copy_except(model::Document& copy, model::Node* parent, const model::Node& source,
-                 const std::unordered_set<const model::Node*>& left_out) {
+void copy_except(model::Document& copy, model::Value* parent, const model::Value& source,
+                 const std::unordered_set<const model::Value*>& left_out) {
   if (left_out.contains(&source)) return;
-  model::Node& node = copy.add(parent, source.key(), source.type(), source.text());
-  for (const model::Node& child : source.is_array() ? source.items() : source.members()) {
+  model::Value& node = copy.add(parent, source.key(), source.type(), source.text());
+  for (const model::Value& child : source.is_array() ? source.items() : source.members()) {
     copy_except(copy, &node, child, left_out);
   }
 }
@@ -56,10 +56,10 @@ Additions recorded_additions(const model::Workload& workload) {
 }
 
 model::Document without(const model::Workload& workload, const Additions& additions) {
-  std::unordered_set<const model::Node*> left_out;
+  std::unordered_set<const model::Value*> left_out;
   for (std::size_t i = 0; i < additions.size(); ++i) {
     for (const Addition& addition : additions[i]) {
-      const model::Node& entry = addition.map_in(workload.pod_sets[i])[addition.key];
+      const model::Value& entry = addition.map_in(workload.pod_sets[i])[addition.key];
       if (entry.is_string()) left_out.insert(&entry);
     }
   }

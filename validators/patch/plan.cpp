@@ -47,7 +47,8 @@ Plan plan_without(const Additions& ours, const Subject& subject, const Request& 
   if (std::ranges::all_of(ours, &std::vector<Addition>::empty)) return plan_afresh(subject);
   const model::Workload& patched = subject.workload;
   const model::Document written = without(patched, ours);
-  const model::Workload workload = model::decode(written.root(), *patched.kind, patched.space, subject.policy.kinds);
+  const model::Workload workload =
+      model::decode(written.root(), *patched.kind, patched.namespace_name, subject.policy.kinds);
   Plan plan = plan_afresh(Subject(workload, request, subject.context, subject.recorded_queue));
   plan.additions.resize(ours.size());
   return plan;
@@ -56,7 +57,7 @@ Plan plan_without(const Additions& ours, const Subject& subject, const Request& 
 // A Job and its kin take new scheduling fields only while they are suspended and have not started.
 bool templates_may_change(const model::Workload& now, const model::Workload& before) {
   const auto waits = [](const model::Workload& workload) {
-    const model::Node& object = *workload.object;
+    const model::Value& object = *workload.object;
     return (object.at("spec.suspend").is_true() || object.at("spec.runPolicy.suspend").is_true()) &&
            !object.at("status.startTime").is_set();
   };

@@ -12,7 +12,7 @@ namespace usher::validators {
 // Writes only steps that apply: one that does not would fail the request, even under failurePolicy: Ignore.
 class PatchWriter {
  public:
-  explicit PatchWriter(const model::Node& object) : object_(object) {}
+  explicit PatchWriter(const model::Value& object) : object_(object) {}
 
   // False if the map, or what holds it, has a type that takes no entry.
   static bool can_write(const model::StringMap& map);
@@ -24,9 +24,9 @@ class PatchWriter {
   model::Patch take() { return std::move(patch_); }
 
  private:
-  void make_map(const model::Node& node, const model::FieldPath& path);
+  void make_map(const model::Value& node, const model::FieldPath& path);
 
-  const model::Node& object_;
+  const model::Value& object_;
   model::Patch patch_;
   std::set<std::string> done_;  // maps made and entries removed
 };

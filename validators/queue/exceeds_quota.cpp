@@ -50,11 +50,11 @@ std::string needs_and_most(const Subject& subject, const Scarcity& scarcity) {
 
 void report_over_quota(const Subject& subject, std::string message, std::string hint, Report& report) {
   const KueueChain& chain = subject.kueue();
-  Fault& fault = report.error(queue_label_path(subject.workload), std::move(message), std::move(hint));
-  fault.offender = chain.name;
-  fault.grows_with_request = true;
+  Finding& finding = report.error(queue_label_path(subject.workload), std::move(message), std::move(hint));
+  finding.offender = chain.name;
+  finding.grows_with_request = true;
   if (const std::string& cohort = chain.cluster_queue->cohort_without_object; !cohort.empty()) {
-    fault.missing = {.kind = model::ObjectName::Kind::kCohort, .name = cohort};
+    finding.missing = {.kind = model::ObjectName::Kind::kCohort, .name = cohort};
   }
 }
 
@@ -121,10 +121,10 @@ void check_pod_group_quota(const Subject& subject, const FlavorSlot& slot, Repor
   for (model::Resource& resource : total) resource.amount = resource.amount * *size;
   const Scarcity best = least_scarce(slot, total);
   if (best.needed.amount <= best.quota.most) return;
-  Fault& fault = report.add(error_if(best.needed.name == "pods"), queue_label_path(subject.workload),
-                            fmt::format("a group of {} such pods needs {}", *size, needs_and_most(subject, best)),
-                            "make the group smaller, or name a larger queue");
-  fault.offender = subject.kueue().name;
+  Finding& finding = report.add(error_if(best.needed.name == "pods"), queue_label_path(subject.workload),
+                                fmt::format("a group of {} such pods needs {}", *size, needs_and_most(subject, best)),
+                                "make the group smaller, or name a larger queue");
+  finding.offender = subject.kueue().name;
 }
 
 void check_group_quota(const Subject& subject, const model::ResourceGroup& group, Report& report) {

@@ -157,7 +157,7 @@ class OptionFinder {
 
   // Device claims, a RuntimeClass's overhead and Ray's autoscaler are requests that the template does not show.
   bool surely_requests_nothing(const model::PodSet& pods) const {
-    const model::Node& spec = *pods.spec;
+    const model::Value& spec = *pods.spec;
     const bool gains_autoscaler =
         pods.role->key() == "headGroupSpec" && (*pods.role->parent())["enableInTreeAutoscaling"].is_true();
     const auto is_ignored = [&](const model::Resource& resource) { return is_excluded(resource.name, subject_); };

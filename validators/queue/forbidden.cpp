@@ -1,4 +1,4 @@
-#include "validators/queue/queue_faults.h"
+#include "validators/queue/queue_findings.h"
 #include "validators/rule_kit.h"
 
 namespace usher::validators {
@@ -9,7 +9,7 @@ void check_forbidden(const Subject& subject, Report& report) {
   const KueueChain& chain = subject.kueue();
   if (chain.cluster_queue == nullptr) return;
   const auto& selector = chain.cluster_queue->namespace_selector;
-  if (selector && selects_namespace(*selector, subject.workload.space, subject.cluster).value_or(true)) return;
+  if (selector && selects_namespace(*selector, subject.workload.namespace_name, subject.cluster).value_or(true)) return;
 
   std::string hint =
       "it has no namespaceSelector, which selects no namespace: name another queue, or have namespaceSelector: {} set";
@@ -22,7 +22,8 @@ void check_forbidden(const Subject& subject, Report& report) {
   report
       .error(queue_label_path(subject.workload),
              fmt::format("the ClusterQueue {} behind queue {} takes no work from the namespace {}",
-                         quote(chain.local_queue->cluster_queue), quote(chain.name), quote(subject.workload.space)),
+                         quote(chain.local_queue->cluster_queue), quote(chain.name),
+                         quote(subject.workload.namespace_name)),
              hint)
       .offender = chain.name;
 }

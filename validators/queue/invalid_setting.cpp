@@ -7,7 +7,7 @@ namespace {
 // The limit has risen from release to release, so passing it is only a warning.
 constexpr std::size_t kMostKueuePodSets = 18;
 
-void check_min_parallelism(const Node& field, const PodSet& pods, bool elastic, Report& report) {
+void check_min_parallelism(const Value& field, const PodSet& pods, bool elastic, Report& report) {
   if (!field.is_string() || !pods.count) return;
   const auto least = parse_size(field.text());
   if (elastic) {
@@ -22,7 +22,7 @@ void check_min_parallelism(const Node& field, const PodSet& pods, bool elastic, 
   }
 }
 
-void check_equal_completions(const Node& field, const Node& spec, Report& report) {
+void check_equal_completions(const Value& field, const Value& spec, Report& report) {
   if (!field.is_string()) return;
   const std::optional<bool> flag = parse_flag(field.text());
   if (!flag) {
@@ -38,9 +38,9 @@ void check_equal_completions(const Node& field, const Node& spec, Report& report
 }
 
 void check_pod_group(const Metadata& pod, Report& report) {
-  const Node& name =
+  const Value& name =
       pod.labels.has(keys::kPodGroupName) ? pod.labels[keys::kPodGroupName] : pod.annotations[keys::kPodGroupName];
-  const Node& count = pod.annotations[keys::kPodGroupCount];
+  const Value& count = pod.annotations[keys::kPodGroupCount];
   if (!name.text().empty() && !count.is_set() && !pod.labels.has(keys::kPodGroupCount)) {
     report.error(name, fmt::format("a pod of the group {} must say how many pods the group has", quote(name.text())),
                  "add the annotation\n" + entry_line(keys::kPodGroupCount, "2"));
@@ -60,14 +60,14 @@ void check_invalid_setting(const Subject& subject, Report& report) {
   const model::Kind& kind = *workload.kind;
   const Metadata& queued = queued_metadata(workload);
 
-  if (const Node& seconds = queued.labels[keys::kMaxExecTime];
+  if (const Value& seconds = queued.labels[keys::kMaxExecTime];
       seconds.is_string() && !(model::parse_integer(seconds.text()) > 0)) {
     report.error(
         seconds,
         fmt::format("{} is {}, and must be a whole number of seconds from 1", seconds.key(), quote(seconds.text())),
         "write, for one hour,\n" + entry_line(seconds.key(), "3600"));
   }
-  const Node& elastic = queued.annotations[keys::kElasticJob];
+  const Value& elastic = queued.annotations[keys::kElasticJob];
   const bool is_elastic = elastic.string() == "true";
   if (is_elastic && kind.group != "batch" && kind.group != "ray.io" && !kind.custom && !kind.is("", "Pod")) {
     report.error(elastic, fmt::format("Kueue has no elastic {}: only Jobs and Ray's kinds can be", kind.name),

@@ -34,9 +34,9 @@ bool is_managed(const model::Workload& workload, const model::ClusterView& clust
     if (!enabled(own) && !through_pods) return false;
   }
   if (settings == nullptr || !settings->managed_namespaces) {
-    return workload.space != "kube-system" && workload.space != "kueue-system";
+    return workload.namespace_name != "kube-system" && workload.namespace_name != "kueue-system";
   }
-  return selects_namespace(*settings->managed_namespaces, workload.space, cluster).value_or(false);
+  return selects_namespace(*settings->managed_namespaces, workload.namespace_name, cluster).value_or(false);
 }
 
 void follow_flavors(KueueChain& chain, const model::ClusterView& cluster) {
@@ -60,16 +60,16 @@ void follow_flavors(KueueChain& chain, const model::ClusterView& cluster) {
 
 }  // namespace
 
-std::optional<bool> selects_namespace(std::span<const model::Requirement> selector, std::string_view space,
+std::optional<bool> selects_namespace(std::span<const model::Requirement> selector, std::string_view namespace_name,
                                       const model::ClusterView& cluster) {
-  const model::Labels* labels = model::find(cluster.namespaces, space);
+  const model::Labels* labels = model::find(cluster.namespaces, namespace_name);
   bool known = true;
   for (const model::Requirement& requirement : selector) {
     // The API server gives every namespace this label, so a file need not show it.
     const bool on_name = requirement.key == "kubernetes.io/metadata.name";
     if (!on_name && labels == nullptr) {
       known = false;
-    } else if (!requirement.admits(on_name ? space : model::label_value(*labels, requirement.key))) {
+    } else if (!requirement.admits(on_name ? namespace_name : model::label_value(*labels, requirement.key))) {
       return false;
     }
   }
@@ -101,14 +101,14 @@ model::FieldPath queue_label_path(const model::Workload& workload) {
 KueueChain follow_kueue_chain(const model::Workload& workload, const model::ClusterView& cluster, Stage stage,
                               std::string_view instead) {
   KueueChain chain;
-  if (const model::Node& label = queued_metadata(workload).labels[model::keys::kKueueQueue]; label.is_set()) {
+  if (const model::Value& label = queued_metadata(workload).labels[model::keys::kKueueQueue]; label.is_set()) {
     chain.label = &label;
-    if (model::dns_subdomain_fault(label.string()).empty()) chain.name = label.text();
+    if (model::dns_subdomain_error(label.string()).empty()) chain.name = label.text();
   }
   if (!instead.empty()) chain.name = instead;
   if (!cluster.local_queues || !is_managed(workload, cluster)) return chain;
 
-  const auto* in_namespace = model::find(*cluster.local_queues, workload.space);
+  const auto* in_namespace = model::find(*cluster.local_queues, workload.namespace_name);
   const auto find_local = [&](std::string_view name) {
     return in_namespace == nullptr ? nullptr : model::find(*in_namespace, name);
   };
@@ -120,7 +120,8 @@ KueueChain follow_kueue_chain(const model::Workload& workload, const model::Clus
 
   chain.local_queue = find_local(chain.name);
   if (chain.local_queue == nullptr) {
-    chain.missing.push_back({{LinkKind::kLocalQueue, std::string(workload.space), std::string(chain.name)}, {}});
+    chain.missing.push_back(
+        {{LinkKind::kLocalQueue, std::string(workload.namespace_name), std::string(chain.name)}, {}});
   } else if (cluster.cluster_queues) {
     const std::string& name = chain.local_queue->cluster_queue;
     chain.cluster_queue = model::find(*cluster.cluster_queues, name);

@@ -23,7 +23,7 @@ struct KueueFlavor {
 
 // The way from a workload's queue label to its flavors, as far as it is known.
 struct KueueChain {
-  const model::Node* label = nullptr;
+  const model::Value* label = nullptr;
   // The label's value, or "default" where Kueue will write that label. Empty if it is no name.
   std::string_view name;
   bool default_exists = false;
@@ -44,7 +44,7 @@ KueueChain follow_kueue_chain(const model::Workload& workload, const model::Clus
                               std::string_view instead = {});
 
 // Nothing if that depends on labels that are not known.
-std::optional<bool> selects_namespace(std::span<const model::Requirement> selector, std::string_view space,
+std::optional<bool> selects_namespace(std::span<const model::Requirement> selector, std::string_view namespace_name,
                                       const model::ClusterView& cluster);
 
 // The metadata in which Kueue looks for the workload's queue and its other settings.

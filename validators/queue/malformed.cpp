@@ -1,5 +1,5 @@
 #include "model/names.h"
-#include "validators/queue/queue_faults.h"
+#include "validators/queue/queue_findings.h"
 #include "validators/rule_kit.h"
 #include "validators/structure/nearest_valid.h"
 
@@ -8,11 +8,11 @@ namespace {
 
 void check_malformed(const Subject& subject, Report& report) {
   report_placements(subject, Placement::Outcome::kMalformed, report);
-  const Node* label = subject.kueue().label;
+  const Value* label = subject.kueue().label;
   if (label == nullptr || !label->is_string() || !subject.kueue().name.empty()) return;
   report.error(*label,
                fmt::format("no LocalQueue can be named {}: it {}", quote(label->text()),
-                           model::dns_subdomain_fault(label->text())),
+                           model::dns_subdomain_error(label->text())),
                "write the name of a LocalQueue in this namespace, such as\n" +
                    entry_line(label->key(), nearest_object_name(label->text())));
 }

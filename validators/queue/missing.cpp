@@ -1,4 +1,4 @@
-#include "validators/queue/queue_faults.h"
+#include "validators/queue/queue_findings.h"
 #include "validators/rule_kit.h"
 
 namespace usher::validators {
@@ -12,7 +12,7 @@ void check_missing_queue(const Subject& subject, Report& report) {
   if (subject.kueue().default_exists && subject.workload.kind->queue_site != model::QueueSite::kObject) return;
   const Metadata& metadata = subject.workload.metadata;
   // A name of the wrong type has a finding of its own.
-  const auto is_mistyped = [](const Node& name) { return name.is_set() && !name.is_string(); };
+  const auto is_mistyped = [](const Value& name) { return name.is_set() && !name.is_string(); };
   if (is_mistyped(metadata.labels[queues.key]) || is_mistyped(metadata.annotations[queues.key])) return;
 
   const bool has_tree = queues.tree != nullptr;

@@ -1,4 +1,4 @@
-#include "validators/queue/queue_faults.h"
+#include "validators/queue/queue_findings.h"
 #include "validators/rule_kit.h"
 
 namespace usher::validators {

@@ -17,7 +17,7 @@ std::vector<std::string_view> queues_that_take(const Subject& subject, const mod
   std::vector<std::string_view> names;
   for (const auto& [name, queue] : queues) {
     const Subject trial = subject.in_kueue_queue(name);
-    if (trial.kueue().sound && judge(trial, rules).faults.empty()) names.emplace_back(name);
+    if (trial.kueue().sound && judge(trial, rules).findings.empty()) names.emplace_back(name);
   }
   std::ranges::sort(names);
   return names;
@@ -27,16 +27,16 @@ std::vector<std::string_view> queues_that_take(const Subject& subject, const mod
 
 void suggest_other_queues(const Subject& subject, Judgement& judgement) {
   const auto& known = subject.cluster.local_queues;
-  if (judgement.faults.empty() || !known || subject.workload.pod_sets.size() > kMostTried) return;
-  const auto fault =
-      std::ranges::find_if(judgement.faults, [](const Fault& one) { return find_rule(one.rule)->depends_on_queue; });
-  const auto* queues = model::find(*known, subject.workload.space);
-  if (fault == judgement.faults.end() || queues == nullptr || queues->size() > kMostTried) return;
+  if (judgement.findings.empty() || !known || subject.workload.pod_sets.size() > kMostTried) return;
+  const auto finding = std::ranges::find_if(judgement.findings,
+                                            [](const Finding& one) { return find_rule(one.rule)->depends_on_queue; });
+  const auto* queues = model::find(*known, subject.workload.namespace_name);
+  if (finding == judgement.findings.end() || queues == nullptr || queues->size() > kMostTried) return;
 
   const std::vector<std::string_view> names = queues_that_take(subject, *queues);
   if (names.empty()) return;
-  fault->hint += "\nas it is, it fits " + (names.size() == 1 ? entry_line(model::keys::kKueueQueue, names[0])
-                                                             : "the queues " + model::list_of(names));
+  finding->hint += "\nas it is, it fits " + (names.size() == 1 ? entry_line(model::keys::kKueueQueue, names[0])
+                                                               : "the queues " + model::list_of(names));
 }
 
 }  // namespace usher::validators

@@ -14,8 +14,8 @@ namespace usher::validators {
 namespace trees {
 namespace {
 
-using model::Node;
 using model::PodSet;
+using model::Value;
 
 // A longer one is no queue, and not worth reading again for each pod set.
 constexpr std::size_t kLongestSharedName = 1024;
@@ -27,7 +27,7 @@ class SchedulerPlacer {
                   std::vector<Placement>& placements)
       : workload_(workload), user_(user), context_(context), placements_(placements) {
     if (placements.empty()) return;
-    refused_by_policy_ = std::ranges::any_of(placements, is_fault);
+    refused_by_policy_ = std::ranges::any_of(placements, is_refused);
     if (context.policy.queues.write_to == model::keys::kYuniKornQueue && context.policy.queues.tree) {
       to_be_written_ = placements.front();
     }
@@ -52,14 +52,14 @@ class SchedulerPlacer {
     return refused_by_policy_ && !key.empty() && (queues.key == key || queues.write_to == key);
   }
 
-  Question question_for(Source source, const Node& field, std::string_view usual_key) const {
-    return {source, field.string(), field.exists() ? field.key() : usual_key, user_, workload_.space};
+  Question question_for(Source source, const Value& field, std::string_view usual_key) const {
+    return {source, field.string(), field.exists() ? field.key() : usual_key, user_, workload_.namespace_name};
   }
 
   // A field outside the pod templates speaks for several pod sets, and its fault is told once.
-  void add(Placement placement, const Node& field, const PodSet& pods) {
+  void add(Placement placement, const Value& field, const PodSet& pods) {
     if (field.exists()) {
-      if (is_fault(placement) || field.text().size() > kLongestSharedName) told_.insert(&field);
+      if (is_refused(placement) || field.text().size() > kLongestSharedName) told_.insert(&field);
       placement.field = workload_.path_of(field);
     }
     placement.pods = &pods;
@@ -76,7 +76,7 @@ class SchedulerPlacer {
     Placement as_submitter = resolve_in_yunikorn(context_.cluster, question);
     question.user = nullptr;
     Placement as_anyone = resolve_in_yunikorn(context_.cluster, question);
-    if (as_anyone.outcome != Outcome::kUndetermined || !is_fault(as_submitter)) return as_anyone;
+    if (as_anyone.outcome != Outcome::kUndetermined || !is_refused(as_submitter)) return as_anyone;
     as_submitter.only_probable = true;
     as_submitter.hint += "\nfor this kind, YuniKorn takes the operator that creates the pods as the user";
     return as_submitter;
@@ -91,7 +91,7 @@ class SchedulerPlacer {
   }
 
   void add_yunikorn(const Host& host, const PodSet& pods, bool patched) {
-    const Node& field = yunikorn_field(host, pods);
+    const Value& field = yunikorn_field(host, pods);
     if (told_.contains(&field)) return;
     Question question = question_for(Source::kYuniKorn, field, model::keys::kYuniKornQueue);
     if (patched && field.key() != model::keys::kYuniKornQueue) return add_written(question, pods);
@@ -103,8 +103,8 @@ class SchedulerPlacer {
     const bool follows = shares_application(host, pods);
     if (follows && (some_pod_set_names_queue() || pods.metadata.labels["spark-role"].string() == "executor")) return;
     Placement placement = ask_yunikorn(question, pods);
-    if (is_fault(placement) && (!pods.complete || (follows && host.kind == "Pod"))) placement.only_probable = true;
-    if (!pods.complete && !is_fault(placement)) placement = question.answer(Outcome::kUndetermined);
+    if (is_refused(placement) && (!pods.complete || (follows && host.kind == "Pod"))) placement.only_probable = true;
+    if (!pods.complete && !is_refused(placement)) placement = question.answer(Outcome::kUndetermined);
     placement.field = pods.metadata.labels.path(*workload_.object).child(model::keys::kYuniKornQueue);
     add(std::move(placement), field, pods);
   }
@@ -115,12 +115,12 @@ class SchedulerPlacer {
     question.key = context_.policy.queues.key;
     Placement placement = ask_yunikorn(question, pods);
     placement.field = to_be_written_->field;
-    if (!is_fault(placement) || told_.insert(nullptr).second) add(std::move(placement), Node::absent(), pods);
+    if (!is_refused(placement) || told_.insert(nullptr).second) add(std::move(placement), Value::absent(), pods);
   }
 
   // Where its webhook for PodGroups is on, Volcano moves work from "default" to the namespace's queue.
   bool namespace_has_queue() const {
-    const auto* annotations = model::find(context_.cluster.namespace_annotations, workload_.space);
+    const auto* annotations = model::find(context_.cluster.namespace_annotations, workload_.namespace_name);
     return annotations != nullptr && std::ranges::any_of(*annotations, [](const auto& entry) {
              return entry.first == model::keys::kVolcanoQueue;
            });
@@ -128,12 +128,12 @@ class SchedulerPlacer {
 
   // Beside the list of tasks.
   model::FieldPath volcano_queue_path(const PodSet& pods) const {
-    const Node* tasks = pods.role->parent();
+    const Value* tasks = pods.role->parent();
     return workload_.path_of(tasks->key() == "tasks" ? *tasks->parent() : *pods.role).child("queue");
   }
 
   void add_volcano(const VolcanoClaim& claim, const PodSet& pods) {
-    const Node& field = *claim.field;
+    const Value& field = *claim.field;
     if (told_.contains(&field)) return;
     const model::QueueTree* tree = context_.cluster.volcano.get();
     const Question question =
@@ -145,12 +145,12 @@ class SchedulerPlacer {
       return add(question.answer(Outcome::kUndetermined), field, pods);
 
     Placement placement = resolve_in_volcano(tree, question, claim.volcano_job);
-    if (!claim.certain && !is_fault(placement)) placement = question.answer(Outcome::kUndetermined);
+    if (!claim.certain && !is_refused(placement)) placement = question.answer(Outcome::kUndetermined);
     // A CronJob's queue may well be open again by the time that it runs.
     const bool may_pass = placement.outcome == Outcome::kStopped && workload_.kind->name == "CronJob";
     if (!claim.certain || may_pass) placement.only_probable = true;
     if (!field.exists()) {
-      if (claim.volcano_job && is_fault(placement) && !told_.insert(workload_.object).second) return;
+      if (claim.volcano_job && is_refused(placement) && !told_.insert(workload_.object).second) return;
       placement.field = claim.volcano_job ? volcano_queue_path(pods)
                                           : pods.metadata.annotations.path(*workload_.object).child(question.key);
     }
@@ -165,7 +165,7 @@ class SchedulerPlacer {
   bool refused_by_policy_ = false;
   std::optional<Placement> to_be_written_;  // the policy's, if its path goes to YuniKorn
   std::optional<bool> some_names_queue_;
-  std::set<const Node*> told_;
+  std::set<const Value*> told_;
 };
 
 }  // namespace

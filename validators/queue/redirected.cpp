@@ -1,4 +1,4 @@
-#include "validators/queue/queue_faults.h"
+#include "validators/queue/queue_findings.h"
 #include "validators/rule_kit.h"
 
 namespace usher::validators {
@@ -9,7 +9,7 @@ extern constinit const Rule kRedirectedRule{
     .needs = Needs::kCluster,
     .summary = "The scheduler will put the work into another queue than the one that it names.",
     .explanation =
-        "When YuniKorn cannot use the queue that a pod names, it goes on to its next placement rule. A slip in "
+        "When YuniKorn cannot use the queue that a pod names, it goes on to its next placement rule. A typo in "
         "the name is then not refused: the pod runs elsewhere, on another share.",
     .example = {.diff = R"(
  apiVersion: v1

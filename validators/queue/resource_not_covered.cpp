@@ -3,11 +3,11 @@
 namespace usher::validators {
 namespace {
 
-const Node& field_requesting(const PodSet& pods, std::string_view resource) {
+const Value& field_requesting(const PodSet& pods, std::string_view resource) {
   for (const std::string_view list : {"containers", "initContainers"}) {
-    for (const Node& container : (*pods.spec)[list].items()) {
+    for (const Value& container : (*pods.spec)[list].items()) {
       for (const std::string_view field : {"resources.requests", "resources.limits"}) {
-        if (const Node& amount = container.at(field)[resource]; amount.is_set()) return amount;
+        if (const Value& amount = container.at(field)[resource]; amount.is_set()) return amount;
       }
     }
   }

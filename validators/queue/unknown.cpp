@@ -1,4 +1,4 @@
-#include "validators/queue/queue_faults.h"
+#include "validators/queue/queue_findings.h"
 #include "validators/rule_kit.h"
 
 namespace usher::validators {
@@ -6,7 +6,7 @@ namespace {
 
 std::string suggest_local_queue(const Subject& subject, std::string_view name) {
   std::vector<std::string_view> names;
-  if (const auto* local = model::find(*subject.cluster.local_queues, subject.workload.space)) {
+  if (const auto* local = model::find(*subject.cluster.local_queues, subject.workload.namespace_name)) {
     for (const auto& [local_name, queue] : *local) {
       if (queue.cluster_queue == name)
         return "that is a ClusterQueue; write the LocalQueue that leads to it:\n" +
@@ -21,8 +21,8 @@ std::string suggest_local_queue(const Subject& subject, std::string_view name) {
   std::string hint = names.empty() ? "this namespace has no LocalQueue: apply one first"
                                    : fmt::format("apply the queue first, or write one of: {}", list_of(names));
   std::vector<std::string_view> elsewhere;
-  for (const auto& [space, queues] : *subject.cluster.local_queues) {
-    if (queues.contains(name)) elsewhere.push_back(space);
+  for (const auto& [namespace_name, queues] : *subject.cluster.local_queues) {
+    if (queues.contains(name)) elsewhere.push_back(namespace_name);
   }
   std::ranges::sort(elsewhere);
   if (!elsewhere.empty())
@@ -34,10 +34,10 @@ void check_unknown_queue(const Subject& subject, Report& report) {
   report_placements(subject, Placement::Outcome::kUnknown, report);
   for (const auto& [missing, named_by] : subject.kueue().missing) {
     if (missing.kind != model::ObjectName::Kind::kLocalQueue) continue;
-    report_absence(
-        subject, missing, queue_label_path(subject.workload),
-        fmt::format("there is no LocalQueue {} in the namespace {}", quote(missing.name), quote(missing.space)),
-        suggest_local_queue(subject, missing.name), report);
+    report_absence(subject, missing, queue_label_path(subject.workload),
+                   fmt::format("there is no LocalQueue {} in the namespace {}", quote(missing.name),
+                               quote(missing.namespace_name)),
+                   suggest_local_queue(subject, missing.name), report);
   }
 }
 

@@ -8,37 +8,37 @@ namespace {
 
 struct JsonFormat {
   std::string_view key;  // may hold *
-  bool (*has_shape)(const Node& value);
+  bool (*has_shape)(const Value& value);
   std::string_view sample;
   // The pod cannot run without it. Otherwise only some agent's configuration is lost.
   bool vital = false;
 };
 
-template <bool (*Fits)(const Node&)>
-bool is_list_of(const Node& value) {
+template <bool (*Fits)(const Value&)>
+bool is_list_of(const Value& value) {
   return value.is_array() && std::ranges::all_of(value.items(), Fits);
 }
 
-bool is_map(const Node& value) { return value.is_object(); }
-bool is_text(const Node& value) { return value.is_string(); }
-bool is_map_or_maps(const Node& value) { return value.is_object() || is_list_of<is_map>(value); }
-bool is_map_of_maps(const Node& value) { return value.is_object() && std::ranges::all_of(value.members(), is_map); }
-bool is_named(const Node& value) { return !go_field(value, "name").string().empty(); }
+bool is_map(const Value& value) { return value.is_object(); }
+bool is_text(const Value& value) { return value.is_string(); }
+bool is_map_or_maps(const Value& value) { return value.is_object() || is_list_of<is_map>(value); }
+bool is_map_of_maps(const Value& value) { return value.is_object() && std::ranges::all_of(value.members(), is_map); }
+bool is_named(const Value& value) { return !go_field(value, "name").string().empty(); }
 
 // Its reader is not public, so only what is plainly no interface is refused.
-bool is_interface(const Node& value) {
+bool is_interface(const Value& value) {
   return go_field(value, "interfaceName").is_string() &&
          (go_field(value, "network").is_string() || go_field(value, "interface").is_string());
 }
 
 // A field that is missing or out of range is left to the topology rules.
-bool is_slice_layer(const Node& value) {
-  const Node& level = go_field(value, "topology");
-  const Node& size = go_field(value, "size");
+bool is_slice_layer(const Value& value) {
+  const Value& level = go_field(value, "topology");
+  const Value& size = go_field(value, "size");
   return value.is_object() && (level.is_string() || !level.is_set()) && (size.integer() || !size.is_set());
 }
 
-bool is_task_group(const Node& value) {
+bool is_task_group(const Value& value) {
   return is_named(value) && go_field(value, "minMember").integer() > 0 && go_field(value, "minResource").is_object();
 }
 
@@ -60,12 +60,12 @@ constexpr auto kJsonFormats = std::to_array<JsonFormat>({
     {"ad.datadoghq.com/tags", is_map, R"({"TAG": "VALUE"})"},
 });
 
-void check_json_annotation(const Node& entry, const JsonFormat& format, Report& report) {
+void check_json_annotation(const Value& entry, const JsonFormat& format, Report& report) {
   const std::string_view text = entry.text();
   // Multus also takes a comma list of names.
   if (format.key == kMultusNetworks && text.find_first_of("[{\"") == std::string_view::npos) return;
   const EmbeddedJson json = read_embedded_json(text);
-  const Node& value = json.document.root();
+  const Value& value = json.document.root();
   if (json.fault.empty() && (!value.exists() || format.has_shape(value))) return;
   report.add(error_if(format.vital), entry,
              json.fault.empty() ? fmt::format("the JSON in {} has the wrong shape", quote(entry.key()))
@@ -75,8 +75,8 @@ void check_json_annotation(const Node& entry, const JsonFormat& format, Report& 
 
 void check_embedded_json(const Subject& subject, Report& report) {
   for (const PodSet& pods : subject.workload.pod_sets) {
-    for (const Node* annotations : {pods.metadata.annotations.node, pods.metadata.annotations.underlay}) {
-      for (const Node& entry : annotations->members()) {
+    for (const Value* annotations : {pods.metadata.annotations.node, pods.metadata.annotations.underlay}) {
+      for (const Value& entry : annotations->members()) {
         const auto* format = std::ranges::find_if(kJsonFormats, [&](const JsonFormat& one) {
           return entry.key().starts_with(one.key.front()) && model::glob_matches(one.key, entry.key());
         });

@@ -7,15 +7,16 @@ namespace usher::validators {
 namespace {
 
 void check_invalid_key(const Subject& subject, Report& report) {
-  for_each_string_map(subject, [&](const Node& map) {
-    const auto fault_in = map.key() == "annotations" ? model::annotation_key_fault : model::label_key_fault;
-    for (const Node& entry : map.members()) {
+  for_each_string_map(subject, [&](const Value& map) {
+    const auto fault_in = map.key() == "annotations" ? model::annotation_key_error : model::label_key_error;
+    for (const Value& entry : map.members()) {
       const std::string_view cause = fault_in(entry.key());
       if (cause.empty()) continue;
-      Fault& fault = report.error(entry, fmt::format("the {} key {} {}", entry_noun(map), quote(entry.key()), cause),
-                                  "write a key such as: " + nearest_label_key(entry.key()));
-      fault.at_key = true;
-      fault.offender.clear();
+      Finding& finding =
+          report.error(entry, fmt::format("the {} key {} {}", entry_noun(map), quote(entry.key()), cause),
+                       "write a key such as: " + nearest_label_key(entry.key()));
+      finding.at_key = true;
+      finding.offender.clear();
     }
   });
 }

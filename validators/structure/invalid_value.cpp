@@ -7,10 +7,10 @@ namespace usher::validators {
 namespace {
 
 void check_invalid_value(const Subject& subject, Report& report) {
-  for_each_string_map(subject, [&](const Node& map) {
+  for_each_string_map(subject, [&](const Value& map) {
     if (map.key() == "annotations") return;
-    for (const Node& entry : map.members()) {
-      const std::string_view cause = model::label_value_fault(entry.string());
+    for (const Value& entry : map.members()) {
+      const std::string_view cause = model::label_value_error(entry.string());
       if (cause.empty()) continue;
       report.error(
           entry,

@@ -50,7 +50,7 @@ class MisplacedKeys {
  public:
   MisplacedKeys(const Subject& subject, Report& report) : subject_(subject), report_(report) {}
 
-  void check(const Metadata& metadata, const Node& entry, bool is_label) {
+  void check(const Metadata& metadata, const Value& entry, bool is_label) {
     const std::optional<KnownKey> known = known_key(entry.key());
     if (!known || is_left_to_wrapped_kind(*known, metadata)) return;
     const bool right_level = is_read_at(*known, metadata.level, *subject_.workload.kind);
@@ -63,32 +63,32 @@ class MisplacedKeys {
 
     const Metadata* home = right_level ? &metadata : nearest_home(homes, metadata);
     const bool certain = known->steers_scheduling && !read_elsewhere && !pods_may_read_it(*known, metadata);
-    Fault& fault = report_.add(error_if(certain), entry, message(*known, right_level, is_label, homes), {});
-    fault.at_key = true;
+    Finding& finding = report_.add(error_if(certain), entry, message(*known, right_level, is_label, homes), {});
+    finding.at_key = true;
     const Metadata* shown = home != nullptr || homes.places.empty() ? home : homes.places.back();
     if (shown == nullptr) {
-      fault.hint = "remove it: this object has no pod template to take it";
+      finding.hint = "remove it: this object has no pod template to take it";
       return;
     }
     const model::FieldPath destination = proper_map(*known, *shown, is_label).path(*subject_.workload.object);
-    fault.hint =
+    finding.hint =
         fmt::format("move it {} {}:\n{}", home != nullptr ? "to" : "to each template that it is meant for, such as",
                     destination.text(), entry_line(entry.key(), entry.text()));
-    if (home != nullptr) fault.repair = Repair{.action = Repair::Action::kMove, .destination = destination};
+    if (home != nullptr) finding.repair = Repair{.action = Repair::Action::kMove, .destination = destination};
   }
 
  private:
   // Where a key would be read, and whether it stands there already.
   struct Homes {
     std::vector<const Metadata*> places;
-    std::map<const Node*, const Metadata*> by_job;
+    std::map<const Value*, const Metadata*> by_job;
     bool taken = false;
     bool taken_for_all_pods = false;
   };
 
   // An AppWrapper may hold a Service, or a kind that reads a pod's key on itself.
   bool is_left_to_wrapped_kind(const KnownKey& known, const Metadata& metadata) const {
-    const Node& wrapped = *metadata.labels.base;
+    const Value& wrapped = *metadata.labels.base;
     if (metadata.level != MetadataLevel::kJobTemplate || !wrapped["kind"].is_string()) return false;
     const model::Kind* kind =
         model::find_kind(wrapped["apiVersion"].string(), wrapped["kind"].string(), subject_.policy.kinds);
@@ -164,8 +164,8 @@ class MisplacedKeys {
 void check_misplaced(const Subject& subject, Report& report) {
   MisplacedKeys misplaced(subject, report);
   for (const Metadata* metadata : subject.all_metadata()) {
-    for (const Node& entry : metadata->labels.node->members()) misplaced.check(*metadata, entry, true);
-    for (const Node& entry : metadata->annotations.node->members()) misplaced.check(*metadata, entry, false);
+    for (const Value& entry : metadata->labels.node->members()) misplaced.check(*metadata, entry, true);
+    for (const Value& entry : metadata->annotations.node->members()) misplaced.check(*metadata, entry, false);
   }
   report_strays(subject, report);
 }

@@ -5,7 +5,7 @@
 namespace usher::validators {
 namespace {
 
-// Nobody types a larger map, and each slip in it would cost a search of it.
+// Nobody types a larger map, and each typo in it would cost a search of it.
 constexpr std::size_t kMostTypedEntries = 1000;
 
 // The known key nearest to one that is not known.
@@ -24,12 +24,12 @@ class Nearest {
     tied_ = false;
   }
 
-  bool is_slip() const { return !known_.empty() && distance_ > 0; }
+  bool is_typo() const { return !known_.empty() && distance_ > 0; }
   std::string_view known() const { return known_; }
   bool tied() const { return tied_; }
 
  private:
-  static constexpr std::size_t kMostEdits = model::kMostEditsInSlip;
+  static constexpr std::size_t kMostEdits = model::kMostEditsInTypo;
 
   std::string_view key_;
   std::string folded_;
@@ -38,20 +38,20 @@ class Nearest {
   bool tied_ = false;
 };
 
-void report_slip(const Node& entry, std::string_view known, bool evident, Report& report) {
+void report_typo(const Value& entry, std::string_view known, bool evident, Report& report) {
   // Beside the real key it is a key of the user's own, such as a second port.
   if ((*entry.parent())[known].exists()) return;
-  Fault& fault = report.warning(
-      entry, fmt::format("nothing known reads {}: it looks like a slip for {}", quote(entry.key()), quote(known)),
+  Finding& finding = report.warning(
+      entry, fmt::format("nothing known reads {}: it looks like a typo for {}", quote(entry.key()), quote(known)),
       "write: " + model::printable(known));
-  fault.at_key = true;
-  fault.offender.clear();
-  if (evident) fault.repair = Repair{.action = Repair::Action::kRename, .key = std::string(known)};
+  finding.at_key = true;
+  finding.offender.clear();
+  if (evident) finding.repair = Repair{.action = Repair::Action::kRename, .key = std::string(known)};
 }
 
 constexpr std::string_view kTopologyPrefix = "kueue.x-k8s.io/podset-";
 
-void report_invented(const Node& entry, Report& report) {
+void report_invented(const Value& entry, Report& report) {
   std::vector<std::string_view> real;
   for (const model::KnownKey& known : model::known_keys()) {
     if (known.key.starts_with(kTopologyPrefix)) real.push_back(known.key);
@@ -80,14 +80,14 @@ Nearest nearest_node_label(const Subject& subject, std::string_view key) {
   return nearest;
 }
 
-void check_spelling(const Subject& subject, const Node& entry, bool is_node_label, Report& report) {
-  // Short keys are too near each other to tell a slip from a choice.
+void check_spelling(const Subject& subject, const Value& entry, bool is_node_label, Report& report) {
+  // Short keys are too near each other to tell a typo from a choice.
   constexpr std::size_t kShortest = 12;
   const std::string_view key = entry.key();
   if (key.size() < kShortest) return;
   if (is_node_label ? model::contains(model::known_node_labels(), key) : model::find_known_key(key) != nullptr) return;
   const Nearest nearest = is_node_label ? nearest_node_label(subject, key) : nearest_metadata_key(subject, key);
-  if (nearest.is_slip()) return report_slip(entry, nearest.known(), !nearest.tied(), report);
+  if (nearest.is_typo()) return report_typo(entry, nearest.known(), !nearest.tied(), report);
 
   if (!is_node_label && key.starts_with(kTopologyPrefix)) return report_invented(entry, report);
 
@@ -95,22 +95,22 @@ void check_spelling(const Subject& subject, const Node& entry, bool is_node_labe
   const std::size_t slash = key.find('/');
   if (is_node_label || !key.starts_with("kueue.") || slash == std::string_view::npos) return;
   if (const auto* known = model::find_known_key(fmt::format("kueue.x-k8s.io{}", key.substr(slash)))) {
-    report_slip(entry, known->key, true, report);
+    report_typo(entry, known->key, true, report);
   }
 }
 
-void check_field_spelling(const Node& holder, std::string_view field, Report& report) {
-  for (const Node& member : holder.members()) {
+void check_field_spelling(const Value& holder, std::string_view field, Report& report) {
+  for (const Value& member : holder.members()) {
     if (!member.is_object() || member.key() == field) continue;
     if (model::edit_distance(model::lower(member.key()), model::lower(field), 2) <= 2)
-      report_slip(member, field, true, report);
+      report_typo(member, field, true, report);
   }
 }
 
 void check_misspelt(const Subject& subject, Report& report) {
-  for_each_string_map(subject, [&](const Node& map) {
+  for_each_string_map(subject, [&](const Value& map) {
     if (map.size() > kMostTypedEntries) return;
-    for (const Node& entry : map.members()) check_spelling(subject, entry, map.key() == "nodeSelector", report);
+    for (const Value& entry : map.members()) check_spelling(subject, entry, map.key() == "nodeSelector", report);
   });
   if (subject.stage != Stage::kFile) return;
   for (const Metadata* metadata : subject.all_metadata()) {
@@ -128,7 +128,7 @@ extern constinit const Rule kMisspeltRule{
     .severity = Severity::kWarning,
     .summary = "A key is within two edits of a known one.",
     .explanation =
-        "Nothing complains about a key that nothing reads, so a slip in one just has no effect. The prefix "
+        "Nothing complains about a key that nothing reads, so a typo in one just has no effect. The prefix "
         "counts too. Common node labels, and the field names `labels`, `annotations` and `nodeSelector`, are "
         "checked in the same way.",
     .example = {R"(

@@ -21,11 +21,11 @@ struct NameRules {
   bool needs_dns1035 = false;
 };
 
-std::string last_index(const Node& count, model::Count when_absent = 1) {
+std::string last_index(const Value& count, model::Count when_absent = 1) {
   return std::to_string(std::max<std::int64_t>(model::count_in(count, when_absent).value_or(1), 1) - 1);
 }
 
-NameRules job_names(const Node& spec) {
+NameRules job_names(const Value& spec) {
   NameRules rules;
   if (!spec["manualSelector"].is_true()) rules.derived.push_back({"the job-name label of its pods", ""});
   if (spec["completionMode"].string() == "Indexed" && spec["completions"].integer() > 0) {
@@ -34,11 +34,11 @@ NameRules job_names(const Node& spec) {
   return rules;
 }
 
-NameRules jobset_names(const Node& spec, std::size_t name_length) {
+NameRules jobset_names(const Value& spec, std::size_t name_length) {
   NameRules rules{.needs_dns1035 = spec["replicatedJobs"].size() > 0};
   rules.derived.reserve(spec["replicatedJobs"].size());
-  for (const Node& job : spec["replicatedJobs"].items()) {
-    const Node& job_spec = job.at("template.spec");
+  for (const Value& job : spec["replicatedJobs"].items()) {
+    const Value& job_spec = job.at("template.spec");
     std::string suffix = '-' + std::string(job["name"].string()) + '-' + last_index(job["replicas"]);
     if (job_spec["completionMode"].string() != "NonIndexed" && job_spec["completions"].is_set()) {
       rules.derived.push_back(
@@ -47,7 +47,7 @@ NameRules jobset_names(const Node& spec, std::size_t name_length) {
       rules.derived.push_back({"the name of its last Job", std::move(suffix)});
     }
   }
-  if (const Node& coordinator = spec["coordinator"]; coordinator.is_object()) {
+  if (const Value& coordinator = spec["coordinator"]; coordinator.is_object()) {
     const std::string_view subdomain = spec.at("network.subdomain").string();
     rules.derived.push_back(
         {"the coordinator's address",
@@ -58,16 +58,16 @@ NameRules jobset_names(const Node& spec, std::size_t name_length) {
   return rules;
 }
 
-NameRules volcano_names(const Node& spec) {
+NameRules volcano_names(const Value& spec) {
   NameRules rules;
-  for (const Node& task : spec["tasks"].items()) {
+  for (const Value& task : spec["tasks"].items()) {
     rules.derived.push_back(
         {"the name of its last pod", fmt::format("-{}-{}", task["name"].string(), last_index(task["replicas"]))});
   }
   return rules;
 }
 
-NameRules name_rules(const model::Kind& kind, const Node& spec, std::size_t name_length) {
+NameRules name_rules(const model::Kind& kind, const Value& spec, std::size_t name_length) {
   constexpr std::string_view kRevision = "its pods' revision label, whose hash has up to 10 characters,";
   const std::string hash = "-xxxxxxxxxx";
   if (kind.is("batch", "Job")) return job_names(spec);
@@ -95,10 +95,10 @@ NameRules name_rules(const model::Kind& kind, const Node& spec, std::size_t name
 void check_name_too_long(const Subject& subject, Report& report) {
   constexpr std::size_t kLongestPrefix = 58;
   const model::Workload& workload = subject.workload;
-  const Node& metadata = (*workload.object)["metadata"];
+  const Value& metadata = (*workload.object)["metadata"];
   const bool generated = metadata["name"].string().empty();
   if (workload.name.empty()) return;
-  const Node& field = metadata[generated ? "generateName" : "name"];
+  const Value& field = metadata[generated ? "generateName" : "name"];
   const std::string name =
       generated ? std::string(workload.name.substr(0, kLongestPrefix)) + "xxxxx" : std::string(workload.name);
   const NameRules rules = name_rules(*workload.kind, (*workload.object)["spec"], name.size());
@@ -119,7 +119,7 @@ void check_name_too_long(const Subject& subject, Report& report) {
                    ? "shorten it, and the names that are joined to it"
                    : fmt::format("shorten it to {}, as in\n{}", count_of(static_cast<std::int64_t>(room), "character"),
                                  entry_line(field.key(), nearest_object_name(workload.name.substr(0, room)))));
-  } else if (const std::string_view cause = model::dns1035_label_fault(name); rules.needs_dns1035 && !cause.empty()) {
+  } else if (const std::string_view cause = model::dns1035_label_error(name); rules.needs_dns1035 && !cause.empty()) {
     std::string valid = nearest_object_name(workload.name);
     std::ranges::replace(valid, '.', '-');
     report.error(field, fmt::format("the name {} becomes part of host names, so it {}", quote(workload.name), cause),

@@ -31,7 +31,7 @@ std::string nearest_label_key(std::string_view text) {
   const std::size_t slash = text.find('/');
   if (slash == std::string_view::npos || slash == 0) return nearest_label_value(text);
   const std::string_view prefix = text.substr(0, slash);
-  return (model::dns_subdomain_fault(prefix).empty() ? std::string(prefix) : nearest_object_name(prefix)) + '/' +
+  return (model::dns_subdomain_error(prefix).empty() ? std::string(prefix) : nearest_object_name(prefix)) + '/' +
          nearest_label_value(text.substr(slash + 1));
 }
 

@@ -6,25 +6,25 @@ namespace usher::validators {
 namespace {
 
 // The first entry of a list or of "key=value" text, as it should be written.
-std::string first_entry(const Node& map) {
-  const Node& first = map.items().begin() == map.items().end() ? map : *map.items().begin();
+std::string first_entry(const Value& map) {
+  const Value& first = map.items().begin() == map.items().end() ? map : *map.items().begin();
   if (first.is_object() && first.size() > 0) {
     return entry_line(first.members().begin()->key(), first.members().begin()->text());
   }
   const std::string_view text = first.text().substr(0, first.text().find(','));
   const std::size_t divide = text.find_first_of("=:");
-  if (divide == std::string_view::npos || !model::annotation_key_fault(model::trim(text.substr(0, divide))).empty())
+  if (divide == std::string_view::npos || !model::annotation_key_error(model::trim(text.substr(0, divide))).empty())
     return entry_line("KEY", "VALUE");
   return entry_line(model::trim(text.substr(0, divide)), model::trim(text.substr(divide + 1)));
 }
 
 void check_not_a_map(const Subject& subject, Report& report) {
-  for_each_string_map(subject, [&](const Node& map) {
+  for_each_string_map(subject, [&](const Value& map) {
     if (map.is_object()) return;
-    Fault& fault = report.error(
+    Finding& finding = report.error(
         map, fmt::format("{} is {}, and must be a map", map.key(), type_noun(map)),
         fmt::format("write each entry on a line of its own, without a dash:\n{}:\n  {}", map.key(), first_entry(map)));
-    if (map.is_string() || map.is_array()) fault.repair = Repair{.action = Repair::Action::kMakeMap};
+    if (map.is_string() || map.is_array()) finding.repair = Repair{.action = Repair::Action::kMakeMap};
   });
 }
 

@@ -6,8 +6,8 @@ namespace usher::validators {
 namespace {
 
 void check_not_a_string(const Subject& subject, Report& report) {
-  for_each_string_map(subject, [&](const Node& map) {
-    for (const Node& entry : map.members()) {
+  for_each_string_map(subject, [&](const Value& map) {
+    for (const Value& entry : map.members()) {
       if (entry.is_string() || !entry.is_set()) continue;
       const bool nested = entry.is_array() || entry.is_object();
       const bool quotable = !nested || map.key() == "annotations";
@@ -19,11 +19,11 @@ void check_not_a_string(const Subject& subject, Report& report) {
         hint += fmt::format("; if it is JSON, quote it:\n{}: '{}'", model::printable(entry.key()),
                             model::printable(model::shorten(model::to_json(entry), 200)));
       }
-      Fault& fault = report.error(
+      Finding& finding = report.error(
           entry,
           fmt::format("the {} {} is {}, and must be a string", entry_noun(map), quote(entry.key()), type_noun(entry)),
           hint);
-      if (quotable) fault.repair = Repair{.action = Repair::Action::kQuote};
+      if (quotable) finding.repair = Repair{.action = Repair::Action::kQuote};
     }
   });
 }

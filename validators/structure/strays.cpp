@@ -10,17 +10,17 @@ bool is_string_map_name(std::string_view key) {
   return key == "labels" || key == "annotations" || key == "nodeSelector";
 }
 
-Fault& report_move(const Node& entry, std::string message, const model::FieldPath& destination, bool evident,
-                   Report& report) {
-  Fault& fault = report.error(entry, std::move(message), "move it under " + destination.text());
-  fault.at_key = true;
-  if (evident) fault.repair = Repair{.action = Repair::Action::kMove, .destination = destination};
-  return fault;
+Finding& report_move(const Value& entry, std::string message, const model::FieldPath& destination, bool evident,
+                     Report& report) {
+  Finding& finding = report.error(entry, std::move(message), "move it under " + destination.text());
+  finding.at_key = true;
+  if (evident) finding.repair = Repair{.action = Repair::Action::kMove, .destination = destination};
+  return finding;
 }
 
 // `above` is the string map that the entry follows with nothing but other strays between.
-void report_stray_entry(const Subject& subject, const Node& entry, const Node* above, Report& report) {
-  const Node& holder = *entry.parent();
+void report_stray_entry(const Subject& subject, const Value& entry, const Value* above, Report& report) {
+  const Value& holder = *entry.parent();
   const model::KnownKey* known = holder.key() == "metadata" ? model::find_known_key(entry.key()) : nullptr;
   std::string_view map = holder.key() == "metadata" ? "annotations" : "nodeSelector";
   if (above != nullptr) map = above->key();
@@ -30,21 +30,21 @@ void report_stray_entry(const Subject& subject, const Node& entry, const Node* a
   // After a map that has entries, a plain word may as well be a field that usher has not heard of.
   const bool looks_like_key = entry.key().find_first_of("/.-_") != std::string_view::npos;
   const bool evident = sort_is_known || (above != nullptr && (looks_like_key || !above->is_set()));
-  Fault& fault = report_move(
+  Finding& finding = report_move(
       entry,
       above != nullptr
           ? fmt::format("{} stands level with \"{}:\", so it is no entry of it", quote(entry.key()), above->key())
           : fmt::format("{} stands directly under \"{}:\", where nothing reads it", quote(entry.key()), holder.key()),
       subject.workload.path_of(holder).child(map), evident, report);
-  fault.hint =
+  finding.hint =
       fmt::format("indent it under \"{}:\", as in\n{}:\n  {}", map, map, entry_line(entry.key(), entry.text()));
-  if (!looks_like_key && !evident && holder.key() != "metadata") fault.severity = Severity::kWarning;
+  if (!looks_like_key && !evident && holder.key() != "metadata") finding.severity = Severity::kWarning;
 }
 
-void report_stray_entries(const Subject& subject, const Node& holder, std::span<const std::string_view> fields,
+void report_stray_entries(const Subject& subject, const Value& holder, std::span<const std::string_view> fields,
                           Report& report) {
-  const Node* above = nullptr;
-  for (const Node& entry : holder.members()) {
+  const Value* above = nullptr;
+  for (const Value& entry : holder.members()) {
     const bool looks_like_key =
         std::ranges::any_of(entry.key(), [](char c) { return c == '/' || c == '.' || c == ':'; });
     // What reaches a webhook has passed the schema: a plain word is a field, however new.
@@ -60,8 +60,8 @@ void report_stray_entries(const Subject& subject, const Node& holder, std::span<
   }
 }
 
-void report_stray_map(const Subject& subject, const Node& holder, const StringMap& proper, Report& report) {
-  const Node& map = holder[proper.name];
+void report_stray_map(const Subject& subject, const Value& holder, const StringMap& proper, Report& report) {
+  const Value& map = holder[proper.name];
   if (!map.is_object() || map.size() == 0) return;
   const model::FieldPath destination = subject.workload.path_of(*proper.base).child(proper.via);
   report_move(map, fmt::format("\"{}:\" belongs in the pod's {}, and nothing reads it here", proper.name, proper.via),
@@ -70,7 +70,7 @@ void report_stray_map(const Subject& subject, const Node& holder, const StringMa
 
 // A map's own line, indented as far as the entries of the map before it, turns its entries into that one's.
 void report_swallowed_map(const StringMap& outer, const StringMap& swallowed, Report& report) {
-  const Node& line = (*outer.node)[swallowed.name];
+  const Value& line = (*outer.node)[swallowed.name];
   if (line.type() != model::Type::kNull || swallowed.node->exists()) return;
   report
       .warning(line,
@@ -81,14 +81,14 @@ void report_swallowed_map(const StringMap& outer, const StringMap& swallowed, Re
 }
 
 void report_stray_maps(const Subject& subject, const PodSet& pods, Report& report) {
-  for (const Node* holder : {pods.pod_template, pods.spec}) {
+  for (const Value* holder : {pods.pod_template, pods.spec}) {
     report_stray_map(subject, *holder, pods.metadata.labels, report);
     report_stray_map(subject, *holder, pods.metadata.annotations, report);
   }
   report_stray_map(subject, *pods.pod_template, pods.node_selector, report);
   report_stray_map(subject, (*pods.pod_template)["metadata"], pods.node_selector, report);
   // In a Job's or Deployment's own spec. Other kinds may have a field of this name.
-  const Node* outer_spec = pods.pod_template->parent();
+  const Value* outer_spec = pods.pod_template->parent();
   const std::string_view group = subject.workload.kind->group;
   if (outer_spec != nullptr && (group == "batch" || group == "apps" || group == "jobset.x-k8s.io")) {
     report_stray_map(subject, *outer_spec, pods.node_selector, report);

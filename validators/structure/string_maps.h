@@ -15,22 +15,22 @@ void for_each_string_map(const Subject& subject, Visit visit) {
     visit_both(metadata->labels);
     visit_both(metadata->annotations);
   }
-  const model::Node* shared = nullptr;
+  const model::Value* shared = nullptr;
   for (const model::PodSet& pods : subject.workload.pod_sets) {
     model::StringMap selector = pods.node_selector;
-    if (selector.underlay == shared) selector.underlay = &model::Node::absent();
+    if (selector.underlay == shared) selector.underlay = &model::Value::absent();
     shared = pods.node_selector.underlay;
     visit_both(selector);
   }
 }
 
 // "label", "annotation" or "nodeSelector entry".
-inline std::string_view entry_noun(const model::Node& map) {
+inline std::string_view entry_noun(const model::Value& map) {
   if (map.key() == "labels") return "label";
   return map.key() == "annotations" ? "annotation" : "nodeSelector entry";
 }
 
-inline std::string_view type_noun(const model::Node& node) {
+inline std::string_view type_noun(const model::Value& node) {
   switch (node.type()) {
     case model::Type::kBoolean: return "a boolean";
     case model::Type::kNumber: return "a number";

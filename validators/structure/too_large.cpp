@@ -5,11 +5,12 @@ namespace {
 
 void check_too_large(const Subject& subject, Report& report) {
   for (const Metadata* metadata : subject.all_metadata()) {
-    const Node& annotations = *metadata->annotations.node;
+    const Value& annotations = *metadata->annotations.node;
     const std::size_t bytes = model::bytes_in(annotations);
     if (bytes <= model::kMostAnnotationBytes) continue;
-    const Node::Range entries = annotations.members();
-    const Node& largest = *std::ranges::max_element(entries, {}, [](const Node& entry) { return entry.text().size(); });
+    const Value::Range entries = annotations.members();
+    const Value& largest =
+        *std::ranges::max_element(entries, {}, [](const Value& entry) { return entry.text().size(); });
     report
         .error(
             largest,

@@ -6,7 +6,7 @@ namespace {
 void check_elastic(const Subject& subject, Report& report) {
   if (subject.workload.kind->group != "batch") return;
   for (const PodSet& pods : subject.workload.pod_sets) {
-    const Node* level = subject.topology_request(pods).level();
+    const Value* level = subject.topology_request(pods).level();
     if (level == nullptr || queued_metadata(subject.workload).annotations[keys::kElasticJob].text() != "true") continue;
     report.error(*level, fmt::format("an elastic Job cannot have {}", level->key()),
                  fmt::format("remove {}, or write in this annotation's place\n{}", keys::kElasticJob,

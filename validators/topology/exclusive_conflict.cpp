@@ -7,10 +7,10 @@ namespace {
 void check_exclusive_conflict(const Subject& subject, Report& report) {
   const model::Workload& workload = subject.workload;
   if (!workload.kind->is("jobset.x-k8s.io", "JobSet")) return;
-  const Node& for_all = workload.metadata.annotations[keys::kExclusiveTopology];
+  const Value& for_all = workload.metadata.annotations[keys::kExclusiveTopology];
   for (const PodSet& pods : workload.pod_sets) {
-    const Node* asked = subject.topology_request(pods).asked();
-    const Node* exclusive = &for_all;
+    const Value* asked = subject.topology_request(pods).asked();
+    const Value* exclusive = &for_all;
     for (const Metadata* metadata : {&pods.metadata, &pods.job_metadata}) {
       if (metadata->annotations.has(keys::kExclusiveTopology))
         exclusive = &metadata->annotations[keys::kExclusiveTopology];

@@ -13,7 +13,7 @@ bool is_unsigned_number(std::string_view text) {
 }
 
 void check_group_member(const PodSet& pods, const TopologyRequest& request, Report& report) {
-  const Node& field = *request.group;
+  const Value& field = *request.group;
   if (is_unsigned_number(field.string())) {
     report.error(
         field, fmt::format("the pod set group is named {}, and Kueue takes no number for a name", quote(field.text())),

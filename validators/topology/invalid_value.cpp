@@ -5,8 +5,8 @@
 namespace usher::validators {
 namespace {
 
-void check_level_name(const Subject& subject, std::string_view level, const Node& field, Report& report) {
-  const std::string_view cause = model::label_key_fault(level);
+void check_level_name(const Subject& subject, std::string_view level, const Value& field, Report& report) {
+  const std::string_view cause = model::label_key_error(level);
   if (cause.empty() || !field.is_string()) return;
   const std::vector<std::string_view> known = reachable_levels(subject);
   report.error(field, fmt::format("the topology level {} is no node label key: it {}", quote(level), cause),
@@ -16,7 +16,7 @@ void check_level_name(const Subject& subject, std::string_view level, const Node
 
 void check_unconstrained(const TopologyRequest& request, Report& report) {
   if (request.unconstrained == nullptr || !request.unconstrained->is_string()) return;
-  const Node& field = *request.unconstrained;
+  const Value& field = *request.unconstrained;
   const std::optional<bool> flag = parse_flag(field.text());
   if (!flag) {
     report.error(field,
@@ -34,11 +34,11 @@ void check_invalid_topology_value(const Subject& subject, Report& report) {
   for (const PodSet& pods : subject.workload.pod_sets) {
     const TopologyRequest& request = subject.topology_request(pods);
     if (request.sound) continue;
-    for (const Node* field : {request.required, request.preferred, request.slice_level}) {
+    for (const Value* field : {request.required, request.preferred, request.slice_level}) {
       if (field != nullptr) check_level_name(subject, field->text(), *field, report);
     }
     check_unconstrained(request, report);
-    if (const Node* size = request.slice_size; size != nullptr && size->is_string() && !parse_size(size->text())) {
+    if (const Value* size = request.slice_size; size != nullptr && size->is_string() && !parse_size(size->text())) {
       report.error(*size, fmt::format("{} is {}, and must be a whole number from 1", size->key(), quote(size->text())),
                    "write the number of pods in one slice, as in\n" +
                        entry_line(size->key(), std::to_string(natural_slice(pods))));

@@ -12,7 +12,7 @@ void report_order(const TopologyRequest& request, const SliceLayer& layer, Repor
         "list the layers widest first");
     return;
   }
-  const Node& own = *request.level();
+  const Value& own = *request.level();
   std::string hint = "swap the two levels:\n" + entry_line(own.key(), layer.level);
   if (layer.level_field != request.constraints) hint += '\n' + entry_line(keys::kSliceTopology, own.text());
   report.error(*layer.level_field,

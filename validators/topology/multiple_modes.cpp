@@ -8,8 +8,8 @@ void check_multiple_modes(const Subject& subject, Report& report) {
     const TopologyRequest& request = subject.topology_request(pods);
     if (request.sound) continue;
     std::vector<std::string_view> modes;
-    const Node* last = nullptr;
-    for (const Node* mode : {request.required, request.preferred, request.unconstrained}) {
+    const Value* last = nullptr;
+    for (const Value* mode : {request.required, request.preferred, request.unconstrained}) {
       if (mode == nullptr) continue;
       modes.push_back(mode->key());
       last = mode;

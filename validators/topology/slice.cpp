@@ -15,7 +15,7 @@ std::int64_t dividing_size(std::int64_t count, std::int64_t most) {
 
 void check_slice_keys(const Subject& subject, const PodSet& pods, const TopologyRequest& request, Report& report) {
   if (request.constraints != nullptr) {
-    for (const Node* other : {request.slice_level, request.slice_size}) {
+    for (const Value* other : {request.slice_level, request.slice_size}) {
       if (other == nullptr) continue;
       report.error(*other, fmt::format("{} cannot stand beside {}", other->key(), keys::kSliceConstraints),
                    "remove it, and write each layer of slices in the constraints");
@@ -37,7 +37,7 @@ void check_slice_keys(const Subject& subject, const PodSet& pods, const Topology
 void check_layers_nest(const TopologyRequest& request, Report& report) {
   constexpr std::size_t kMostLayers = 3;
   if (!request.constraints_readable) return;
-  const Node& field = *request.constraints;
+  const Value& field = *request.constraints;
   const std::vector<SliceLayer>& layers = request.layers;
   if (layers.empty() || layers.size() > kMostLayers) {
     report.error(field, fmt::format("the slice constraints have {} layers, and Kueue takes 1 to 3", layers.size()),

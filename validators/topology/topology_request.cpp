@@ -14,11 +14,11 @@ namespace {
 
 void read_constraints(TopologyRequest& request) {
   const EmbeddedJson json = read_embedded_json(request.constraints->string());
-  const model::Node& list = json.document.root();
+  const model::Value& list = json.document.root();
   request.constraints_readable = list.is_array();
-  for (const model::Node& item : list.items()) {
-    const model::Node& level = go_field(item, "topology");
-    const model::Node& size = go_field(item, "size");
+  for (const model::Value& item : list.items()) {
+    const model::Value& level = go_field(item, "topology");
+    const model::Value& size = go_field(item, "size");
     if (!item.is_object() || (level.is_set() && !level.is_string()) || (size.is_set() && !size.integer())) {
       request.constraints_readable = false;
       request.layers.clear();
@@ -32,7 +32,7 @@ void read_constraints(TopologyRequest& request) {
 bool is_sound(const TopologyRequest& request) {
   const std::array modes{request.required, request.preferred, request.unconstrained};
   if (std::ranges::count(modes, nullptr) < 2) return false;
-  if (request.level() != nullptr && !model::label_key_fault(request.level()->string()).empty()) return false;
+  if (request.level() != nullptr && !model::label_key_error(request.level()->string()).empty()) return false;
   const bool names_slices =
       request.slice_level != nullptr || request.slice_size != nullptr || request.constraints != nullptr;
   if (names_slices == request.layers.empty() || request.layers.size() > 3) return false;
@@ -41,21 +41,21 @@ bool is_sound(const TopologyRequest& request) {
     if (!flag || (!*flag && !names_slices)) return false;
   }
   return std::ranges::all_of(request.layers, [](const SliceLayer& layer) {
-    return layer.size && model::label_key_fault(layer.level).empty();
+    return layer.size && model::label_key_error(layer.level).empty();
   });
 }
 
 }  // namespace
 
-const model::Node* TopologyRequest::asked() const {
-  for (const model::Node* field : {required, preferred, unconstrained, slice_level, constraints}) {
+const model::Value* TopologyRequest::asked() const {
+  for (const model::Value* field : {required, preferred, unconstrained, slice_level, constraints}) {
     if (field != nullptr) return field;
   }
   return nullptr;
 }
 
-std::vector<std::pair<std::string_view, const model::Node*>> TopologyRequest::levels() const {
-  std::vector<std::pair<std::string_view, const model::Node*>> named;
+std::vector<std::pair<std::string_view, const model::Value*>> TopologyRequest::levels() const {
+  std::vector<std::pair<std::string_view, const model::Value*>> named;
   named.reserve(1 + layers.size());
   if (level() != nullptr) named.emplace_back(level()->text(), level());
   for (const SliceLayer& layer : layers) named.emplace_back(layer.level, layer.level_field);
@@ -64,7 +64,7 @@ std::vector<std::pair<std::string_view, const model::Node*>> TopologyRequest::le
 
 TopologyRequest read_topology_request(const model::PodSet& pods) {
   const auto field = [&](std::string_view key) {
-    const model::Node& node = pods.metadata.annotations[key];
+    const model::Value& node = pods.metadata.annotations[key];
     return node.is_set() ? &node : nullptr;
   };
   TopologyRequest request{.required = field(model::keys::kRequiredTopology),

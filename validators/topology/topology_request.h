@@ -14,19 +14,19 @@ namespace usher::validators {
 struct SliceLayer {
   std::string level;
   std::optional<std::int64_t> size;  // nothing if it is no positive 32-bit number
-  const model::Node* level_field = nullptr;
-  const model::Node* size_field = nullptr;
+  const model::Value* level_field = nullptr;
+  const model::Value* size_field = nullptr;
 };
 
 // A pod set's annotations for Kueue's topology-aware scheduling. A field is null unless it is set.
 struct TopologyRequest {
-  const model::Node* required = nullptr;
-  const model::Node* preferred = nullptr;
-  const model::Node* unconstrained = nullptr;
-  const model::Node* slice_level = nullptr;
-  const model::Node* slice_size = nullptr;
-  const model::Node* constraints = nullptr;
-  const model::Node* group = nullptr;
+  const model::Value* required = nullptr;
+  const model::Value* preferred = nullptr;
+  const model::Value* unconstrained = nullptr;
+  const model::Value* slice_level = nullptr;
+  const model::Value* slice_size = nullptr;
+  const model::Value* constraints = nullptr;
+  const model::Value* group = nullptr;
 
   // From the constraints, or else from the two slice annotations; widest first.
   std::vector<SliceLayer> layers;
@@ -35,11 +35,11 @@ struct TopologyRequest {
   bool sound = true;
 
   // The field with the pod set's own level.
-  const model::Node* level() const { return required != nullptr ? required : preferred; }
+  const model::Value* level() const { return required != nullptr ? required : preferred; }
   // The first field that asks for topology, if any does.
-  const model::Node* asked() const;
+  const model::Value* asked() const;
   // Each level that it names, widest first, with the field that names it.
-  std::vector<std::pair<std::string_view, const model::Node*>> levels() const;
+  std::vector<std::pair<std::string_view, const model::Value*>> levels() const;
 };
 
 TopologyRequest read_topology_request(const model::PodSet& pods);

@@ -5,7 +5,7 @@
 namespace usher::validators {
 namespace {
 
-std::string suggest_level(std::string_view level, const Node& field, const std::vector<std::string_view>& known) {
+std::string suggest_level(std::string_view level, const Value& field, const std::vector<std::string_view>& known) {
   std::vector<std::string_view> likely = model::nearest_names(level, known, 1);
   for (const std::string_view candidate : known) {
     const bool spelt_short =
@@ -24,7 +24,7 @@ void check_unknown_level(const Subject& subject, Report& report) {
   for (const PodSet& pods : subject.workload.pod_sets) {
     const TopologyRequest& request = subject.topology_request(pods);
     for (const auto& [level, field] : request.levels()) {
-      if (model::contains(known, level) || !field->is_string() || !model::label_key_fault(level).empty()) continue;
+      if (model::contains(known, level) || !field->is_string() || !model::label_key_error(level).empty()) continue;
       const std::string where =
           from_cluster ? fmt::format("of any Topology that queue {} can reach", quote(subject.kueue().name))
                        : "of this cluster";

@@ -14,10 +14,10 @@
 namespace usher::validators::trees {
 namespace {
 
-using model::Node;
-using Fields = std::vector<const Node*>;
+using model::Value;
+using Fields = std::vector<const Value*>;
 
-void add_field(Fields& fields, const Node& field) {
+void add_field(Fields& fields, const Value& field) {
   if (names_queue(field) && (fields.empty() || fields.back() != &field)) fields.push_back(&field);
 }
 
@@ -59,8 +59,8 @@ class PolicyPlacer {
       if (written.empty()) return {};
       placement = judge(written);
     }
-    if (is_fault(placement)) return only(std::move(placement));
-    for (const Node* field : written) {
+    if (is_refused(placement)) return only(std::move(placement));
+    for (const Value* field : written) {
       if (auto fault = check_written(*field, kept ? std::string(recorded) : placement.path, named))
         return only(*std::move(fault));
     }
@@ -75,7 +75,7 @@ class PolicyPlacer {
 
   Fields outer_fields() const {
     Fields fields;
-    const auto add = [&](const Node& metadata) {
+    const auto add = [&](const Value& metadata) {
       add_field(fields, metadata["labels"][queues_.key]);
       if (!key_is_kueues()) add_field(fields, metadata["annotations"][queues_.key]);
     };
@@ -132,19 +132,19 @@ class PolicyPlacer {
     return placements;
   }
 
-  Question question_for(const Node& field) const {
+  Question question_for(const Value& field) const {
     return {.name = field.text(),
             .key = field.exists() ? field.key() : queues_.key,
             .user = user_,
-            .space = workload_.space};
+            .namespace_name = workload_.namespace_name};
   }
 
-  model::FieldPath path_to(const Node& field) const {
+  model::FieldPath path_to(const Value& field) const {
     return field.exists() ? workload_.path_of(field)
                           : workload_.metadata.labels.path(*workload_.object).child(queues_.key);
   }
 
-  Placement resolve(const Node& field) const {
+  Placement resolve(const Value& field) const {
     Placement placement = resolve_in_policy(queues_.tree.get(), question_for(field));
     if (placement.outcome != Outcome::kMissing) placement.field = path_to(field);
     return placement;
@@ -153,7 +153,7 @@ class PolicyPlacer {
   // The key may also stand in a template, and have changed there.
   bool still_stands(std::string_view recorded, const Fields& named) const {
     if (recorded.empty() || !queues_.tree) return false;
-    return queues_.tree->override_specified || std::ranges::all_of(named, [&](const Node* field) {
+    return queues_.tree->override_specified || std::ranges::all_of(named, [&](const Value* field) {
              // A name that a later policy has made ambiguous still means what it meant.
              const std::string path = model::look_up(*queues_.tree, field->text()).path;
              return path.empty() ? could_be_one_queue(field->text(), recorded) : path == recorded;
@@ -161,7 +161,7 @@ class PolicyPlacer {
   }
 
   Placement as_recorded(std::string_view recorded, const Fields& named) const {
-    const Node& field = named.empty() ? Node::absent() : *named.front();
+    const Value& field = named.empty() ? Value::absent() : *named.front();
     model::QueueLookup found = model::look_up(*queues_.tree, recorded);
     Placement placement = question_for(field).answer(Outcome::kUndetermined);
     placement.field = path_to(field);
@@ -173,18 +173,18 @@ class PolicyPlacer {
   }
 
   Placement judge(const Fields& fields) const {
-    if (fields.empty()) return resolve(Node::absent());
-    const Node& first = *fields.front();
+    if (fields.empty()) return resolve(Value::absent());
+    const Value& first = *fields.front();
     // Another rule refuses a value that is no string. Without a tree, a scheduler's key is that scheduler's business.
     const bool foreign = key_is_kueues() || key_is_read_on_pods() || first.key() != queues_.key;
-    if (!std::ranges::all_of(fields, &Node::is_string) || (foreign && !queues_.tree)) {
+    if (!std::ranges::all_of(fields, &Value::is_string) || (foreign && !queues_.tree)) {
       return question_for(first).answer(Outcome::kUndetermined);
     }
-    for (const Node* field : fields) {
-      if (!model::queue_path_fault(field->text()).empty()) return resolve(*field);
+    for (const Value* field : fields) {
+      if (!model::queue_path_error(field->text()).empty()) return resolve(*field);
     }
-    const auto path_of = [&](const Node& field) { return model::look_up(*queues_.tree, field.text()).path; };
-    for (const Node* other : fields) {
+    const auto path_of = [&](const Value& field) { return model::look_up(*queues_.tree, field.text()).path; };
+    for (const Value* other : fields) {
       if (other->text() == first.text()) continue;
       if (!queues_.tree || path_of(first).empty() || path_of(*other).empty()) {
         if (!could_be_one_queue(first.text(), other->text())) return conflict(first, *other);
@@ -196,7 +196,7 @@ class PolicyPlacer {
     return resolve(first);
   }
 
-  Placement conflict(const Node& first, const Node& other) const {
+  Placement conflict(const Value& first, const Value& other) const {
     Placement placement = question_for(other).answer(
         Outcome::kConflict,
         fmt::format("{} is not the same queue as {} in {}", model::quote(other.text()), model::quote(first.text()),
@@ -207,7 +207,7 @@ class PolicyPlacer {
   }
 
   // A patch never replaces what the user wrote, so the scheduler will read this value and not usher's.
-  std::optional<Placement> check_written(const Node& field, const std::string& path, const Fields& named) const {
+  std::optional<Placement> check_written(const Value& field, const std::string& path, const Fields& named) const {
     if (!field.is_string()) return std::nullopt;
     if (path.empty()) {
       if (queues_.tree || named.empty() || !named.front()->is_string()) return std::nullopt;

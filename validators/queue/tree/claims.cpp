@@ -10,16 +10,16 @@
 namespace usher::validators::trees {
 namespace {
 
-using model::Node;
+using model::Value;
 
 constexpr std::string_view kRayGroup = "ray.io";
 constexpr std::string_view kSparkGroup = "sparkoperator.k8s.io";
 constexpr std::string_view kVolcanoGroup = "batch.volcano.sh";
 constexpr std::string_view kYuniKornPrefix = "yunikorn.apache.org/";
 
-const Node& first_naming(std::initializer_list<const Node*> fields) {
-  const auto* found = std::ranges::find_if(fields, [](const Node* field) { return names_queue(*field); });
-  return found == fields.end() ? Node::absent() : **found;
+const Value& first_naming(std::initializer_list<const Value*> fields) {
+  const auto* found = std::ranges::find_if(fields, [](const Value* field) { return names_queue(*field); });
+  return found == fields.end() ? Value::absent() : **found;
 }
 
 // Empty for the default scheduler, which is what the API server fills in, and what other webhooks replace.
@@ -31,18 +31,18 @@ std::string_view scheduler_of(const Host& host, const model::PodSet& pods) {
   return name == "default-scheduler" ? "" : name;
 }
 
-bool has_yunikorn_key(const Node* map) {
+bool has_yunikorn_key(const Value* map) {
   return std::ranges::any_of(map->members(),
-                             [](const Node& entry) { return entry.key().starts_with(kYuniKornPrefix); });
+                             [](const Value& entry) { return entry.key().starts_with(kYuniKornPrefix); });
 }
 
-Host read_host(const Node& object) {
+Host read_host(const Value& object) {
   Host host{&object, model::group_of(object["apiVersion"].string()), object["kind"].string()};
-  const Node& metadata = object["metadata"];
+  const Value& metadata = object["metadata"];
   if (host.group == kVolcanoGroup) {
     host.volcano_queue = &object.at(host.kind == "CronJob" ? "spec.jobTemplate.spec.queue" : "spec.queue");
   } else if (host.group == kRayGroup) {
-    const Node& labels = metadata["labels"];
+    const Value& labels = metadata["labels"];
     host.scheduler = labels["ray.io/scheduler-name"].string();
     host.has_yunikorn_key = has_yunikorn_key(&labels);
     host.yunikorn_queue = &labels[model::keys::kYuniKornQueue];
@@ -62,13 +62,13 @@ bool is_bound_already(const model::PodSet& pods) { return !(*pods.spec)["nodeNam
 
 }  // namespace
 
-bool names_queue(const Node& field) { return field.is_set() && !(field.is_string() && field.text().empty()); }
+bool names_queue(const Value& field) { return field.is_set() && !(field.is_string() && field.text().empty()); }
 
 Host Hosts::of(const model::PodSet& pods) const {
-  const Node* object = workload_.object;
+  const Value* object = workload_.object;
   if (workload_.kind->sites.front().shape == model::TemplateSite::Shape::kWrapped) {
     // The last one found is the outermost: spec.components[].template.
-    for (const Node* node = pods.pod_template; node != workload_.object; node = node->parent()) {
+    for (const Value* node = pods.pod_template; node != workload_.object; node = node->parent()) {
       if (node->key() == "template") object = node;
     }
   }
@@ -76,7 +76,7 @@ Host Hosts::of(const model::PodSet& pods) const {
   return last_;
 }
 
-const Node& yunikorn_field(const Host& host, const model::PodSet& pods) {
+const Value& yunikorn_field(const Host& host, const model::PodSet& pods) {
   // KubeRay and the Spark operator hand their queue on in the old label, which loses to both of the others.
   return first_naming({&pods.metadata.labels[model::keys::kYuniKornQueue],
                        &pods.metadata.annotations[model::keys::kYuniKornQueue], host.yunikorn_queue,
@@ -87,7 +87,7 @@ bool is_yunikorns(const model::Workload& workload, const Host& host, const model
                   const model::Policy& policy, bool gets_key) {
   if (is_bound_already(pods)) return false;
   // Its webhook leaves kube-system alone.
-  if (policy.queues.yunikorn_takes_all_pods && workload.space != "kube-system") return true;
+  if (policy.queues.yunikorn_takes_all_pods && workload.namespace_name != "kube-system") return true;
   if (const std::string_view scheduler = scheduler_of(host, pods); !scheduler.empty()) return scheduler == "yunikorn";
   const model::Metadata& own = pods.metadata;
   const std::array maps{own.labels.node, own.annotations.node, own.labels.underlay, own.annotations.underlay};
@@ -108,7 +108,7 @@ std::optional<model::User> recorded_user(const model::PodSet& pods) {
   model::Document info;
   if (model::try_parse_json(text, info).has_value()) return user;  // broken JSON means nobody, as it does to YuniKorn
   if (names_queue(info.root()["user"])) user.name = info.root()["user"].string();
-  for (const Node& group : info.root()["groups"].items()) user.groups.emplace_back(group.string());
+  for (const Value& group : info.root()["groups"].items()) user.groups.emplace_back(group.string());
   return user;
 }
 
@@ -131,7 +131,7 @@ std::optional<VolcanoClaim> volcano_claim(const Host& host, const model::PodSet&
 
   const model::StringMap& annotations = pods.metadata.annotations;
   if (is_bound_already(pods) || names_queue(annotations["scheduling.k8s.io/group-name"])) return std::nullopt;
-  const Node& own = annotations[model::keys::kVolcanoQueue];
+  const Value& own = annotations[model::keys::kVolcanoQueue];
   if (!names_queue(own) && !pods.complete) return std::nullopt;
   return VolcanoClaim{&own};
 }

@@ -11,17 +11,17 @@
 namespace usher::validators::trees {
 
 // A field names a queue unless it is absent, null or empty.
-bool names_queue(const model::Node& field);
+bool names_queue(const model::Value& field);
 
 // The object that a pod set is part of, the workload or one that it wraps, with what it says for all its pods.
 struct Host {
-  const model::Node* object = nullptr;
+  const model::Value* object = nullptr;
   std::string_view group;
   std::string_view kind;
   std::string_view scheduler;
   bool has_yunikorn_key = false;
-  const model::Node* yunikorn_queue = &model::Node::absent();
-  const model::Node* volcano_queue = &model::Node::absent();
+  const model::Value* yunikorn_queue = &model::Value::absent();
+  const model::Value* volcano_queue = &model::Value::absent();
 };
 
 // Reads each host once, as long as the pod sets come in order.
@@ -36,7 +36,7 @@ class Hosts {
 };
 
 // The field that YuniKorn will read the queue from, or an absent node.
-const model::Node& yunikorn_field(const Host& host, const model::PodSet& pods);
+const model::Value& yunikorn_field(const Host& host, const model::PodSet& pods);
 // `gets_key`: usher's patch will give the pods a key of YuniKorn's.
 bool is_yunikorns(const model::Workload& workload, const Host& host, const model::PodSet& pods,
                   const model::Policy& policy, bool gets_key = false);
@@ -48,7 +48,7 @@ std::optional<model::User> recorded_user(const model::PodSet& pods);
 bool records_submitter(const model::Workload& workload);
 
 struct VolcanoClaim {
-  const model::Node* field = &model::Node::absent();
+  const model::Value* field = &model::Value::absent();
   bool volcano_job = false;
   // False where it depends on how the kind's operator is set up.
   bool certain = true;

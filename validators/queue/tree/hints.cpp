@@ -47,7 +47,7 @@ class Choices {
 };
 
 // The paths that differ from `path` in the first segment that does not exist.
-void add_mended_paths(const model::QueueTree& tree, std::string_view path, Choices& choices) {
+void add_corrected_paths(const model::QueueTree& tree, std::string_view path, Choices& choices) {
   const Queue& parent = tree.deepest(path);
   if (parent.path == path) return choices.add_leaves(parent, false);
   const std::string_view rest = path.substr(parent.path.size() + 1);
@@ -57,7 +57,7 @@ void add_mended_paths(const model::QueueTree& tree, std::string_view path, Choic
     if (found.queue == nullptr) continue;
     if (found.path == found.queue->path) {
       choices.add_leaves(*found.queue, false);
-    } else if (model::queue_path_fault(found.path).empty()) {
+    } else if (model::queue_path_error(found.path).empty()) {
       choices.add(std::move(found.path));
     }
   }
@@ -76,12 +76,12 @@ void add_namesakes(const model::QueueTree& tree, std::string_view name, Choices&
 
 Answer may_submit(const Queue& queue, const Question& question) {
   if (question.source != Source::kYuniKorn) {
-    return queue.guard == nullptr ? Answer::kYes : queue.guard->submit->admits(question.user, question.space);
+    return queue.guard == nullptr ? Answer::kYes : queue.guard->submit->admits(question.user, question.namespace_name);
   }
   // YuniKorn takes the word of any ancestor, and admits nobody by default.
   Answer best = Answer::kNo;
   for (const Queue* above = &queue; above != nullptr && best != Answer::kYes; above = above->parent) {
-    const Answer answer = above->submit ? above->submit->admits(question.user, question.space) : Answer::kNo;
+    const Answer answer = above->submit ? above->submit->admits(question.user, question.namespace_name) : Answer::kNo;
     if (answer != Answer::kNo) best = answer;
   }
   return best;
@@ -114,7 +114,7 @@ std::string nearest_hint(const model::QueueTree& tree, const Question& question)
       model::from_root(question.source == Source::kPolicy ? std::string(name) : model::lower(name));
   Choices choices(question);
   if (question.source == Source::kVolcano) add_namesakes(tree, name, choices);
-  if (choices.empty()) add_mended_paths(tree, path, choices);
+  if (choices.empty()) add_corrected_paths(tree, path, choices);
   if (choices.empty()) add_namesakes(tree, name.substr(name.rfind('.') + 1), choices);
   return choices.empty() ? leaves_hint(tree.deepest(path), question) : choices.hint();
 }

@@ -33,7 +33,7 @@ std::optional<std::string> expanded(std::string_view target, const Question& que
   for (std::size_t at = target.find('%'); at != std::string_view::npos; at = target.find('%')) {
     name += target.substr(0, at);
     target.remove_prefix(at);
-    std::pair<std::string_view, std::string_view> variable{"%namespace", question.space};
+    std::pair<std::string_view, std::string_view> variable{"%namespace", question.namespace_name};
     if (!target.starts_with(variable.first)) {
       if (question.user == nullptr) return std::nullopt;
       variable = {"%user", question.user->name};
@@ -62,12 +62,12 @@ std::string tidied(std::string_view name) {
 
 Placement malformed_path(const QueueTree* tree, const Question& question, std::string_view fault) {
   const std::array tidy{tidied(question.name)};
-  Question mended = question;
-  mended.name = tidy[0];
+  Question corrected = question;
+  corrected.name = tidy[0];
   const bool evident =
       !tidy[0].empty() && question.name.size() <= 256 && question.name.find_first_of("%${<") == std::string_view::npos;
   return question.answer(Outcome::kMalformed, fmt::format("the queue path {} {}", model::quote(question.name), fault),
-                         tree != nullptr ? nearest_hint(*tree, mended)
+                         tree != nullptr ? nearest_hint(*tree, corrected)
                          : evident
                              ? write_hint(question, tidy)
                              : "write the queue's names from the top down, joined by dots, as in root.team.batch");
@@ -122,7 +122,7 @@ Placement entry_to(const QueueTree& tree, const Queue& queue, const std::string&
   const std::string who = question.user == nullptr ? "work" : "user " + model::quote(question.user->name);
   return question.answer(
       Outcome::kForbidden,
-      fmt::format("queue {} does not admit {} in namespace {}", path, who, model::quote(question.space)),
+      fmt::format("queue {} does not admit {} in namespace {}", path, who, model::quote(question.namespace_name)),
       access_hint(tree, queue, question));
 }
 
@@ -146,7 +146,7 @@ Placement by_name(const QueueTree& tree, const Question& question) {
 
 Placement by_mapping(const QueueTree& tree, const model::Mapping& mapping, const Question& question) {
   const auto name = expanded(mapping.target, question);
-  if (!name || mapping.matches(question.user, question.space) == Answer::kUnknown) {
+  if (!name || mapping.matches(question.user, question.namespace_name) == Answer::kUnknown) {
     question.step("the placement rule \"{}\" depends on the user", mapping.text());
     return question.answer(Outcome::kUndetermined);
   }
@@ -162,7 +162,7 @@ Placement by_mapping(const QueueTree& tree, const model::Mapping& mapping, const
       !name->empty() ? by_name(tree, placed)
                      : question.answer(Outcome::kUnknown, "the user has no primary group to name the queue after",
                                        leaves_hint(tree.root(), question));
-  if (!is_fault(placement)) return placement;
+  if (!is_refused(placement)) return placement;
   placement.message += fmt::format(" (chosen by the placement rule \"{}\")", mapping.text());
   if (tree.override_specified) {
     placement.hint =
@@ -175,12 +175,12 @@ Placement by_mapping(const QueueTree& tree, const model::Mapping& mapping, const
 
 Placement resolve_in_policy(const QueueTree* tree, const Question& question) {
   const bool named = !question.name.empty();
-  if (const std::string_view fault = model::queue_path_fault(question.name); named && !fault.empty()) {
+  if (const std::string_view fault = model::queue_path_error(question.name); named && !fault.empty()) {
     return malformed_path(tree, question, fault);
   }
   if (tree == nullptr) return question.answer(named ? Outcome::kUndetermined : Outcome::kMissing);
   if (!named || tree->override_specified) {
-    if (const auto* mapping = tree->mappings.first(question.user, question.space)) {
+    if (const auto* mapping = tree->mappings.first(question.user, question.namespace_name)) {
       return by_mapping(*tree, *mapping, question);
     }
     question.step("no placement rule matches");

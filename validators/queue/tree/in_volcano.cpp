@@ -46,11 +46,11 @@ Placement entry_to_volcano(const model::Queue& queue, const Question& question, 
 
 Placement resolve_in_volcano(const model::QueueTree* tree, const Question& question, bool volcano_job) {
   const std::string_view name = question.name.empty() ? "default" : question.name;
-  if (const std::string_view fault = model::dns_subdomain_fault(name); !fault.empty()) {
+  if (const std::string_view fault = model::dns_subdomain_error(name); !fault.empty()) {
     const std::array folded{model::lower(model::trim(name))};
     return question.answer(Outcome::kMalformed, fmt::format("the Volcano queue name {} {}", model::quote(name), fault),
                            tree != nullptr                                 ? nearest_hint(*tree, question)
-                           : model::dns_subdomain_fault(folded[0]).empty() ? write_hint(question, folded)
+                           : model::dns_subdomain_error(folded[0]).empty() ? write_hint(question, folded)
                                                                            : "write the name of a Queue object");
   }
   if (tree == nullptr) return question.answer(Outcome::kUndetermined);
@@ -65,7 +65,7 @@ Placement resolve_in_volcano(const model::QueueTree* tree, const Question& quest
   }
   question.step("the Queue {} is {}", model::quote(name), queue.path);
   Placement placement = entry_to_volcano(queue, question, volcano_job);
-  placement.only_probable = !volcano_job && is_fault(placement);
+  placement.only_probable = !volcano_job && is_refused(placement);
   if (queue.is_leaf) {
     placement.path = queue.path;
     placement.queue = &queue;

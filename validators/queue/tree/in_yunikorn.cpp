@@ -127,7 +127,7 @@ class RuleWalk {
   Placement invalid(const YuniKornRule& rule, const std::string& cause) const {
     const std::string message = fmt::format("YuniKorn rejects the pods at its rule \"{}\": {}", rule.text, cause);
     if (!reads_the_name(rule)) return question_.answer(Outcome::kMissing, message, naming_hint());
-    const bool malformed = !yunikorn_value_fault(question_.name).empty();
+    const bool malformed = !yunikorn_value_error(question_.name).empty();
     return question_.answer(malformed ? Outcome::kMalformed : Outcome::kUnknown, message,
                             nearest_hint(tree_, question_));
   }
@@ -169,7 +169,7 @@ class RuleWalk {
 Placement resolve_in_yunikorn(const model::ClusterView& cluster, const Question& question) {
   if (cluster.yunikorn && !cluster.yunikorn->unreliable) return RuleWalk(cluster, question).run();
   if (cluster.yunikorn) question.step("its configuration holds something that usher does not know");
-  const std::string_view fault = question.name.empty() ? "" : yunikorn_value_fault(question.name);
+  const std::string_view fault = question.name.empty() ? "" : yunikorn_value_error(question.name);
   if (fault.empty()) return question.answer(Outcome::kUndetermined);
   return question.answer(Outcome::kMalformed,
                          fmt::format("the YuniKorn queue {} {}", model::quote(question.name), fault),

@@ -22,7 +22,7 @@ struct Question {
   std::string_view name;  // empty if the workload names no queue
   std::string_view key;   // under which a hint tells the reader to write one
   const model::User* user = nullptr;
-  std::string_view space;
+  std::string_view namespace_name;
   std::vector<std::string>* steps = nullptr;  // if set, it is told how the answer came about
 
   template <class... Values>
@@ -39,7 +39,7 @@ struct Question {
   }
 };
 
-inline bool is_fault(const Placement& placement) {
+inline bool is_refused(const Placement& placement) {
   return placement.outcome != Outcome::kPlaced && placement.outcome != Outcome::kUndetermined;
 }
 

@@ -37,9 +37,10 @@ std::optional<std::string> value_for(const YuniKornRule& rule, const model::Clus
   if (rule.kind == YuniKornRule::Kind::kUser) {
     return question.user == nullptr ? std::nullopt : std::optional(model::without_dots(question.user->name));
   }
-  if (rule.value == YuniKornRule::kNamespaceTag) return std::string(question.space);
-  if (rule.value != YuniKornRule::kParentQueueTag || !cluster.namespaces.contains(question.space)) return std::nullopt;
-  if (const auto* annotations = model::find(cluster.namespace_annotations, question.space)) {
+  if (rule.value == YuniKornRule::kNamespaceTag) return std::string(question.namespace_name);
+  if (rule.value != YuniKornRule::kParentQueueTag || !cluster.namespaces.contains(question.namespace_name))
+    return std::nullopt;
+  if (const auto* annotations = model::find(cluster.namespace_annotations, question.namespace_name)) {
     for (const auto& [key, value] : *annotations) {
       if (key == kParentQueueAnnotation) return value;
     }
@@ -81,7 +82,7 @@ Proposal proposal_of(const YuniKornRule& rule, const model::ClusterView& cluster
 
   Proposal proposal{.kind = Kind::kPath, .certain = passes == Answer::kYes};
   const bool fixed = rule.kind == YuniKornRule::Kind::kFixed;
-  if (const std::string_view fault = fixed ? "" : yunikorn_value_fault(*value); !fault.empty()) {
+  if (const std::string_view fault = fixed ? "" : yunikorn_value_error(*value); !fault.empty()) {
     return {Kind::kInvalid, {}, fmt::format("{} {}", model::quote(*value), fault), proposal.certain};
   }
   const bool full = value->starts_with(fixed ? "root" : "root.");
@@ -110,10 +111,10 @@ Proposal propose(const YuniKornRule& rule, const model::ClusterView& cluster, co
   return proposal_of(rule, cluster, question, false);
 }
 
-std::string_view yunikorn_value_fault(std::string_view value) {
-  if (!value.starts_with("root.")) return model::yunikorn_name_fault(model::without_dots(value));
+std::string_view yunikorn_value_error(std::string_view value) {
+  if (!value.starts_with("root.")) return model::yunikorn_name_error(model::without_dots(value));
   for (const std::string_view segment : model::split(value, '.')) {
-    if (const std::string_view fault = model::yunikorn_name_fault(segment); !fault.empty()) return fault;
+    if (const std::string_view fault = model::yunikorn_name_error(segment); !fault.empty()) return fault;
   }
   return {};
 }

@@ -28,7 +28,7 @@ struct Proposal {
 Proposal propose(const model::YuniKornRule& rule, const model::ClusterView& cluster, const Question& question);
 
 // What is wrong with a name that a rule is given, or nothing.
-std::string_view yunikorn_value_fault(std::string_view value);
+std::string_view yunikorn_value_error(std::string_view value);
 // The path that such a name stands for under `parent`.
 std::string yunikorn_path(std::string_view value, std::string_view parent = "root");
 

@@ -1,6 +1,6 @@
 #include <array>
 
-#include "validators/queue/queue_faults.h"
+#include "validators/queue/queue_findings.h"
 #include "validators/rule_kit.h"
 
 namespace usher::validators {
@@ -31,10 +31,10 @@ void report_absence(const Subject& subject, const model::ObjectName& missing, mo
   // A stored object has had its time: whatever came with it is there by now.
   const bool may_follow = subject.stage != Stage::kStored && comes_from_deployer(subject.workload.metadata);
   message += may_follow ? "; the workload waits unless the same release brings it" : "";
-  Fault& fault = report.add(error_if(!may_follow), std::move(field), std::move(message), std::move(hint));
-  fault.offender = missing.name;
-  fault.missing = missing;
-  fault.only_absence = true;
+  Finding& finding = report.add(error_if(!may_follow), std::move(field), std::move(message), std::move(hint));
+  finding.offender = missing.name;
+  finding.missing = missing;
+  finding.only_absence = true;
 }
 
 void report_placements(const Subject& subject, Placement::Outcome outcome, Report& report) {

@@ -7,7 +7,7 @@
 namespace usher::server {
 
 // What can go wrong in serving: the `reason` of usher_errors_total.
-enum class Fault {
+enum class ErrorReason {
   kBadRequest,
   kBadReview,
   kBodyTooLarge,
@@ -23,7 +23,7 @@ enum class Fault {
   kInternal,
 };
 
-inline constexpr auto kFaultNames = std::to_array<std::string_view>({
+inline constexpr auto kErrorReasonNames = std::to_array<std::string_view>({
     "bad_request",
     "bad_review",
     "body_too_large",
@@ -38,6 +38,6 @@ inline constexpr auto kFaultNames = std::to_array<std::string_view>({
     "rule_failed",
     "internal",
 });
-static_assert(kFaultNames.size() == static_cast<std::size_t>(Fault::kInternal) + 1);
+static_assert(kErrorReasonNames.size() == static_cast<std::size_t>(ErrorReason::kInternal) + 1);
 
 }  // namespace usher::server

@@ -16,18 +16,18 @@ enum class Type : std::uint8_t { kAbsent, kNull, kBoolean, kNumber, kString, kAr
 
 // One value of a Kubernetes object, read from JSON or YAML. It knows its parent, so a field's path costs nothing until
 // a finding needs it. No accessor fails: the wrong type or a missing key gives an absent node or an empty result.
-class Node {
+class Value {
  public:
   class Iterator {
    public:
     using iterator_category = std::forward_iterator_tag;
-    using value_type = Node;
+    using value_type = Value;
     using difference_type = std::ptrdiff_t;
-    using pointer = const Node*;
-    using reference = const Node&;
+    using pointer = const Value*;
+    using reference = const Value&;
 
     Iterator() = default;
-    explicit Iterator(const Node* node) : node_(node) {}
+    explicit Iterator(const Value* node) : node_(node) {}
     reference operator*() const { return *node_; }
     pointer operator->() const { return node_; }
     Iterator& operator++() {
@@ -42,7 +42,7 @@ class Node {
     bool operator==(const Iterator&) const = default;
 
    private:
-    const Node* node_ = nullptr;
+    const Value* node_ = nullptr;
   };
 
   struct Range {
@@ -51,7 +51,7 @@ class Node {
     Iterator end() const { return {}; }
   };
 
-  static const Node& absent() { return kAbsent; }
+  static const Value& absent() { return kAbsent; }
 
   Type type() const { return type_; }
   bool exists() const { return type_ != Type::kAbsent; }
@@ -66,18 +66,18 @@ class Node {
   std::string_view string() const { return is_string() ? text_ : std::string_view(); }
   std::optional<std::int64_t> integer() const;
 
-  const Node& operator[](std::string_view key) const {
-    for (const Node& member : members()) {
+  const Value& operator[](std::string_view key) const {
+    for (const Value& member : members()) {
       if (same_text(member.key_, key)) return member;
     }
     return absent();
   }
-  const Node& at(std::string_view dotted_keys) const;
+  const Value& at(std::string_view dotted_keys) const;
   Range members() const { return {Iterator(is_object() ? first_ : nullptr)}; }
   Range items() const { return {Iterator(is_array() ? first_ : nullptr)}; }
   std::size_t size() const { return last_ == nullptr ? 0 : std::size_t{last_->index_} + 1; }
 
-  const Node* parent() const { return parent_; }
+  const Value* parent() const { return parent_; }
   std::string_view key() const { return key_; }
   std::uint32_t index() const { return index_; }
   // Whatever the reader chose to remember about where the value stood.
@@ -86,14 +86,14 @@ class Node {
  private:
   friend class Document;
 
-  static const Node kAbsent;
+  static const Value kAbsent;
 
   std::string_view key_;
   std::string_view text_;
-  const Node* parent_ = nullptr;
-  Node* first_ = nullptr;
-  Node* last_ = nullptr;
-  Node* next_ = nullptr;
+  const Value* parent_ = nullptr;
+  Value* first_ = nullptr;
+  Value* last_ = nullptr;
+  Value* next_ = nullptr;
   std::uint32_t index_ = 0;
   std::uint32_t origin_ = 0;
   Type type_ = Type::kAbsent;
@@ -103,13 +103,13 @@ class Node {
 class Document {
  public:
   // Appends to `parent`, or makes the root if that is null. `key` and `text` are not copied: see keep().
-  Node& add(Node* parent, std::string_view key, Type type, std::string_view text = {}, std::uint32_t origin = 0);
+  Value& add(Value* parent, std::string_view key, Type type, std::string_view text = {}, std::uint32_t origin = 0);
   // A copy of `text` that lives as long as the nodes do.
   std::string_view keep(std::string_view text);
   // A deep copy of `source`, strings included.
-  Node& copy(Node* parent, std::string_view key, const Node& source);
+  Value& copy(Value* parent, std::string_view key, const Value& source);
 
-  const Node& root() const { return root_ == nullptr ? Node::absent() : *root_; }
+  const Value& root() const { return root_ == nullptr ? Value::absent() : *root_; }
   std::size_t node_count() const { return count_; }
   // Forgets the nodes, and keeps enough memory for an object of usual size.
   void clear();
@@ -117,15 +117,16 @@ class Document {
  private:
   void add_block();
 
-  std::vector<std::vector<Node>> blocks_;
+  std::vector<std::vector<Value>> blocks_;
   std::vector<std::vector<char>> strings_;
-  Node* root_ = nullptr;
+  Value* root_ = nullptr;
   std::size_t count_ = 0;
 };
 
-inline Node& Document::add(Node* parent, std::string_view key, Type type, std::string_view text, std::uint32_t origin) {
+inline Value& Document::add(Value* parent, std::string_view key, Type type, std::string_view text,
+                            std::uint32_t origin) {
   if (blocks_.empty() || blocks_.back().size() == blocks_.back().capacity()) add_block();
-  Node& node = blocks_.back().emplace_back();
+  Value& node = blocks_.back().emplace_back();
   ++count_;
   node.key_ = key;
   node.text_ = text;
@@ -143,6 +144,6 @@ inline Node& Document::add(Node* parent, std::string_view key, Type type, std::s
 }
 
 // Equal as data: the order of a map's keys does not count.
-bool same_data(const Node& left, const Node& right);
+bool same_data(const Value& left, const Value& right);
 
 }  // namespace usher::model

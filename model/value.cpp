@@ -1,4 +1,4 @@
-#include "model/node.h"
+#include "model/value.h"
 
 #include <algorithm>
 #include <charconv>
@@ -11,19 +11,19 @@ constexpr std::size_t kFirstBlockNodes = 32;
 constexpr std::size_t kLargestBlockNodes = 2048;
 constexpr std::size_t kBlockBytes = 1024;
 
-std::vector<const Node*> by_key(const Node& object) {
-  std::vector<const Node*> members;
+std::vector<const Value*> by_key(const Value& object) {
+  std::vector<const Value*> members;
   members.reserve(object.size());
-  for (const Node& member : object.members()) members.push_back(&member);
-  std::ranges::stable_sort(members, {}, &Node::key);
+  for (const Value& member : object.members()) members.push_back(&member);
+  std::ranges::stable_sort(members, {}, &Value::key);
   return members;
 }
 
 }  // namespace
 
-constinit const Node Node::kAbsent;
+constinit const Value Value::kAbsent;
 
-std::optional<std::int64_t> Node::integer() const {
+std::optional<std::int64_t> Value::integer() const {
   if (type_ != Type::kNumber) return std::nullopt;
   std::int64_t value = 0;
   const char* end = text_.data() + text_.size();
@@ -31,8 +31,8 @@ std::optional<std::int64_t> Node::integer() const {
   return error == std::errc() && stop == end ? std::optional(value) : std::nullopt;
 }
 
-const Node& Node::at(std::string_view dotted_keys) const {
-  const Node* node = this;
+const Value& Value::at(std::string_view dotted_keys) const {
+  const Value* node = this;
   while (!dotted_keys.empty()) {
     const std::size_t dot = std::min(dotted_keys.find('.'), dotted_keys.size());
     node = &(*node)[dotted_keys.substr(0, dot)];
@@ -57,9 +57,9 @@ std::string_view Document::keep(std::string_view text) {
   return {block.data() + block.size() - text.size(), text.size()};
 }
 
-Node& Document::copy(Node* parent, std::string_view key, const Node& source) {
-  Node& node = add(parent, keep(key), source.type_, keep(source.text_), source.origin_);
-  for (const Node* child = source.first_; child != nullptr; child = child->next_) copy(&node, child->key_, *child);
+Value& Document::copy(Value* parent, std::string_view key, const Value& source) {
+  Value& node = add(parent, keep(key), source.type_, keep(source.text_), source.origin_);
+  for (const Value* child = source.first_; child != nullptr; child = child->next_) copy(&node, child->key_, *child);
   return node;
 }
 
@@ -73,11 +73,11 @@ void Document::clear() {
   count_ = 0;
 }
 
-bool same_data(const Node& left, const Node& right) {
+bool same_data(const Value& left, const Value& right) {
   if (left.type() != right.type() || left.size() != right.size()) return false;
   if (left.is_array()) return std::equal(left.items().begin(), left.items().end(), right.items().begin(), same_data);
   if (!left.is_object()) return !left.is_set() || left.text() == right.text();
-  return std::ranges::equal(by_key(left), by_key(right), [](const Node* one, const Node* other) {
+  return std::ranges::equal(by_key(left), by_key(right), [](const Value* one, const Value* other) {
     return one->key() == other->key() && same_data(*one, *other);
   });
 }
