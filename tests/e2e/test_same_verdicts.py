@@ -8,7 +8,7 @@ from tests.e2e.harness import ROOT, ClusterTest, Json, Release
 from tests.e2e.queue_objects import QUEUE_LABEL, kueue_config
 
 CASES = ROOT / "tests/data/cases"
-RULE = re.compile(r"\[(?:usher )?((?:structure|label|topology|queue)/[a-z-]+)\]")
+RULE = re.compile(r"\[(?:usher )?([a-z]+/[a-z-]+)\]")
 STRICT = {"failurePolicy": "Fail"}
 
 

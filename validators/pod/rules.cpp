@@ -1,0 +1,12 @@
+#include "validators/families.h"
+
+namespace usher::validators {
+
+RuleList pod_rules() {
+  // clang-format off
+  return {
+  };
+  // clang-format on
+}
+
+}  // namespace usher::validators
