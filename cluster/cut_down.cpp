@@ -52,7 +52,10 @@ PerCollection<Fields> make_field_table() {
       named, {"spec", {Field{"controllerName"}}}, {"status", {Field{"conditions", condition, "Active"}}}};
   table[Collection::kNamespaces] = {
       {"metadata",
-       {name, {"labels"}, {"annotations", {{"yunikorn.apache.org/parentqueue"}, {model::keys::kVolcanoQueue}}}}}};
+       {name,
+        {"labels"},
+        {"annotations",
+         {{"yunikorn.apache.org/parentqueue"}, {model::keys::kYuniKornEnabled}, {model::keys::kVolcanoQueue}}}}}};
   table[Collection::kLimitRanges] = {
       {"metadata", {name, {"namespace"}}},
       {"spec", {{"limits", {{"type"}, {"defaultRequest"}, {"default"}, {"max"}, {"min"}}, "Container"}}}};
@@ -63,7 +66,9 @@ PerCollection<Fields> make_field_table() {
       named, {"spec", {{"parent"}, {"guarantee"}, {"deserved"}, {"capability"}}}, {"status", {Field{"state"}}}};
   table[Collection::kKueueConfig] = {{"namespace"},
                                      {"managedJobsNamespaceSelector"},
-                                     {"integrations", {Field{"frameworks"}}},
+                                     {"manageJobsWithoutQueueName"},
+                                     {"featureGates"},
+                                     {"integrations", {{"frameworks"}, {"externalFrameworks"}}},
                                      {"resources",
                                       {{"quotaCheckStrategy"},
                                        {"excludeResourcePrefixes"},
@@ -99,7 +104,10 @@ Value& copy_object(Document& out, Collection collection, const Value& object) {
   return root;
 }
 
-bool yunikorn_reads(std::string_view key) { return key == kPolicyGroupKey || key.ends_with(".yaml"); }
+bool yunikorn_reads(std::string_view key) {
+  return key == kPolicyGroupKey || key == kProcessNamespacesKey || key == kBypassNamespacesKey ||
+         key.ends_with(".yaml");
+}
 
 void copy_yunikorn_data(Document& out, Value& root, const Value& config_map) {
   std::map<std::string_view, std::string> entries;

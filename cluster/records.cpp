@@ -136,6 +136,11 @@ std::shared_ptr<const model::KueueSettings> read_kueue_settings(const Value& con
   if (const Value& frameworks = configuration.at("integrations.frameworks"); frameworks.size() > 0) {
     settings->frameworks = strings_of(frameworks);
   }
+  settings->external_frameworks = strings_of(configuration.at("integrations.externalFrameworks"));
+  settings->manages_jobs_without_queue = configuration["manageJobsWithoutQueueName"].is_true();
+  for (const Value& gate : configuration["featureGates"].members()) {
+    settings->feature_gates.emplace(gate.key(), gate.is_true());
+  }
   return settings;
 }
 

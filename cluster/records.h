@@ -53,6 +53,8 @@ struct LimitRangeRecord {
 void keep_smaller(model::Resources& defaults, const model::Resources& more);
 
 inline constexpr std::string_view kPolicyGroupKey = "service.policyGroup";
+inline constexpr std::string_view kProcessNamespacesKey = "admissionController.filtering.processNamespaces";
+inline constexpr std::string_view kBypassNamespacesKey = "admissionController.filtering.bypassNamespaces";
 using ConfigData = std::map<std::string, std::string, std::less<>>;
 
 // The large ones are held by pointer, since there may be 50,000 of the small ones.

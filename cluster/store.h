@@ -86,6 +86,7 @@ class Store {
   bool yunikorn_changed_ = false;
   std::shared_ptr<const model::QueueTree> yunikorn_;
   std::shared_ptr<const model::QueueTree> yunikorn_file_;
+  model::YuniKornRule::Matcher yunikorn_namespaces_;
   std::string yunikorn_problem_;
 };
 

@@ -79,17 +79,21 @@ model::ByName<model::ClusterQueue> Store::cluster_queues() const {
 void Store::read_yunikorn() {
   if (!std::exchange(yunikorn_changed_, false)) return;
   yunikorn_ = nullptr;
+  yunikorn_namespaces_ = nullptr;
   yunikorn_problem_.clear();
   // Either may override the other's queues, so one alone proves nothing.
   if (!known(Collection::kYuniKornDefaults) || !known(Collection::kYuniKornConfigs)) return;
   if (empty(Collection::kYuniKornDefaults) && empty(Collection::kYuniKornConfigs)) return;
 
-  std::map<std::string_view, std::string_view> settings{{kPolicyGroupKey, "queues"}};
+  std::map<std::string_view, std::string_view> settings{{kPolicyGroupKey, "queues"},
+                                                        {kBypassNamespacesKey, "^kube-system$"}};
   for (const Collection collection : {Collection::kYuniKornDefaults, Collection::kYuniKornConfigs}) {
     for_each<ConfigData>(collection, [&](const auto&, const ConfigData& data) {
       for (const auto& [key, text] : data) settings[key] = text;
     });
   }
+  yunikorn_namespaces_ =
+      policy::read_yunikorn_namespaces(settings[kProcessNamespacesKey], settings[kBypassNamespacesKey]);
   const std::string file = fmt::format("{}.yaml", settings[kPolicyGroupKey]);
   try {
     yunikorn_ = policy::read_yunikorn(settings[file], fmt::format("YuniKorn's {}", file));
@@ -128,6 +132,7 @@ std::shared_ptr<const model::ClusterView> Store::view(std::shared_ptr<const mode
 
   read_yunikorn();
   view->yunikorn = yunikorn_file_ ? yunikorn_file_ : yunikorn_;
+  view->yunikorn_namespaces = yunikorn_namespaces_;
   std::vector<policy::VolcanoQueue> volcano;
   for_each<policy::VolcanoQueue>(Collection::kVolcanoQueues,
                                  [&](const auto&, const policy::VolcanoQueue& queue) { volcano.push_back(queue); });

@@ -7,6 +7,7 @@
 
 #include "model/node_index.h"
 #include "model/quantity.h"
+#include "model/queue_rules.h"
 #include "model/selectors.h"
 #include "model/text.h"
 
@@ -66,6 +67,10 @@ struct KueueSettings {
   std::optional<std::vector<Requirement>> managed_namespaces;
   // `integrations.frameworks`, such as batch/job. Nothing where the file lists none.
   std::optional<std::vector<std::string>> frameworks;
+  // `integrations.externalFrameworks`, such as Foo.v1.example.com.
+  std::vector<std::string> external_frameworks;
+  bool manages_jobs_without_queue = false;
+  ByName<bool> feature_gates;  // those that the file sets
 };
 
 // What the rules know of a cluster. Nothing, or null, means unknown, which is not the same as empty.
@@ -84,6 +89,8 @@ struct ClusterView {
   std::optional<KueueSettings> kueue;
   std::shared_ptr<const NodeIndex> nodes;
   std::shared_ptr<const QueueTree> yunikorn;
+  // Whether YuniKorn's webhook takes the pods of a namespace, going by its name. Null without YuniKorn's ConfigMaps.
+  YuniKornRule::Matcher yunikorn_namespaces;
   std::shared_ptr<const QueueTree> volcano;
 };
 

@@ -30,6 +30,7 @@ inline constexpr std::string_view kPrebuiltWorkload = "kueue.x-k8s.io/prebuilt-w
 
 inline constexpr std::string_view kExclusiveTopology = "alpha.jobset.sigs.k8s.io/exclusive-topology";
 inline constexpr std::string_view kYuniKornQueue = "yunikorn.apache.org/queue";
+inline constexpr std::string_view kYuniKornEnabled = "yunikorn.apache.org/namespace.enableYuniKorn";
 inline constexpr std::string_view kVolcanoQueue = "scheduling.volcano.sh/queue-name";
 inline constexpr std::string_view kVolcanoQueueLabel = "volcano.sh/queue-name";
 inline constexpr std::string_view kHostname = "kubernetes.io/hostname";

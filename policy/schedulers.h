@@ -15,6 +15,9 @@ namespace usher::policy {
 // Throws std::runtime_error with "file:line:column: cause".
 std::shared_ptr<const model::QueueTree> read_yunikorn(std::string_view text, std::string_view file);
 
+// From processNamespaces and bypassNamespaces, which are comma-separated lists of regular expressions.
+model::YuniKornRule::Matcher read_yunikorn_namespaces(std::string_view process, std::string_view bypass);
+
 // What usher keeps of a Volcano Queue object.
 struct VolcanoQueue {
   std::string name;

@@ -8,6 +8,7 @@
 
 #include "model/queue_tree.h"
 #include "model/text.h"
+#include "policy/schedulers.h"
 
 namespace usher::policy {
 namespace {
@@ -61,7 +62,37 @@ class PosixExpression {
   bool usable_;
 };
 
+using ExpressionList = std::vector<std::shared_ptr<const PosixExpression>>;
+
+ExpressionList read_expression_list(std::string_view text) {
+  ExpressionList list;
+  for (const std::string_view part : model::split(text, ',')) {
+    const std::string pattern(model::trim(part));
+    if (!pattern.empty()) list.push_back(std::make_shared<PosixExpression>(pattern));
+  }
+  return list;
+}
+
+Answer any_occurs_in(const ExpressionList& list, std::string_view name) {
+  Answer any = Answer::kNo;
+  for (const auto& expression : list) {
+    const Answer answer = expression->occurs_in(name);
+    if (answer == Answer::kYes) return answer;
+    if (answer == Answer::kUnknown) any = answer;
+  }
+  return any;
+}
+
 }  // namespace
+
+model::YuniKornRule::Matcher read_yunikorn_namespaces(std::string_view process, std::string_view bypass) {
+  return [processed = read_expression_list(process), bypassed = read_expression_list(bypass)](std::string_view name) {
+    const Answer listed = processed.empty() ? Answer::kYes : any_occurs_in(processed, name);
+    const Answer left_out = any_occurs_in(bypassed, name);
+    if (listed == Answer::kNo || left_out == Answer::kYes) return Answer::kNo;
+    return left_out == Answer::kNo ? listed : Answer::kUnknown;
+  };
+}
 
 std::vector<std::string> read_yunikorn_acl(const Setting& acl, model::AccessList& into) {
   const auto fields = model::split(acl.spelling(), ' ');
