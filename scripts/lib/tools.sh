@@ -31,7 +31,8 @@ kubernetes_is_usable() {
   local server other
   server=$(version_of kube-apiserver --version)
   ((server >= 130)) || return 1
-  for other in "$(version_of kubectl version --client)" "$(version_of kube-controller-manager --version)"; do
+  for other in "$(version_of kubectl version --client)" "$(version_of kube-controller-manager --version)" \
+    "$(version_of kube-scheduler --version)"; do
     ((other >= server - 1 && other <= server + 1)) || return 1
   done
 }
@@ -40,7 +41,7 @@ architecture() {
   case $(uname -sm) in
     "Linux x86_64") echo amd64 ;;
     "Linux aarch64") echo arm64 ;;
-    *) die "no pinned release for $(uname -sm): put kube-apiserver, kube-controller-manager, kubectl and helm on PATH" ;;
+    *) die "no pinned release for $(uname -sm): put kube-{apiserver,controller-manager,scheduler}, kubectl and helm on PATH" ;;
   esac
 }
 
@@ -103,7 +104,7 @@ provide_helm() {
 
 provide_kubernetes() {
   kubernetes_is_usable && return
-  local arch programs=(kube-apiserver kube-controller-manager kubectl)
+  local arch programs=(kube-apiserver kube-controller-manager kube-scheduler kubectl)
   if ! from_conda_forge "$tools/kubernetes" kubernetes-{server,client}="${kubernetes_version%.*}"; then
     arch=$(architecture)
     from_release "$tools/kubernetes" "https://dl.k8s.io/v$kubernetes_version/kubernetes-server-linux-$arch.tar.gz" \

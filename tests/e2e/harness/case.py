@@ -11,11 +11,15 @@ from tests.e2e.harness.release import Release
 
 
 @functools.cache
-def shared_cluster() -> Cluster:
-    """One for the whole run, since starting it takes longer than most tests."""
-    cluster = Cluster()
+def _start_cluster(default_admission: bool) -> Cluster:
+    cluster = Cluster(default_admission=default_admission)
     atexit.register(cluster.stop)
     return cluster.__enter__()
+
+
+def shared_cluster(default_admission: bool = False) -> Cluster:
+    """One of each sort for the whole run, since starting a cluster takes longer than most tests."""
+    return _start_cluster(default_admission)
 
 
 class ClusterTest(unittest.TestCase):
@@ -26,6 +30,8 @@ class ClusterTest(unittest.TestCase):
 
     # The chart's values, the policy among them. None installs no release.
     values: ClassVar[Json | None] = {}
+    # Whether the API server runs all of its default admission plugins. Then make nodes with cluster.create_node().
+    default_admission: ClassVar[bool] = False
     cluster: ClassVar[Cluster]
     release: ClassVar[Release]
     maxDiff = None
@@ -36,7 +42,7 @@ class ClusterTest(unittest.TestCase):
 
     @classmethod
     def setUpClass(cls) -> None:
-        cls.cluster = shared_cluster()
+        cls.cluster = shared_cluster(cls.default_admission)
         cls.addClassCleanup(cls.cluster.reset)
         cls.cluster.create_namespace("ml")
         cls.prepare()

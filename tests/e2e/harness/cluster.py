@@ -16,13 +16,19 @@ CRD_PATH = "/apis/apiextensions.k8s.io/v1/customresourcedefinitions"
 BUILT_IN = [
     *(("/apis/apps/v1", name) for name in ("deployments", "replicasets", "statefulsets", "daemonsets")),
     *(("/apis/batch/v1", name) for name in ("cronjobs", "jobs")),
-    *(("/api/v1", name) for name in ("pods", "nodes", "events", "configmaps", "limitranges")),
+    *(("/api/v1", name) for name in ("pods", "nodes", "events", "configmaps", "limitranges", "resourcequotas")),
+    *(("/api/v1", name) for name in ("persistentvolumeclaims", "persistentvolumes")),
+    ("/apis/storage.k8s.io/v1", "storageclasses"),
+    ("/apis/scheduling.k8s.io/v1", "priorityclasses"),
+    ("/apis/node.k8s.io/v1", "runtimeclasses"),
 ]
+SYSTEM_PRIORITY_CLASSES = ("system-cluster-critical", "system-node-critical")
 
 
 class Cluster(ControlPlane):
-    def __init__(self, crds: Sequence[Path] = (CRDS,)) -> None:
-        super().__init__()
+    def __init__(self, crds: Sequence[Path] = (CRDS,), default_admission: bool = False) -> None:
+        """With `default_admission`, the API server runs all of its default admission plugins, as in production."""
+        super().__init__(default_admission)
         self._crds = crds
 
     def __enter__(self) -> Self:
@@ -31,6 +37,8 @@ class Cluster(ControlPlane):
             self.kubectl(
                 "create", "clusterrolebinding", "trusted", "--clusterrole=cluster-admin", f"--group={TRUSTED_GROUP}"
             )
+            for namespace in ("default", "kube-system"):
+                self.create_namespace(namespace)
             for folder in self._crds:
                 self.install_crds(folder)
         except BaseException:
@@ -76,6 +84,15 @@ class Cluster(ControlPlane):
         metadata = {"metadata": {"name": name, "labels": labels or {}}}
         if self.api.request("POST", "/api/v1/namespaces", metadata)[0] != 201:
             self.api.expect("PATCH", f"/api/v1/namespaces/{name}", metadata)
+        if self.default_admission:
+            # As the service account controller would. Without this account, the namespace takes no pod.
+            self.api.request("POST", f"/api/v1/namespaces/{name}/serviceaccounts", {"metadata": {"name": "default"}})
+
+    def create_node(self, node: Json) -> None:
+        """Stores a node with its status, and with only its own taints: the API server may add `not-ready`."""
+        name = self.api.expect("POST", "/api/v1/nodes", node)["metadata"]["name"]
+        if self.default_admission:
+            self.api.expect("PATCH", f"/api/v1/nodes/{name}", {"spec": {"taints": node.get("spec", {}).get("taints")}})
 
     def install_crds(self, path: Path = CRDS) -> None:
         """From a file or a folder, in place of any with the same names."""
@@ -88,23 +105,19 @@ class Cluster(ControlPlane):
                 lambda: self.api.request("GET", f"{prefix}/{resource}?limit=1")[0] == 200, f"the CRD of {resource}"
             )
 
-    def kubeconfig_for(self, name: str, groups: Sequence[str] = ()) -> Path:
-        """A user with a client certificate, and no rights until a role is bound."""
-        pair = self.authority.issue(f"/CN={name}" + "".join(f"/O={group}" for group in groups))
-        return self.write_kubeconfig({"client-certificate": str(pair.cert), "client-key": str(pair.key)})
-
     def service_account_kubeconfig(self, namespace: str, name: str) -> Path:
         path = f"/api/v1/namespaces/{namespace}/serviceaccounts/{name}/token"
         answer = self.api.expect("POST", path, {"spec": {"expirationSeconds": 7 * 86400}})
         return self.write_kubeconfig({"token": answer["status"]["token"]})
 
     def reset(self) -> None:
-        """Deletes workloads, nodes, ConfigMaps and custom resources. Namespaces, CRDs and RBAC stay."""
+        """Deletes what BUILT_IN lists, and custom resources. Namespaces, accounts, Secrets, CRDs and RBAC stay."""
         self.stop_controller_manager()
+        self.stop_scheduler()
         for prefix, resource in BUILT_IN + self._custom_resources():
             for item in self.api.expect("GET", f"{prefix}/{resource}")["items"]:
                 metadata = item["metadata"]
-                if metadata.get("namespace") == "kube-system":
+                if metadata.get("namespace") == "kube-system" or metadata["name"] in SYSTEM_PRIORITY_CLASSES:
                     continue
                 scope = f"/namespaces/{metadata['namespace']}" if "namespace" in metadata else ""
                 path = f"{prefix}{scope}/{resource}/{metadata['name']}"

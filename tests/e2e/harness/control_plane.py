@@ -1,4 +1,4 @@
-"""etcd, kube-apiserver and kube-controller-manager, as processes on loopback."""
+"""etcd, kube-apiserver, kube-controller-manager and kube-scheduler, as processes on loopback."""
 
 import json
 import secrets
@@ -13,11 +13,14 @@ from tests.e2e.harness.api import Api, Json
 from tests.e2e.harness.certificates import Authority
 from tests.e2e.harness.process import Process, free_port
 
-CONTROLLERS = "job,cronjob,deployment,replicaset,statefulset,daemonset"
+WORKLOAD_CONTROLLERS = ("job", "cronjob", "deployment", "replicaset", "statefulset", "daemonset")
+# The default rate limit would make a test with many pods wait.
+FAST_CLIENT = ("--kube-api-qps=500", "--kube-api-burst=1000")
 
 
 class ControlPlane:
-    def __init__(self) -> None:
+    def __init__(self, default_admission: bool = False) -> None:
+        self.default_admission = default_admission
         self._cleanup = ExitStack()
         self._servers: dict[str, Process] = {}
         self.token = secrets.token_hex(16)
@@ -60,8 +63,16 @@ class ControlPlane:
         path.write_text(json.dumps(config))
         return path
 
+    def kubeconfig_for(self, name: str, groups: Sequence[str] = ()) -> Path:
+        """A user with a client certificate, and no rights until a role is bound."""
+        pair = self.authority.issue(f"/CN={name}" + "".join(f"/O={group}" for group in groups))
+        return self.write_kubeconfig({"client-certificate": str(pair.cert), "client-key": str(pair.key)})
+
     def start_api_server(self, *flags: str) -> None:
         """On the same port and with the same data each time."""
+        if not self.default_admission:
+            # These two plugins wait for controllers that most tests do not run.
+            flags = ("--disable-admission-plugins=ServiceAccount,TaintNodesByCondition", *flags)
         self._spawn(
             "kube-apiserver",
             [
@@ -80,8 +91,6 @@ class ControlPlane:
                 # Every Service gets a loopback address, on which a process can listen in place of its pods.
                 "--service-cluster-ip-range=127.0.21.0/24",
                 "--endpoint-reconciler-type=none",
-                # These two wait for controllers that do not run here.
-                "--disable-admission-plugins=ServiceAccount,TaintNodesByCondition",
                 "--allow-privileged",
                 *flags,
             ],
@@ -95,21 +104,36 @@ class ControlPlane:
         self.stop_api_server()
         self.start_api_server(*flags)
 
-    def start_controller_manager(self) -> None:
-        """Runs the workload controllers, each under the user name that it has in production."""
+    def start_controller_manager(self, *more_controllers: str) -> None:
+        """Runs the workload controllers and any others, such as "resourcequota" or "persistentvolume-binder".
+
+        Each has the user name that it has in production.
+        """
         self._spawn(
             "kube-controller-manager",
             [
                 f"--kubeconfig={self.kubeconfig}",
-                f"--controllers={CONTROLLERS}",
+                "--controllers=" + ",".join((*WORKLOAD_CONTROLLERS, *more_controllers)),
                 "--use-service-account-credentials",
                 "--leader-elect=false",
                 "--secure-port=0",
+                *FAST_CLIENT,
             ],
         )
 
     def stop_controller_manager(self) -> None:
         self._kill("kube-controller-manager")
+
+    def start_scheduler(self, *flags: str) -> None:
+        """Runs kube-scheduler under its production user name. It needs a moment before it binds the first pod."""
+        kubeconfig = self.kubeconfig_for("system:kube-scheduler")
+        self._spawn(
+            "kube-scheduler",
+            [f"--kubeconfig={kubeconfig}", "--leader-elect=false", "--secure-port=0", *FAST_CLIENT, *flags],
+        )
+
+    def stop_scheduler(self) -> None:
+        self._kill("kube-scheduler")
 
     def _start_etcd(self) -> None:
         self.etcd_url, peer_url = (f"http://127.0.0.1:{free_port()}" for _ in range(2))
