@@ -80,20 +80,19 @@ std::int64_t objects_among(const std::vector<AuditLine>& lines) {
 bool audit_kind(cluster::Reader& reader, const model::Kind& kind, const std::string& namespace_name,
                 const model::Policy& policy, const model::ClusterView& view, Audit& audit) {
   kube::Query query = reader.query_of(kind, namespace_name);
-  if (kind.is("", "Pod")) query.field_selector = "status.phase!=Succeeded,status.phase!=Failed";
+  if (kind.is_pod()) query.field_selector = "status.phase!=Succeeded,status.phase!=Failed";
   const auto start_over = [&audit, flagged = audit.flagged.size(), judged = audit.judged] {
     audit.flagged.resize(flagged);
     audit.judged = judged;
   };
   const auto judge = [&](const model::Value& object) {
-    // The webhook is never asked about kube-system.
-    if (namespace_name.empty() && object.at("metadata.namespace").string() == "kube-system") return;
+    if (namespace_name.empty() && live::is_system_namespace(object.at("metadata.namespace").string())) return;
     if (validators::has_judged_owner(object, policy) || live::is_finished(object)) return;
     model::Decision decision = live::decide_stored(object, policy, view);
     if (decision.judged) ++audit.judged;
     if (!decision.findings.empty()) audit.flagged.push_back({&kind, std::move(decision)});
   };
-  const std::optional<cluster::Gap> gap = reader.list(query, kind.name, start_over, judge);
+  const std::optional<cluster::Gap> gap = reader.list(query, start_over, judge);
   if (gap) audit.gaps.push_back(*gap);
   return !gap;
 }
@@ -101,9 +100,11 @@ bool audit_kind(cluster::Reader& reader, const model::Kind& kind, const std::str
 Audit audit_cluster(cluster::Reader& reader, const std::string& namespace_name, const model::Policy& policy) {
   const live::Progress progress(reader);
   Audit audit;
-  cluster::Store store = reader.read_store(audit.gaps, namespace_name);
-  if (!namespace_name.empty() && store.known(cluster::Collection::kNamespaces) &&
-      !store.contains(cluster::Collection::kNamespaces, namespace_name)) {
+  cluster::ReadScope scope{.prefers_all = namespace_name.empty()};
+  if (!namespace_name.empty()) scope = {.namespaces = {namespace_name}, .with_names = true};
+  cluster::Store store = reader.read_store(audit.gaps, scope);
+  if (!namespace_name.empty() && store.known(model::Namespace::kCollection) &&
+      store.stored(model::object_name<model::Namespace>(namespace_name)).empty()) {
     throw std::runtime_error(fmt::format("the cluster has no namespace {}", model::quote(namespace_name)));
   }
   const cluster::ViewPointer view = store.view();
@@ -137,7 +138,7 @@ void print_audit(const Audit& audit, const std::string& namespace_name) {
              audit.count(model::Verdict::kDeny), audit.count(model::Verdict::kWarn));
   std::vector<std::string_view> unread;
   for (const cluster::Gap& gap : audit.gaps) {
-    if (!gap.absent()) unread.push_back(gap.resource);
+    if (gap.matters()) unread.push_back(gap.resource);
   }
   if (!unread.empty()) fmt::print("not read, so there may be more: {}\n", model::list_of(unread, unread.size()));
   if (!audit.flagged.empty()) fmt::print("`usher why KIND/NAME -n NAMESPACE` says what to write instead\n");

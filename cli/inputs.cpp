@@ -31,18 +31,14 @@ std::string config_map_flag_error(const std::string& text) {
   return fmt::format("{} is not NAMESPACE/NAME", model::quote(text));
 }
 
-// Whoever names a kubeconfig or a context means that cluster, unless they give files.
-bool reads_live(const Inputs& inputs) {
-  const cluster::SourceOptions& options = inputs.cluster;
-  return options.live || (options.files.empty() && (!options.kubeconfig.empty() || !options.context.empty()));
-}
-
-cluster::Store read_live(const Inputs& inputs) {
+cluster::Store read_live(const Inputs& inputs, const Extras& extras, std::vector<cluster::Gap>& gaps) {
+  std::set<std::string> namespaces = extras.namespaces;
+  namespaces.insert(namespace_of(inputs));
   cluster::Reader reader(inputs.cluster);
-  std::vector<cluster::Gap> gaps;
-  cluster::Store store = reader.read_store(gaps);
+  cluster::Store store = reader.read_store(
+      gaps,
+      {.namespaces = {namespaces.begin(), namespaces.end()}, .prefers_all = true, .with_names = extras.with_names});
   live::print_gaps(gaps);
-  if (gaps.size() == cluster::kCollectionCount) throw std::runtime_error("nothing of the cluster could be read");
   return store;
 }
 
@@ -111,21 +107,27 @@ std::optional<model::User> user_of(const Inputs& inputs) {
   return model::User{inputs.user, inputs.groups};
 }
 
+bool reads_live(const Inputs& inputs) {
+  const cluster::SourceOptions& options = inputs.cluster;
+  return options.live || (options.files.empty() && (!options.kubeconfig.empty() || !options.context.empty()));
+}
+
 std::string namespace_of(const Inputs& inputs) {
   if (!inputs.namespace_name.empty()) return inputs.namespace_name;
   return reads_live(inputs) ? cluster::connection_config(inputs.cluster).namespace_name : "default";
 }
 
-bool describes_cluster(const model::Value& object) { return cluster::collection_of(object).has_value(); }
+bool describes_cluster(const model::Value& object) { return cluster::collection_of(object) != nullptr; }
 
-cluster::ViewPointer load_view(const Inputs& inputs, const std::vector<const model::Value*>& more) {
-  if (!reads_live(inputs) && inputs.cluster.files.empty()) return std::make_shared<model::ClusterView>();
+LoadedView load_view(const Inputs& inputs, const Extras& extras) {
+  if (!reads_live(inputs) && inputs.cluster.files.empty()) return {std::make_shared<model::ClusterView>()};
   const std::string namespace_name = namespace_of(inputs);
-  cluster::Store store =
-      reads_live(inputs) ? read_live(inputs) : cluster::read_files(inputs.cluster.files, namespace_name);
-  for (const model::Value* object : more) {
-    const std::optional<cluster::Collection> collection = cluster::collection_of(*object);
-    if (!collection) continue;
+  LoadedView loaded;
+  cluster::Store store = reads_live(inputs) ? read_live(inputs, extras, loaded.unread.emplace())
+                                            : cluster::read_files(inputs.cluster.files, namespace_name);
+  for (const model::Value* object : extras.objects) {
+    const cluster::Collection* collection = cluster::collection_of(*object);
+    if (collection == nullptr) continue;
     try {
       store.apply(*collection, *object, namespace_name);
     } catch (const std::runtime_error& error) {
@@ -133,7 +135,8 @@ cluster::ViewPointer load_view(const Inputs& inputs, const std::vector<const mod
       store.set_known(*collection, false);
     }
   }
-  return store.view();
+  loaded.view = store.view();
+  return loaded;
 }
 
 }  // namespace usher::cli

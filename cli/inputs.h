@@ -4,6 +4,9 @@
 #include <string>
 #include <vector>
 
+#include <set>
+
+#include "cluster/gap.h"
 #include "cluster/source.h"
 #include "model/policy.h"
 #include "model/user.h"
@@ -33,13 +36,27 @@ void add_format_flag(CLI::App& command, std::string& format);  // --format, text
 
 model::Policy load_policy(const Inputs& inputs);
 std::optional<model::User> user_of(const Inputs& inputs);
+// Whoever names a kubeconfig or a context means that cluster, unless they give files.
+bool reads_live(const Inputs& inputs);
 // --namespace; else, with --live, that of the kubeconfig's context; else "default".
 std::string namespace_of(const Inputs& inputs);
 
 // Whether a view is built from objects of this kind.
 bool describes_cluster(const model::Value& object);
-// From --cluster or --live, with `more` on top: such objects among the files being checked.
-// Without either flag it knows nothing, whatever `more` holds.
-cluster::ViewPointer load_view(const Inputs& inputs, const std::vector<const model::Value*>& more = {});
+// What the files being checked add to a view, and ask of it.
+struct Extras {
+  std::vector<const model::Value*> objects;
+  std::set<std::string> namespaces;
+  // Their pods may name ConfigMaps and Secrets.
+  bool with_names = false;
+};
+
+struct LoadedView {
+  cluster::ViewPointer view;
+  std::optional<std::vector<cluster::Gap>> unread;  // nothing unless the cluster is live
+};
+
+// From --cluster or --live, with the extra objects on top. Without either flag it knows nothing, whatever those are.
+LoadedView load_view(const Inputs& inputs, const Extras& extras = {});
 
 }  // namespace usher::cli

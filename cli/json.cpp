@@ -6,6 +6,16 @@ namespace usher::cli {
 
 Json text_or_null(const std::string& text) { return text.empty() ? Json() : Json(text); }
 
+Json remedies_json(const model::Finding& finding) {
+  Json remedies = Json::array();
+  for (const model::Remedy& remedy : finding.remedies) {
+    Json& json = remedies.emplace_back(Json{{"text", remedy.text}});
+    if (!remedy.patch.empty()) json["patch"] = Json::parse(model::to_json(remedy.patch));
+  }
+  if (remedies.empty() && !finding.hint.empty()) remedies.push_back({{"text", model::advice_on_one_line(finding)}});
+  return remedies;
+}
+
 std::string dumped(const Json& json) { return json.dump(2, ' ', false, Json::error_handler_t::replace) + '\n'; }
 
 }  // namespace usher::cli

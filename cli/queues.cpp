@@ -41,7 +41,7 @@ Inputs with_a_source(Inputs inputs) {
 void show(const Options& options) {
   const Inputs inputs = with_a_source(options.inputs);
   const model::Policy policy = load_policy(inputs);
-  const cluster::ViewPointer view = load_view(inputs);
+  const cluster::ViewPointer view = load_view(inputs).view;
   const std::vector<Listing> listings = list_queues(policy, *view);
   if (listings.empty()) fmt::print(stderr, "usher: {}\n", kNoQueues);
   fmt::print("{}", options.format == "json" ? listing_json(listings) : listing_text(listings));
@@ -50,7 +50,7 @@ void show(const Options& options) {
 Exit resolve(const Options& options) {
   const Inputs inputs = with_a_source(options.inputs);
   const model::Policy policy = load_policy(inputs);
-  const cluster::ViewPointer view = load_view(inputs);
+  const cluster::ViewPointer view = load_view(inputs).view;
   const std::optional<model::User> user = user_of(inputs);
   const auto resolutions = resolve_name(options.name, user ? &*user : nullptr, namespace_of(inputs), {policy, *view});
   if (resolutions.empty()) throw std::runtime_error(kNoQueues);

@@ -7,6 +7,7 @@
 #include "cli/commands.h"
 #include "cli/json.h"
 #include "cli/rule_text.h"
+#include "cluster/collections.h"
 #include "model/kinds.h"
 
 namespace usher::cli {
@@ -68,6 +69,16 @@ void print_kinds() {
   }
 }
 
+void print_collections() {
+  for (const model::Collection* collection : cluster::collections()) {
+    const bool is_one = collection->scope == model::Collection::Scope::kOneObject;
+    const std::string_view scope = collection->scope == model::Collection::Scope::kCluster ? "cluster" : "namespace";
+    fmt::print("{} {} {} {} {}\n", collection->group.empty() ? "core" : collection->group, collection->resource,
+               collection->kind, is_one ? collection->name : (collection->names_only ? "names" : scope),
+               collection->purpose);
+  }
+}
+
 }  // namespace
 
 void add_rules(CLI::App& app, Exit& /*exit*/) {
@@ -78,8 +89,13 @@ void add_rules(CLI::App& app, Exit& /*exit*/) {
   const CLI::Option* kinds = command->add_flag("--kinds")
                                  ->description("List the kinds that they judge: group, resource and kind")
                                  ->excludes(format_flag);
+  const CLI::Option* collections =
+      command->add_flag("--collections")
+          ->description("List the cluster objects that they read: group, resource, kind, scope and purpose")
+          ->excludes(format_flag);
   command->footer("Example:\n  usher rules");
-  command->callback([format, kinds] {
+  command->callback([format, kinds, collections] {
+    if (collections->count() > 0) return print_collections();
     if (kinds->count() > 0) return print_kinds();
     if (*format == "json") return print_rules_json();
     if (*format == "markdown") return print_rules_page();

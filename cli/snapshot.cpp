@@ -50,13 +50,13 @@ void emit_node(YAML::Emitter& out, const model::Value& node) {
   }
 }
 
-std::string snapshot_document(Collection collection, const model::Value& object) {
+std::string snapshot_document(const Collection& collection, const model::Value& object) {
   YAML::Emitter out;
   out << YAML::BeginMap << "apiVersion";
-  if (collection == Collection::kKueueConfig) {
+  if (&collection == &model::KueueSettings::kCollection) {
     out << fmt::format("{}/v1beta2", cluster::kKueueConfigGroup) << "kind" << "Configuration";
   } else {
-    out << std::string(object["apiVersion"].string()) << "kind" << std::string(cluster::info(collection).kind);
+    out << std::string(object["apiVersion"].string()) << "kind" << std::string(collection.kind);
   }
   const model::Document kept = cluster::cut_down(collection, object);
   for (const model::Value& field : kept.root().members()) {
@@ -67,43 +67,45 @@ std::string snapshot_document(Collection collection, const model::Value& object)
   return fmt::format("---\n{}\n", out.c_str());
 }
 
-std::string take_snapshot(cluster::Reader& reader, std::vector<cluster::Gap>& gaps) {
-  const live::Progress progress(reader);
-  cluster::PerCollection<std::string> documents;
-  cluster::Store config_maps;
-  for (const cluster::CollectionInfo& collection : cluster::collections()) {
-    std::string& text = documents[collection.id];
-    const auto add = [&](const model::Value& object) {
-      text += snapshot_document(collection.id, object);
-      if (collection.kind == "ConfigMap") config_maps.put(collection.id, object);
-    };
-    const std::optional<cluster::Gap> gap = reader.list(collection.id, [&] { text.clear(); }, add);
-    config_maps.set_known(collection.id, !gap);
-    if (gap) gaps.push_back(*gap);
-  }
-  if (const std::optional<cluster::Gap> gap = cluster::yunikorn_gap(config_maps)) gaps.push_back(*gap);
-
+std::string snapshot_header(std::span<const cluster::Gap> gaps) {
+  std::vector<std::string_view> read;
   std::vector<std::string_view> unknown;
-  std::string objects;
-  for (const cluster::CollectionInfo& collection : cluster::collections()) {
-    if (std::ranges::find(gaps, collection.name, &cluster::Gap::resource) == gaps.end()) {
-      objects += std::exchange(documents[collection.id], {});
-    } else {
-      unknown.push_back(collection.name);
-    }
+  std::vector<std::string> read_in;
+  for (const Collection* collection : cluster::collections()) {
+    if (collection->names_only) continue;
+    const auto gap = std::ranges::find(gaps, collection->name, &cluster::Gap::resource);
+    (gap == gaps.end() ? read : unknown).push_back(collection->name);
+    if (gap == gaps.end() || gap->read_in.empty()) continue;
+    read_in.push_back(fmt::format("{}: [\"{}\"]", collection->name, fmt::join(gap->read_in, "\", \"")));
   }
   return fmt::format(
       "# Written by `usher snapshot`, for `usher check --cluster`. The rules that need what is unknown are silent.\n"
-      "apiVersion: {}\nkind: {}\nunknown: [{}]\n{}",
-      cluster::kSnapshotApiVersion, cluster::kSnapshotKind, fmt::join(unknown, ", "), objects);
+      "apiVersion: {}\nkind: {}\nunknown: [{}]\nread: [{}]\nreadIn: {{{}}}\n",
+      cluster::kSnapshotApiVersion, cluster::kSnapshotKind, fmt::join(unknown, ", "), fmt::join(read, ", "),
+      fmt::join(read_in, ", "));
+}
+
+std::string take_snapshot(cluster::Reader& reader, const std::string& namespace_name, std::vector<cluster::Gap>& gaps) {
+  const live::Progress progress(reader);
+  std::map<const Collection*, std::string> documents;
+  const auto add = [&](const Collection& collection, const model::Value* object) {
+    std::string& text = documents[&collection];
+    object == nullptr ? text.clear() : void(text += snapshot_document(collection, *object));
+  };
+  reader.read_store(gaps, {.namespaces = {namespace_name}, .prefers_all = true}, add);
+  std::string text = snapshot_header(gaps);
+  for (const Collection* collection : cluster::collections()) {
+    const auto gap = std::ranges::find(gaps, collection->name, &cluster::Gap::resource);
+    if (gap == gaps.end() || !gap->read_in.empty()) text += std::exchange(documents[collection], {});
+  }
+  return text;
 }
 
 void run_snapshot(const SnapshotOptions& options) {
   cluster::Reader reader(options.inputs.cluster);
   std::vector<cluster::Gap> gaps;
-  const std::string text = take_snapshot(reader, gaps);
+  const std::string text = take_snapshot(reader, namespace_of(options.inputs), gaps);
   live::print_gaps(gaps);
-  if (gaps.size() == cluster::kCollectionCount) throw std::runtime_error("nothing could be read");
   if (options.output.empty() || options.output == "-") {
     fmt::print("{}", text);
   } else if (std::ofstream file(options.output, std::ios::binary); !(file << text << std::flush)) {
@@ -119,6 +121,8 @@ void add_snapshot(CLI::App& app, Exit& /*exit*/) {
   command->footer("Example:\n  usher snapshot -o cluster.yaml\n  usher check --cluster cluster.yaml train.yaml");
   command->add_option("-o,--output", options->output, "In place of standard output; left alone if reading fails")
       ->type_name("FILE");
+  options->inputs.cluster.live = true;
+  add_namespace_flag(*command, options->inputs);
   add_connection_flags(*command, options->inputs);
   command->callback([options] { run_snapshot(*options); });
 }

@@ -73,8 +73,7 @@ void read_workloads(cluster::Reader& reader, const std::string& namespace_name, 
     }
   };
   const std::optional<cluster::Gap> gap = reader.list(
-      reader.query_of(live::kueue_workload_kind(), namespace_name), "Workload", [&] { answer.workloads.clear(); },
-      keep);
+      reader.query_of(live::kueue_workload_kind(), namespace_name), [&] { answer.workloads.clear(); }, keep);
   if (gap) answer.gaps.push_back(*gap);
   const live::Found& judged = answer.lineage.objects.back();
   answer.waits_for_workload = !gap && !judged.kind->pods_admitted_alone &&
@@ -167,7 +166,8 @@ Exit run_why(WhyOptions options) {
   Answer answer{.lineage = live::find_object(reader, policy, options.kind, namespace_name, options.name)};
   {
     const live::Progress progress(reader);
-    const cluster::ViewPointer view = reader.read_store(answer.gaps, namespace_name).view();
+    const cluster::ViewPointer view =
+        reader.read_store(answer.gaps, {.namespaces = {namespace_name}, .with_names = true}).view();
     answer.decision = live::decide_stored(answer.lineage.objects.back().object.root(), policy, *view);
     read_workloads(reader, namespace_name, answer);
   }

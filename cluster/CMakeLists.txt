@@ -1,1 +1,1 @@
-usher_library(cluster USES model manifest policy kube LIBRARIES Threads::Threads ZLIB::ZLIB)
+usher_library(cluster USES model manifest policy kube LIBRARIES Threads::Threads)

@@ -15,27 +15,36 @@ Quantity most_below(Quantity above, Quantity total, Quantity borrowing_limit, Qu
   return std::min(kept + above, total + borrowing_limit);
 }
 
+template <class Groups, class Visit>
+void for_each_quota(Groups& groups, Visit visit) {
+  for (auto& group : groups) {
+    for (auto& flavor : group.flavors) {
+      for (auto& quota : flavor.quotas) visit(flavor.flavor, quota);
+    }
+  }
+}
+
 }  // namespace
 
-CohortForest::CohortForest(std::span<const Member* const> queues, const Objects* cohorts) {
-  if (cohorts == nullptr) return;
-  for (const auto& [name, member] : *cohorts) {
+CohortForest::CohortForest(const model::ClusterView& view) {
+  const auto objects = view.get<model::Cohort>();
+  if (!objects) return;
+  for (const auto& [name, object] : objects.all()) {
     Cohort& cohort = named(name);
-    cohort.has_object = true;
-    for (const Share& share : member->shares) {
-      cohort.pools[{share.flavor, share.resource}] = {share.nominal, share.borrowing_limit, share.lending_limit};
-    }
-    if (member->parent.empty()) continue;
-    cohort.parent = &named(member->parent);
+    for_each_quota(object->resource_groups, [&](std::string_view flavor, const model::Quota& quota) {
+      cohort.pools[{flavor, quota.resource}] = {quota.nominal, quota.borrowing_limit, quota.lending_limit};
+    });
+    if (object->parent.empty()) continue;
+    cohort.parent = &named(object->parent);
     cohort.parent->children.push_back(&cohort);
   }
-  for (const Member* queue : queues) {
+  for (const auto& [name, queue] : view.get<model::ClusterQueue>().all()) {
     if (queue->parent.empty()) continue;
     Cohort& cohort = named(queue->parent);
-    for (const Share& share : queue->shares) {
-      Quantity& total = cohort.pools[{share.flavor, share.resource}].total;
-      total = total + std::min(share.nominal, share.lending_limit);
-    }
+    for_each_quota(queue->resource_groups, [&](std::string_view flavor, const model::Quota& quota) {
+      Quantity& total = cohort.pools[{flavor, quota.resource}].total;
+      total = total + std::min(quota.nominal, quota.lending_limit);
+    });
   }
   lend_upwards();
 }
@@ -67,15 +76,13 @@ void CohortForest::lend_upwards() {
   }
 }
 
-model::ClusterQueue CohortForest::complete(const ClusterQueueRecord& record) const {
-  model::ClusterQueue queue = record.queue;
-  const std::string& parent = record.member.parent;
+void CohortForest::complete(model::ClusterQueue& queue) const {
+  const std::string& parent = queue.parent;
   std::vector<const Cohort*> chain;  // outermost first; empty where the cohorts give no bound
   if (const auto found = cohorts_.find(parent); found != cohorts_.end() && found->second.rooted) {
     for (const Cohort* cohort = &found->second; cohort != nullptr; cohort = cohort->parent) chain.push_back(cohort);
     std::ranges::reverse(chain);
     for (const Cohort* cohort : chain) queue.cohorts.emplace_back(cohort->name);
-    if (!chain.front()->has_object) queue.cohort_without_object = chain.front()->name;
   } else if (!parent.empty()) {
     queue.cohorts.push_back(parent);
     if (found != cohorts_.end()) {
@@ -83,23 +90,16 @@ model::ClusterQueue CohortForest::complete(const ClusterQueueRecord& record) con
     }
   }
 
-  const auto most = [&](const Share& share) {
-    if (parent.empty()) return share.nominal;
+  for_each_quota(queue.resource_groups, [&](std::string_view flavor, model::Quota& quota) {
     Quantity above = Quantity::unlimited();
     for (const Cohort* cohort : chain) {
-      const Pool& pool = cohort->pools.at({share.flavor, share.resource});
+      const Pool& pool = cohort->pools.at({flavor, quota.resource});
       above = cohort->parent == nullptr ? pool.total
                                         : most_below(above, pool.total, pool.borrowing_limit, pool.lending_limit);
     }
-    return most_below(above, share.nominal, share.borrowing_limit, share.lending_limit);
-  };
-  auto share = record.member.shares.begin();
-  for (model::ResourceGroup& group : queue.resource_groups) {
-    for (model::FlavorQuotas& flavor : group.flavors) {
-      for (model::Quota& quota : flavor.quotas) quota.most = most(*share++);
-    }
-  }
-  return queue;
+    quota.most =
+        parent.empty() ? quota.nominal : most_below(above, quota.nominal, quota.borrowing_limit, quota.lending_limit);
+  });
 }
 
 }  // namespace usher::cluster

@@ -1,25 +1,21 @@
 #pragma once
 
 #include <map>
-#include <span>
 #include <string_view>
 #include <utility>
 #include <vector>
 
-#include "cluster/records.h"
+#include "model/cluster_view.h"
 
 namespace usher::cluster {
 
-// The cohorts above a set of ClusterQueues, and so the most that each queue can get. It points into its arguments.
+// The cohorts above a view's ClusterQueues, and so the most that each queue can get. It points into the view's records.
 class CohortForest {
  public:
-  using Objects = std::map<std::string_view, const Member*>;
+  explicit CohortForest(const model::ClusterView& view);
 
-  // `cohorts` is null where Cohort objects are unknown.
-  CohortForest(std::span<const Member* const> queues, const Objects* cohorts);
-
-  // The queue with its cohorts and each Quota::most filled in.
-  model::ClusterQueue complete(const ClusterQueueRecord& record) const;
+  // Fills in the queue's cohorts and each Quota::most.
+  void complete(model::ClusterQueue& queue) const;
 
  private:
   using Key = std::pair<std::string_view, std::string_view>;  // flavor and resource
@@ -33,7 +29,6 @@ class CohortForest {
   struct Cohort {
     std::string_view name;
     Cohort* parent = nullptr;
-    bool has_object = false;
     bool rooted = false;  // false in a cycle, and below one
     std::vector<Cohort*> children;
     std::map<Key, Pool> pools;

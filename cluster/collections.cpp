@@ -1,55 +1,93 @@
 #include "cluster/collections.h"
 
+#include <algorithm>
+#include <array>
+
+#include "cluster/node_record.h"
+#include "model/cluster/kueue.h"
+#include "model/cluster/namespaces.h"
+#include "model/cluster/pod_references.h"
+#include "model/cluster/scheduler_queues.h"
+#include "model/cluster/training_runtime.h"
+#include "model/cluster/volumes.h"
+#include "model/cluster/yunikorn_config.h"
 #include "model/kinds.h"
 
 namespace usher::cluster {
 namespace {
 
-constexpr std::array<CollectionInfo, kCollectionCount> kCollections{{
-    {Collection::kLocalQueues, "localqueues", kKueueGroup, "v1beta2 v1beta1", "LocalQueue", "localqueues"},
-    {Collection::kClusterQueues, "clusterqueues", kKueueGroup, "v1beta2 v1beta1", "ClusterQueue", "clusterqueues"},
-    {Collection::kCohorts, "cohorts", kKueueGroup, "v1beta2 v1beta1 v1alpha1", "Cohort", "cohorts"},
-    {Collection::kFlavors, "resourceflavors", kKueueGroup, "v1beta2 v1beta1", "ResourceFlavor", "resourceflavors"},
-    {Collection::kTopologies, "topologies", kKueueGroup, "v1beta2 v1beta1 v1alpha1", "Topology", "topologies"},
-    {Collection::kAdmissionChecks, "admissionchecks", kKueueGroup, "v1beta2 v1beta1", "AdmissionCheck",
-     "admissionchecks"},
-    {Collection::kNamespaces, "namespaces", "", "v1", "Namespace", "namespaces"},
-    {Collection::kLimitRanges, "limitranges", "", "v1", "LimitRange", "limitranges"},
-    {Collection::kNodes, "nodes", "", "v1", "Node", "nodes"},
-    {Collection::kVolcanoQueues, "volcano-queues", "scheduling.volcano.sh", "v1beta1", "Queue", "queues"},
-    {Collection::kKueueConfig, "kueue-config", "", "v1", "ConfigMap", "configmaps"},
-    {Collection::kYuniKornDefaults, "yunikorn-defaults", "", "v1", "ConfigMap", "configmaps"},
-    {Collection::kYuniKornConfigs, "yunikorn-configs", "", "v1", "ConfigMap", "configmaps"},
-}};
+template <class T>
+std::shared_ptr<model::StoredObject> read_as(const model::Value& object) {
+  return std::make_shared<model::Stored<T>>(model::Stored<T>{{}, T::read(object)});
+}
 
-std::optional<Collection> config_map_collection(const model::Value& object) {
-  const std::string_view name = object.at("metadata.name").string();
-  for (const Collection id : {Collection::kYuniKornDefaults, Collection::kYuniKornConfigs}) {
-    if (name == info(id).name) return id;
+template <class... Records>
+struct RecordTypes {
+  static constexpr std::array kCollections{&Records::kCollection...};
+  static constexpr std::array kReaders{read_as<Records>...};
+};
+
+// clang-format off
+using AllRecords = RecordTypes<
+    model::LocalQueue,
+    model::ClusterQueue,
+    model::Cohort,
+    model::ResourceFlavor,
+    model::Topology,
+    model::AdmissionCheck,
+    model::Namespace,
+    model::LimitRange,
+    NodeRecord,
+    model::VolcanoQueue,
+    model::KueueSettings,
+    model::YuniKornDefaults,
+    model::YuniKornConfigs,
+    model::WorkloadPriorityClass,
+    model::TrainingRuntime,
+    model::ClusterTrainingRuntime,
+    model::ServiceAccount,
+    model::PriorityClass,
+    model::RuntimeClass,
+    model::ResourceQuota,
+    model::PersistentVolumeClaim,
+    model::PersistentVolume,
+    model::StorageClass,
+    model::ConfigMap,
+    model::Secret>;
+// clang-format on
+
+const Collection* scheduler_config_in(const model::Value& config_map) {
+  const std::string_view name = config_map.at("metadata.name").string();
+  for (const Collection* collection : {&model::YuniKornDefaults::kCollection, &model::YuniKornConfigs::kCollection}) {
+    if (name == collection->name) return collection;
   }
   // Helm names Kueue's ConfigMap after the release, and other controllers use the same key: the content tells.
-  const std::string_view text = object["data"][kKueueConfigKey].string();
-  if (name == "kueue-manager-config" || text.find(kKueueConfigGroup) != std::string_view::npos) {
-    return Collection::kKueueConfig;
-  }
-  return std::nullopt;
+  const std::string_view text = config_map["data"][kKueueConfigKey].string();
+  const bool is_kueues = name == "kueue-manager-config" || text.find(kKueueConfigGroup) != std::string_view::npos;
+  return is_kueues ? &model::KueueSettings::kCollection : nullptr;
 }
 
 }  // namespace
 
-std::span<const CollectionInfo> collections() { return kCollections; }
+std::span<const Collection* const> collections() { return AllRecords::kCollections; }
 
-const CollectionInfo& info(Collection id) { return kCollections[static_cast<std::size_t>(id)]; }
-
-std::optional<Collection> collection_of(const model::Value& object) {
+const Collection* collection_of(const model::Value& object) {
   const std::string_view group = model::group_of(object["apiVersion"].string());
   const std::string_view kind = object["kind"].string();
-  if (group.empty() && kind == "ConfigMap") return config_map_collection(object);
-  if (group == kKueueConfigGroup && kind == "Configuration") return Collection::kKueueConfig;
-  for (const CollectionInfo& collection : kCollections) {
-    if (collection.kind == kind && collection.group == group) return collection.id;
+  if (group == kKueueConfigGroup && kind == "Configuration") return &model::KueueSettings::kCollection;
+  if (const Collection* config = group.empty() && kind == "ConfigMap" ? scheduler_config_in(object) : nullptr) {
+    return config;
   }
-  return std::nullopt;
+  for (const Collection* collection : collections()) {
+    if (collection->scope == Collection::Scope::kOneObject) continue;
+    if (collection->kind == kind && collection->group == group) return collection;
+  }
+  return nullptr;
+}
+
+std::shared_ptr<model::StoredObject> read_record(const Collection& collection, const model::Value& object) {
+  const auto position = std::ranges::find(collections(), &collection) - collections().begin();
+  return AllRecords::kReaders.at(static_cast<std::size_t>(position))(object);
 }
 
 }  // namespace usher::cluster

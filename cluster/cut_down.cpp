@@ -2,16 +2,17 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <map>
 #include <stdexcept>
 #include <string>
 #include <vector>
 
-#include "cluster/gunzip.h"
-#include "cluster/records.h"
+#include "cluster/yunikorn_view.h"
 #include "kube/base64.h"
+#include "kube/gunzip.h"
 #include "manifest/objects.h"
-#include "model/keys.h"
+#include "model/cluster/kueue.h"
 #include "model/text.h"
 
 namespace usher::cluster {
@@ -22,61 +23,52 @@ using model::Type;
 using model::Value;
 
 struct Field {
-  std::string_view name;
-  std::vector<Field> inner;     // of the map, or of each item of the list; none keeps all
-  std::string_view items_type;  // keeps only the items of this `type`
+  std::string name;
+  std::vector<Field> inner;  // of the map, or of each item of the list; none keeps all
+  std::string items_type;    // keeps only the items of this `type`
 };
 using Fields = std::vector<Field>;
 
-PerCollection<Fields> make_field_table() {
-  const Field name{"name"};
-  const Field named{"metadata", {name}};
-  const Fields taint{{"key"}, {"value"}, {"effect"}};
-  const Fields condition{{"type"}, {"status"}};
-  PerCollection<Fields> table;
-  table[Collection::kLocalQueues] = {{"metadata", {name, {"namespace"}}}, {"spec", {{"clusterQueue"}, {"stopPolicy"}}}};
-  table[Collection::kClusterQueues] = {named,
-                                       {"spec",
-                                        {{"cohortName"},
-                                         {"cohort"},
-                                         {"namespaceSelector"},
-                                         {"stopPolicy"},
-                                         {"admissionChecks"},
-                                         {"admissionChecksStrategy"},
-                                         {"resourceGroups"}}}};
-  table[Collection::kCohorts] = {named, {"spec", {{"parentName"}, {"parent"}, {"resourceGroups"}}}};
-  table[Collection::kFlavors] = {named,
-                                 {"spec", {{"nodeLabels"}, {"nodeTaints", taint}, {"tolerations"}, {"topologyName"}}}};
-  table[Collection::kTopologies] = {named, {"spec", {Field{"levels"}}}};
-  table[Collection::kAdmissionChecks] = {
-      named, {"spec", {Field{"controllerName"}}}, {"status", {Field{"conditions", condition, "Active"}}}};
-  table[Collection::kNamespaces] = {
-      {"metadata",
-       {name,
-        {"labels"},
-        {"annotations",
-         {{"yunikorn.apache.org/parentqueue"}, {model::keys::kYuniKornEnabled}, {model::keys::kVolcanoQueue}}}}}};
-  table[Collection::kLimitRanges] = {
-      {"metadata", {name, {"namespace"}}},
-      {"spec", {{"limits", {{"type"}, {"defaultRequest"}, {"default"}, {"max"}, {"min"}}, "Container"}}}};
-  table[Collection::kNodes] = {{"metadata", {name, {"labels"}}},
-                               {"spec", {{"unschedulable"}, {"taints", taint}}},
-                               {"status", {{"allocatable"}, {"conditions", condition, "Ready"}}}};
-  table[Collection::kVolcanoQueues] = {
-      named, {"spec", {{"parent"}, {"guarantee"}, {"deserved"}, {"capability"}}}, {"status", {Field{"state"}}}};
-  table[Collection::kKueueConfig] = {{"namespace"},
-                                     {"managedJobsNamespaceSelector"},
-                                     {"manageJobsWithoutQueueName"},
-                                     {"featureGates"},
-                                     {"integrations", {{"frameworks"}, {"externalFrameworks"}}},
-                                     {"resources",
-                                      {{"quotaCheckStrategy"},
-                                       {"excludeResourcePrefixes"},
-                                       {"transformations", {{"input"}, {"strategy"}}},
-                                       {"deviceClassMappings", {name}}}}};
-  table[Collection::kYuniKornDefaults] = {named};
-  table[Collection::kYuniKornConfigs] = {named};
-  return table;
+void add_field(Fields& fields, Field field) {
+  const auto found = std::ranges::find(fields, field.name, &Field::name);
+  if (found == fields.end()) return fields.push_back(std::move(field));
+  if (field.inner.empty()) found->inner.clear();
+  if (found->inner.empty()) return;
+  for (Field& inner : field.inner) add_field(found->inner, std::move(inner));
+}
+
+// Reads the notation of Collection::fields, up to the end or the closing bracket.
+Fields parse_fields(std::string_view& text) {
+  Fields fields;
+  const auto take_until = [&](std::string_view stops) {
+    const std::string_view word = text.substr(0, text.find_first_of(stops));
+    text.remove_prefix(word.size());
+    return std::string(word);
+  };
+  const auto skip = [&](char mark) { return text.starts_with(mark) && (text.remove_prefix(1), true); };
+  while (!text.empty() && !skip(')')) {
+    if (skip(' ')) continue;
+    Field field{take_until(" =()")};
+    if (skip('=')) field.items_type = take_until("(");
+    if (skip('(')) field.inner = parse_fields(text);
+    add_field(fields, std::move(field));
+  }
+  return fields;
+}
+
+const Fields& fields_of(const Collection& collection) {
+  static const auto table = [] {
+    std::map<const Collection*, Fields> parsed;
+    for (const Collection* each : collections()) {
+      const std::string whole = fmt::format("metadata(name {0} labels({1}) annotations({1})) {2}",
+                                            each->scope == Collection::Scope::kNamespace ? "namespace" : "",
+                                            model::Release::kKeys, each->fields);
+      std::string_view rest = whole;
+      parsed[each] = parse_fields(rest);
+    }
+    return parsed;
+  }();
+  return table.at(&collection);
 }
 
 void copy_fields(Document& out, Value& target, const Value& source, const Fields& fields) {
@@ -91,22 +83,16 @@ void copy_fields(Document& out, Value& target, const Value& source, const Fields
         if (!field.items_type.empty() && item["type"].string() != field.items_type) continue;
         copy_fields(out, out.add(&list, {}, Type::kObject), item, field.inner);
       }
-    } else {
+    } else if (std::ranges::any_of(field.inner, [&](const Field& inner) { return value[inner.name].is_set(); })) {
       copy_fields(out, out.add(&target, field.name, Type::kObject), value, field.inner);
     }
   }
 }
 
-Value& copy_object(Document& out, Collection collection, const Value& object) {
-  static const PerCollection<Fields> table = make_field_table();
+Value& copy_object(Document& out, const Collection& collection, const Value& object) {
   Value& root = out.add(nullptr, {}, Type::kObject);
-  copy_fields(out, root, object, table[collection]);
+  copy_fields(out, root, object, fields_of(collection));
   return root;
-}
-
-bool yunikorn_reads(std::string_view key) {
-  return key == kPolicyGroupKey || key == kProcessNamespacesKey || key == kBypassNamespacesKey ||
-         key.ends_with(".yaml");
 }
 
 void copy_yunikorn_data(Document& out, Value& root, const Value& config_map) {
@@ -118,7 +104,7 @@ void copy_yunikorn_data(Document& out, Value& root, const Value& config_map) {
     const std::string_view key = entry.key().substr(0, entry.key().rfind('.'));
     if (model::lower(entry.key().substr(key.size())) != ".gz" || !yunikorn_reads(key)) continue;
     try {
-      entries[key] = gunzip(kube::decode_base64(entry.string()));
+      entries[key] = kube::gunzip(kube::decode_base64(entry.string()), std::size_t{16} << 20U);
     } catch (const std::runtime_error& error) {
       throw std::runtime_error(fmt::format("cannot read {} of ConfigMap {}: {}", model::quote(entry.key()),
                                            config_map.at("metadata.name").string(), error.what()));
@@ -131,22 +117,22 @@ void copy_yunikorn_data(Document& out, Value& root, const Value& config_map) {
 void copy_kueue_config(Document& out, const Value& config_map) {
   const std::string place = fmt::format("{} of ConfigMap {}", kKueueConfigKey, config_map.at("metadata.name").string());
   manifest::for_each_object(config_map["data"][kKueueConfigKey].string(), place, [&](const Value& configuration) {
-    if (!out.root().exists()) copy_object(out, Collection::kKueueConfig, configuration);
+    if (!out.root().exists()) copy_object(out, model::KueueSettings::kCollection, configuration);
   });
   if (!out.root().exists()) throw std::runtime_error(fmt::format("{} is absent or empty", place));
 }
 
 }  // namespace
 
-Document cut_down(Collection collection, const Value& object) {
+Document cut_down(const Collection& collection, const Value& object) {
   Document out;
-  if (collection == Collection::kKueueConfig && object["kind"].string() != "Configuration") {
+  if (&collection != &model::KueueSettings::kCollection) {
+    Value& root = copy_object(out, collection, object);
+    if (collection.scope == Collection::Scope::kOneObject) copy_yunikorn_data(out, root, object);
+  } else if (object["kind"].string() == "Configuration") {
+    copy_object(out, collection, object);
+  } else {
     copy_kueue_config(out, object);
-    return out;
-  }
-  Value& root = copy_object(out, collection, object);
-  if (collection == Collection::kYuniKornDefaults || collection == Collection::kYuniKornConfigs) {
-    copy_yunikorn_data(out, root, object);
   }
   return out;
 }

@@ -2,81 +2,44 @@
 
 #include <algorithm>
 #include <map>
+#include <string_view>
 #include <utility>
+#include <vector>
 
 namespace usher::cluster {
 namespace {
 
-using Domain = model::NodeIndex::Domain;
-
-// A domain, or at first a node, on its way into the domain above it.
-struct Piece {
-  const DomainPath* path = nullptr;
-  std::uint32_t index = 0;
-  std::size_t nodes = 1;
-};
-
-struct Contents {
-  std::size_t nodes = 0;
-  std::map<std::uint32_t, std::uint32_t> counts;  // by the index of each part
-  bool operator<(const Contents& other) const {
-    return nodes != other.nodes ? nodes > other.nodes : counts < other.counts;
-  }
-};
-
-Domain domain_of(const Contents& contents, const std::vector<Domain>* below) {
-  Domain domain;
-  for (const auto& [index, count] : contents.counts) {
-    domain.parts.push_back({index, count});
-    if (below == nullptr) {
-      domain.groups.set(index);
-    } else {
-      domain.groups |= (*below)[index].groups;
-    }
-  }
-  return domain;
-}
-
-// Joins the pieces whose paths start with the same `depth` values, and stores each distinct result in `level`.
-std::vector<Piece> join_pieces(const std::vector<Piece>& pieces, std::size_t depth, const std::vector<Domain>* below,
-                               std::vector<Domain>& level) {
-  std::map<Contents, std::uint32_t> distinct;
-  std::vector<Piece> joined;
-  std::vector<const std::uint32_t*> indexes;
-  for (auto piece = pieces.begin(); piece != pieces.end();) {
-    const DomainPath& path = *piece->path;
-    Contents contents;
-    for (; piece != pieces.end() && std::equal(path.data(), path.data() + depth, piece->path->data()); ++piece) {
-      contents.nodes += piece->nodes;
-      ++contents.counts[piece->index];
-    }
-    joined.push_back({.path = &path, .nodes = contents.nodes});
-    indexes.push_back(&distinct[std::move(contents)]);
-  }
-  for (auto& [contents, index] : distinct) {
-    index = static_cast<std::uint32_t>(level.size());
-    level.push_back(domain_of(contents, below));
-  }
-  for (std::size_t i = 0; i < joined.size(); ++i) joined[i].index = *indexes[i];
-  return joined;
+const Label* label_with_key(const NodeRecord& node, std::string_view key) {
+  const auto found = std::ranges::find_if(node.labels, [&](const auto& label) { return label->first == key; });
+  return found == node.labels.end() ? nullptr : found->get();
 }
 
 }  // namespace
 
-model::NodeIndex::Domains fold_domains(std::vector<DomainPath> paths, std::size_t level_count) {
-  std::ranges::sort(paths);
-  std::vector<Piece> pieces;
-  pieces.reserve(paths.size());
-  for (const DomainPath& path : paths) pieces.push_back({.path = &path, .index = path.back()});
-
+model::NodeIndex::Domains find_domains(std::span<const NodePointer> nodes, std::span<const std::string> levels) {
   model::NodeIndex::Domains domains;
-  domains.levels.resize(level_count + 1);
-  const std::vector<Domain>* below = nullptr;
-  for (std::size_t depth = level_count + 1; depth-- > 0;) {
-    pieces = join_pieces(pieces, depth, below, domains.levels[depth]);
-    below = &domains.levels[depth];
+  domains.levels.resize(levels.size() + 1);
+  model::PackedNodes& counted = domains.levels[0].emplace_back().nodes;
+  for (model::NodeNumber node = 0; node < nodes.size(); ++node) {
+    const auto has_level = [&](const std::string& level) { return label_with_key(*nodes[node], level) != nullptr; };
+    if (nodes[node]->usable && std::ranges::all_of(levels, has_level)) counted.add(node);
   }
-  domains.levels.front().resize(1);  // the cluster is a domain even with no node in it
+
+  model::NodeSet all(nodes.size());
+  all.add(counted);
+  for (std::size_t depth = 0; depth < levels.size(); ++depth) {
+    std::vector<model::NodeIndex::Domain>& below = domains.levels[depth + 1];
+    for (model::NodeIndex::Domain& domain : domains.levels[depth]) {
+      std::map<std::string_view, model::PackedNodes> parts;
+      all.visit_in(domain.nodes, [&](model::NodeNumber node) {
+        parts[label_with_key(*nodes[node], levels[depth])->second].add(node);
+        return true;
+      });
+      domain.first_part = below.size();
+      domain.part_count = parts.size();
+      for (auto& [value, part] : parts) below.push_back({.nodes = std::move(part)});
+    }
+  }
   return domains;
 }
 

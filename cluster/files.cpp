@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <set>
 #include <stdexcept>
 
 #include "manifest/objects.h"
@@ -20,10 +21,11 @@ class FileReader {
 
   void read(const std::string& file) {
     const std::string text = model::read_file(file, kMostFileBytes);
+    holds_something_ = false;
     manifest::for_each_object(text, file, [&](const model::Value& object) {
       if (!object["kind"].exists() && object["partitions"].exists()) {
         store_.put_yunikorn_file(text, file);
-        has_other_scheduler_ = true;
+        has_other_scheduler_ = holds_something_ = true;
         return;
       }
       try {
@@ -32,12 +34,17 @@ class FileReader {
         throw std::runtime_error(fmt::format("{}: {}", file, error.what()));
       }
     });
+    if (!holds_something_) {
+      fmt::print(stderr, "usher: {} holds no object that usher reads: `usher rules --collections` lists their kinds\n",
+                 model::printable(file));
+    }
   }
 
   Store finish() && {
     const bool tells_of_kueue = has_kueue_ || is_snapshot_ || !has_other_scheduler_;
-    for (const CollectionInfo& collection : collections()) {
-      store_.set_known(collection.id, !unknown_[collection.id] && (tells_of_kueue || collection.group != kKueueGroup));
+    for (const Collection* collection : collections()) {
+      const bool implied = collection->in_first_release && (tells_of_kueue || collection->group != model::kKueueGroup);
+      if (implied && !unknown_.contains(collection->name)) store_.set_known(*collection, true);
     }
     if (is_snapshot_) store_.set_live();
     if (const std::string& problem = store_.yunikorn_problem(); !problem.empty()) throw std::runtime_error(problem);
@@ -45,34 +52,54 @@ class FileReader {
   }
 
  private:
+  void read_snapshot_header(const model::Value& header) {
+    is_snapshot_ = holds_something_ = true;
+    for (const model::Value& name : header["unknown"].items()) unknown_.emplace(name.string());
+    const std::vector<std::string> read_whole = model::strings_of(header["read"]);
+    for (const Collection* collection : collections()) {
+      if (model::contains(read_whole, collection->name)) store_.set_known(*collection, true);
+      for (const model::Value& name : header["readIn"][collection->name].items()) {
+        store_.set_known_in(*collection, name.text());
+      }
+    }
+  }
+
   void add(const model::Value& object) {
     if (object["kind"].string() == kSnapshotKind && object["apiVersion"].string() == kSnapshotApiVersion) {
-      is_snapshot_ = true;
-      for (const model::Value& name : object["unknown"].items()) {
-        const auto found = std::ranges::find(collections(), name.string(), &CollectionInfo::name);
-        if (found != collections().end()) unknown_[found->id] = true;
-      }
-      return;
+      return read_snapshot_header(object);
     }
     // Taken for a cluster without queues, it would get every queue refused.
     if (object["kind"].string() == "Policy" && object["apiVersion"].string().starts_with("usher.internal/")) {
       throw std::runtime_error("this is usher's policy: give it with --policy, not --cluster");
     }
-    const std::optional<Collection> collection = collection_of(object);
-    if (!collection) return;
-    if (collection != Collection::kKueueConfig && object.at("metadata.name").text().empty()) {
-      throw std::runtime_error(fmt::format("a {} has no metadata.name", info(*collection).kind));
+    const Collection* collection = collection_of(object);
+    if (collection == nullptr) return;
+    const bool is_kueue_config = collection == &model::KueueSettings::kCollection;
+    if (!is_kueue_config && object.at("metadata.name").text().empty()) {
+      if (!collection->in_first_release) return;
+      throw std::runtime_error(fmt::format("a {} has no metadata.name", collection->kind));
     }
     store_.put(*collection, object, namespace_name_);
-    has_kueue_ |= info(*collection).group == kKueueGroup || collection == Collection::kKueueConfig;
-    has_other_scheduler_ |= collection == Collection::kVolcanoQueues || collection == Collection::kYuniKornDefaults ||
-                            collection == Collection::kYuniKornConfigs;
+    holds_something_ = true;
+    if (!collection->in_first_release) note_that_files_hold(Store::name_of(*collection, object, namespace_name_));
+    has_kueue_ |= (collection->group == model::kKueueGroup && collection->in_first_release) || is_kueue_config;
+    has_other_scheduler_ |= collection->kind == "Queue" || collection->name.starts_with("yunikorn");
+  }
+
+  // Files that hold one such object are taken to hold all of them, in that namespace.
+  void note_that_files_hold(const model::ObjectName& name) {
+    if (name.collection->scope == Collection::Scope::kNamespace) {
+      store_.set_known_in(*name.collection, name.namespace_name);
+    } else {
+      store_.set_known(*name.collection, true);
+    }
   }
 
   std::string_view namespace_name_;
   Store store_;
-  PerCollection<bool> unknown_;
+  std::set<std::string, std::less<>> unknown_;
   bool is_snapshot_ = false;
+  bool holds_something_ = false;  // the file that is being read
   bool has_kueue_ = false;
   bool has_other_scheduler_ = false;
 };

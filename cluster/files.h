@@ -8,11 +8,13 @@
 
 namespace usher::cluster {
 
-// The first object of a snapshot. Its list `unknown` names the collections that could not be read.
+// The first object of a snapshot. Its list `read` names the collections that were read whole, and `unknown` the others.
+// The map `readIn` gives the namespaces in which one of those was read all the same. The first format had only
+// `unknown`.
 inline constexpr std::string_view kSnapshotApiVersion = "usher.internal/v1alpha1";
 inline constexpr std::string_view kSnapshotKind = "Snapshot";
 
-// What `--cluster` files say. `space` is for objects that name no namespace.
+// What `--cluster` files say. `namespace_name` is for objects that name no namespace.
 // Throws std::runtime_error, with the file's name and the cause.
 Store read_files(std::span<const std::string> files, std::string_view namespace_name);
 

@@ -2,7 +2,6 @@
 
 #include <map>
 #include <memory>
-#include <set>
 #include <span>
 #include <string>
 #include <vector>
@@ -12,14 +11,10 @@
 
 namespace usher::cluster {
 
-// What a node index depends on, besides the nodes.
-struct NodeLayout {
-  std::set<std::string, std::less<>> flavor_keys;
-  std::map<std::string, std::vector<std::string>> topology_levels;
-  bool operator==(const NodeLayout&) const = default;
-};
+// What a node index depends on besides the nodes: the levels of each Topology.
+using NodeLayout = std::map<std::string, std::vector<std::string>>;
 
-// Null, for unknown, if there is no node, or if taints and state alone make too many groups.
+// Null, for unknown, if there is no node. Nodes are numbered in the order given.
 std::shared_ptr<const model::NodeIndex> index_nodes(std::span<const NodePointer> nodes, const NodeLayout& layout);
 
 }  // namespace usher::cluster

@@ -1,12 +1,31 @@
 #include "cluster/node_record.h"
 
 #include <algorithm>
+#include <mutex>
 #include <tuple>
+#include <unordered_map>
 
 #include "model/text.h"
 
 namespace usher::cluster {
 namespace {
+
+// Hands out one copy of each value, and in time forgets those that nobody holds.
+template <class T>
+std::shared_ptr<const T> intern(T value, std::size_t hash) {
+  static std::mutex mutex;
+  static std::unordered_multimap<std::size_t, std::shared_ptr<const T>> values;
+  static std::size_t sweep_at = 0;
+  const std::lock_guard lock(mutex);
+  for (auto [entry, end] = values.equal_range(hash); entry != end; ++entry) {
+    if (*entry->second == value) return entry->second;
+  }
+  if (values.size() >= sweep_at) {
+    std::erase_if(values, [](const auto& entry) { return entry.second.use_count() == 1; });
+    sweep_at = values.size() + (values.size() / 2) + 64;
+  }
+  return values.emplace(hash, std::make_shared<const T>(std::move(value)))->second;
+}
 
 std::size_t mix(std::size_t hash, std::string_view text) { return (hash * 31) + model::NameHash{}(text); }
 
@@ -20,29 +39,35 @@ bool is_usable(const model::Value& object) {
 
 }  // namespace
 
-NodePointer NodeReader::read(const model::Value& object) {
-  auto node = std::make_shared<NodeRecord>();
-  node->usable = is_usable(object);
+NodeRecord NodeRecord::read(const model::Value& object) {
+  NodeRecord node;
+  node.name = object.at("metadata.name").text();
+  node.usable = is_usable(object);
 
   model::Labels labels = model::read_labels(object.at("metadata.labels"));
-  node->labels.reserve(labels.size());
+  node.labels.reserve(labels.size());
   for (Label& label : labels) {
     const std::size_t hash = mix(mix(0, label.first), label.second);
-    node->labels.push_back(labels_.intern(std::move(label), hash));
+    node.labels.push_back(intern(std::move(label), hash));
   }
 
   std::vector<model::Taint> taints = model::read_taints(object.at("spec.taints"));
+  // The scheduler treats a cordon as this taint, whether or not the node has been given it yet.
+  const model::Taint cordon{.key = "node.kubernetes.io/unschedulable", .effect = "NoSchedule"};
+  if (object.at("spec.unschedulable").is_true() && std::ranges::find(taints, cordon) == taints.end()) {
+    taints.push_back(cordon);
+  }
   std::ranges::sort(taints, {}, [](const model::Taint& taint) { return std::tie(taint.key, taint.effect); });
   std::size_t hash = 0;
   for (const model::Taint& taint : taints) hash = mix(mix(hash, taint.key), taint.value);
-  node->taints = taints_.intern(std::move(taints), hash);
+  node.taints = intern(std::move(taints), hash);
 
   model::Resources allocatable = model::read_resources(object.at("status.allocatable"));
   std::erase_if(allocatable, [](const model::Resource& resource) { return resource.amount.is_zero(); });
   std::ranges::sort(allocatable, {}, &model::Resource::name);
   hash = 0;
   for (const model::Resource& resource : allocatable) hash = mix(mix(hash, resource.name), resource.amount.text());
-  node->allocatable = allocatables_.intern(std::move(allocatable), hash);
+  node.allocatable = intern(std::move(allocatable), hash);
   return node;
 }
 

@@ -8,19 +8,19 @@ kube::Config connection_config(const SourceOptions& options) {
   return kube::load_config(kube::ConfigSources::from_environment(options.kubeconfig), options.context);
 }
 
-kube::Query query_for(Collection collection, const SourceOptions& options) {
-  const CollectionInfo& about = info(collection);
-  kube::Query query{.group = std::string(about.group), .resource = std::string(about.resource)};
-  for (const std::string_view version : model::split(about.versions, ' ')) query.versions.emplace_back(version);
+kube::Query query_for(const Collection& collection, const SourceOptions& options) {
+  kube::Query query{.group = std::string(collection.group), .resource = std::string(collection.resource)};
+  for (const std::string_view version : model::split(collection.versions, ' ')) query.versions.emplace_back(version);
   // A node is several times the size of the other objects, and a page is held whole while it is read.
-  query.page_size = collection == Collection::kNodes ? 100 : 250;
-  if (collection == Collection::kKueueConfig) {
+  query.page_size = collection.kind == "Node" ? 50 : 250;
+  if (collection.names_only) query.detail = kube::Detail::kMetadataOnly;
+  if (&collection == &model::KueueSettings::kCollection) {
     const std::size_t slash = options.kueue_config_map.find('/');
     query.namespace_name = options.kueue_config_map.substr(0, slash);
     query.field_selector = "metadata.name=" + options.kueue_config_map.substr(slash + 1);
-  } else if (about.kind == "ConfigMap") {
+  } else if (collection.scope == Collection::Scope::kOneObject) {
     query.namespace_name = options.yunikorn_namespace;
-    query.field_selector = "metadata.name=" + std::string(about.name);
+    query.field_selector = "metadata.name=" + std::string(collection.name);
   }
   return query;
 }

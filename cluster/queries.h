@@ -11,6 +11,6 @@ namespace usher::cluster {
 kube::Config connection_config(const SourceOptions& options);
 
 // What to ask that cluster for. A ConfigMap is asked for by name, so that RBAC can grant that one alone.
-kube::Query query_for(Collection collection, const SourceOptions& options);
+kube::Query query_for(const Collection& collection, const SourceOptions& options);
 
 }  // namespace usher::cluster

@@ -1,7 +1,6 @@
 #include "cluster/reader.h"
 
 #include <fmt/core.h>
-#include <unistd.h>
 
 #include <algorithm>
 #include <stdexcept>
@@ -11,91 +10,102 @@
 #include "model/json.h"
 
 namespace usher::cluster {
-namespace {
-
-std::string api_version_of(std::string_view group, std::string_view version) {
-  return group.empty() ? std::string(version) : fmt::format("{}/{}", group, version);
-}
-
-// The items of a list of a built-in kind do not say what they are.
-void add_type(std::string& json, std::string_view api_version, std::string_view kind) {
-  std::string head = "{\"apiVersion\":";
-  model::append_json_string(head, api_version);
-  head += ",\"kind\":";
-  model::append_json_string(head, kind);
-  json.replace(0, 1, json.size() > 2 ? head + "," : head);
-}
-
-}  // namespace
 
 std::optional<Gap> yunikorn_gap(Store& store) {
   const std::string& problem = store.yunikorn_problem();
   if (problem.empty()) return std::nullopt;
-  return Gap{std::string(info(Collection::kYuniKornConfigs).name), problem};
+  return Gap{"yunikorn-configs", problem};
 }
 
 Reader::Reader(SourceOptions options)
-    : options_(std::move(options)),
-      client_(connection_config(options_), isatty(STDIN_FILENO) == 1),
-      session_(client_) {}
+    : options_(std::move(options)), client_(connection_config(options_), kube::Caller::kCommand), session_(client_) {}
 
-std::optional<Gap> Reader::list(const kube::Query& query, std::string_view kind, const std::function<void()>& begin,
-                                const Visitor& visit) {
+std::optional<Gap> Reader::list(const kube::Query& query, const std::function<void()>& begin, const Visitor& visit) {
   const std::string resource = query.group.empty() ? query.resource : fmt::format("{}.{}", query.resource, query.group);
-  model::JsonReader reader;
   std::size_t count = 0;
   const auto start = [&] {
     count = 0;
     if (progress) progress(resource, count);
     begin();
   };
-  const auto each = [&](std::string& json) {
-    const model::Value* object = &reader.read(json);
-    if (object->is_object() && !(*object)["kind"].exists()) {
-      add_type(json, api_version_of(query.group, query.versions.front()), kind);
-      object = &reader.read(json);
-    }
-    visit(*object);
+  const auto each = [&](const model::Value& object) {
+    visit(object);
     if (++count % 100 == 0 && progress) progress(resource, count);
   };
   try {
     kube::list(session_, query, start, each);
     return std::nullopt;
   } catch (const kube::ApiError& error) {
-    if (error.status == kube::kUnauthorized) throw;
-    return Gap{resource, error.what(), error.status};
+    if (error.status == kube::kForbidden || error.status == kube::kNotFound) {
+      return Gap{resource, error.what(), error.status};
+    }
+    throw std::runtime_error(fmt::format("cannot read {}: {}", resource, error.what()));
   } catch (const kube::Error&) {
     throw;
   } catch (const std::runtime_error& error) {
-    return Gap{resource, error.what()};
+    throw std::runtime_error(fmt::format("cannot read {}: {}", resource, error.what()));
   }
 }
 
-std::optional<Gap> Reader::list(Collection collection, const std::function<void()>& begin, const Visitor& visit,
-                                const std::string& namespace_name) {
+std::optional<Gap> Reader::read_collection(const Collection& collection, const ReadScope& scope,
+                                           const std::function<void()>& begin, const Visitor& visit) {
   kube::Query query = query_for(collection, options_);
-  if (spans_namespaces(collection)) query.namespace_name = namespace_name;
-  std::optional<Gap> gap = list(query, info(collection).kind, begin, visit);
-  if (!gap) return gap;
-  // Every cluster has these, so what answers is no API server, or a broken one.
-  if (collection == Collection::kNamespaces && gap->status != kube::kForbidden) {
-    throw std::runtime_error(fmt::format("cannot read {}: {}", client_.config().server.text(), gap->cause));
+  const bool namespaced = collection.scope == Collection::Scope::kNamespace;
+  std::optional<Gap> gap;
+  if (!namespaced || (scope.prefers_all && !collection.names_only)) {
+    gap = list(query, begin, visit);
+    if (!gap || gap->absent()) return gap;
   }
-  gap->resource = info(collection).name;
+  std::vector<std::string> read_in;
+  for (const std::string& namespace_name : scope.namespaces) {
+    if (namespaced) {
+      query.namespace_name = namespace_name;
+      std::optional<Gap> refusal = list(query, [] {}, visit);
+      refusal ? void(gap = std::move(refusal)) : read_in.push_back(namespace_name);
+    } else if (&collection == &model::Namespace::kCollection) {
+      // A role in a namespace lets its holder read that Namespace object, but not list the others.
+      try {
+        visit(model::parse_json(session_.get(query.path("v1", namespace_name))).root());
+        read_in = {""};
+      } catch (const kube::ApiError& error) {
+        if (error.status != kube::kForbidden && error.status != kube::kNotFound) throw;
+      }
+    }
+  }
+  // Where all that was asked for could be read, the gap has no cause.
+  if (!gap || (!read_in.empty() && read_in.size() == (namespaced ? scope.namespaces.size() : 1))) gap.emplace();
+  gap->read_in = std::move(read_in);
   return gap;
 }
 
-Store Reader::read_store(std::vector<Gap>& gaps, const std::string& namespace_name) {
+Store Reader::read_store(std::vector<Gap>& gaps, const ReadScope& scope,
+                         const std::function<void(const Collection&, const model::Value*)>& visit) {
   Store store;
   store.set_live();
-  for (const CollectionInfo& collection : collections()) {
-    const Collection id = collection.id;
-    std::optional<Gap> gap =
-        list(id, [&] { store.mark(id); }, [&](const model::Value& object) { store.put(id, object); }, namespace_name);
-    store.sweep(id);
-    store.set_known(id, !gap);
-    if (gap) gaps.push_back(std::move(*gap));
+  bool read_anything = false;
+  for (const Collection* collection : collections()) {
+    if (collection->names_only && !scope.with_names) continue;
+    const auto begin = [&] {
+      store.mark(*collection);
+      if (visit) visit(*collection, nullptr);
+    };
+    std::optional<Gap> gap = read_collection(*collection, scope, begin, [&](const model::Value& object) {
+      store.put(*collection, object);
+      if (visit) visit(*collection, &object);
+    });
+    store.sweep(*collection);
+    store.set_known(*collection, !gap);
+    read_anything = read_anything || !gap || !gap->read_in.empty();
+    if (!gap) continue;
+    // Every cluster has namespaces, so what answers is no API server.
+    if (gap->absent() && collection == &model::Namespace::kCollection) {
+      throw std::runtime_error(fmt::format("cannot read {}: {}", client_.config().server.text(), gap->cause));
+    }
+    for (const std::string& namespace_name : gap->read_in) store.set_known_in(*collection, namespace_name);
+    gap->resource = collection->name;
+    gaps.push_back(std::move(*gap));
   }
+  if (!read_anything) throw std::runtime_error("nothing of the cluster could be read: " + gaps.back().cause);
   if (std::optional<Gap> gap = yunikorn_gap(store)) gaps.push_back(std::move(*gap));
   return store;
 }

@@ -6,6 +6,7 @@
 #include <string_view>
 #include <vector>
 
+#include "cluster/gap.h"
 #include "cluster/source.h"
 #include "cluster/store.h"
 #include "kube/client.h"
@@ -14,21 +15,20 @@
 
 namespace usher::cluster {
 
-// Something that could not be read.
-struct Gap {
-  std::string resource;
-  std::string cause;
-  int status = 0;  // the API server's, if it refused
-
-  // Its CRD is not installed, which is no fault.
-  bool absent() const { return status == kube::kNotFound; }
+// Where to read the collections that have namespaces.
+struct ReadScope {
+  std::vector<std::string> namespaces;
+  // Read all namespaces where the user may, and only the ones above where not.
+  bool prefers_all = false;
+  // Also the names of ConfigMaps and Secrets, in the namespaces above.
+  bool with_names = false;
 };
 
 // If YuniKorn's ConfigMaps were read, but its queues cannot be.
 std::optional<Gap> yunikorn_gap(Store& store);
 
-// Reads a cluster once, for a command. Each function throws std::runtime_error if the cluster cannot be reached or
-// does not accept the credentials.
+// Reads a cluster once, for a command. What the user may not read, or the cluster does not have, is a Gap. Any other
+// failure throws std::runtime_error, since a verdict without the data would mislead.
 class Reader {
  public:
   using Visitor = std::function<void(const model::Value& object)>;
@@ -41,17 +41,14 @@ class Reader {
   // Of the kubeconfig's context.
   const std::string& default_namespace() const { return client_.config().namespace_name; }
 
-  // All that a view is made of. With `space`, LocalQueues and LimitRanges are read in that namespace alone, which takes
-  // fewer rights, so the view is of use only there.
-  Store read_store(std::vector<Gap>& gaps, const std::string& namespace_name = {});
+  // All that a view is made of. `visit` is shown each object, and null where a collection starts or starts over.
+  Store read_store(std::vector<Gap>& gaps, const ReadScope& scope,
+                   const std::function<void(const Collection&, const model::Value*)>& visit = {});
 
   // Each object has its apiVersion and kind. `begin` is called before the first, and again if the list starts over.
-  std::optional<Gap> list(const kube::Query& query, std::string_view kind, const std::function<void()>& begin,
-                          const Visitor& visit);
-  std::optional<Gap> list(Collection collection, const std::function<void()>& begin, const Visitor& visit,
-                          const std::string& namespace_name = {});
+  std::optional<Gap> list(const kube::Query& query, const std::function<void()>& begin, const Visitor& visit);
 
-  // For the objects of a kind, in each version that the cluster has of its group. An empty `space` is all of them.
+  // For the objects of a kind, in each version that the cluster has of its group. No namespace means all of them.
   kube::Query query_of(const model::Kind& kind, const std::string& namespace_name);
   // The cluster's short names for a resource, such as "deploy".
   std::vector<std::string> short_names_of(const model::Kind& kind);
@@ -60,6 +57,8 @@ class Reader {
                                      const std::string& name);
 
  private:
+  std::optional<Gap> read_collection(const Collection& collection, const ReadScope& scope,
+                                     const std::function<void()>& begin, const Visitor& visit);
   std::vector<std::string> versions_of(const std::string& group);
   std::optional<model::Document> fetch(const std::string& target);
 

@@ -17,7 +17,7 @@ class FixedSource : public Source {
   bool settled() const override { return true; }
   std::vector<ResourceStatus> status() const override { return {}; }
   std::uint64_t rebuilds() const override { return 0; }
-  void confirm(std::vector<model::ObjectName> /*missing*/, std::function<void(ViewPointer)> done) override {
+  void confirm(std::vector<model::ObjectName> /*names*/, std::function<void(ViewPointer)> done) override {
     done(view_);
   }
 

@@ -31,9 +31,9 @@ class Source {
   virtual bool settled() const = 0;
   virtual std::vector<ResourceStatus> status() const = 0;
   virtual std::uint64_t rebuilds() const = 0;
-  // Asks the API server for `missing`, briefly. Calls `done` once, on any thread: with a view that holds those of them
-  // that exist, or with null if no answer came.
-  virtual void confirm(std::vector<model::ObjectName> missing, std::function<void(ViewPointer)> done) = 0;
+  // Reads these objects again from the API server, briefly. Calls `done` once, on any thread: with a view that has
+  // them as they are now, or with null if no answer came.
+  virtual void confirm(std::vector<model::ObjectName> names, std::function<void(ViewPointer)> done) = 0;
 };
 
 // Told of each change in a watch's health, on any thread.

@@ -1,11 +1,11 @@
 #include "cluster/store.h"
 
-#include <fmt/core.h>
-
+#include <atomic>
 #include <utility>
 
 #include "cluster/cut_down.h"
 #include "model/json.h"
+#include "policy/schedulers.h"
 
 namespace usher::cluster {
 namespace {
@@ -18,88 +18,132 @@ void keep_unmentioned(model::Labels& labels, const model::Labels& earlier) {
 
 }  // namespace
 
-std::string Store::key_of(Collection collection, std::string_view namespace_name, std::string_view name) {
-  if (info(collection).kind == "ConfigMap") return {};
-  return spans_namespaces(collection) ? fmt::format("{}/{}", namespace_name, name) : std::string(name);
+Store::Store() {
+  stop_writing_in_place();
+  for (const Collection* collection : collections()) tables_[collection] = std::make_shared<model::Table>();
 }
 
-std::string Store::key_of(Collection collection, const model::Value& object, std::string_view namespace_name) {
+void Store::stop_writing_in_place() {
+  static std::atomic<std::uint64_t> generations = 0;
+  generation_ = ++generations;
+}
+
+Store Store::fork() {
+  Store copy(*this);
+  copy.stop_writing_in_place();
+  stop_writing_in_place();
+  return copy;
+}
+
+model::Table& Store::writable(const Collection& collection) {
+  std::shared_ptr<model::Table>& held = tables_.at(&collection);
+  if (held->generation != generation_) held = std::make_shared<model::Table>(*held);
+  held->generation = generation_;
+  return *held;
+}
+
+model::Table::Objects& Store::writable(const Collection& collection, const std::string& namespace_name) {
+  using Objects = model::Table::Objects;
+  std::shared_ptr<Objects>& held = writable(collection).by_namespace[namespace_name];
+  if (!held || held->generation != generation_) held = std::make_shared<Objects>(held ? *held : Objects());
+  held->generation = generation_;
+  return *held;
+}
+
+model::ObjectName Store::name_of(const Collection& collection, const model::Value& object,
+                                 std::string_view namespace_name) {
+  if (collection.scope == Collection::Scope::kOneObject) return {&collection};
+  model::ObjectName name{.collection = &collection, .name = std::string(object.at("metadata.name").text())};
   const std::string_view own = object.at("metadata.namespace").text();
-  return key_of(collection, own.empty() ? namespace_name : own, object.at("metadata.name").text());
+  if (collection.scope == Collection::Scope::kNamespace) name.namespace_name = own.empty() ? namespace_name : own;
+  return name;
 }
 
-bool Store::changed(Collection collection) {
-  yunikorn_changed_ |= collection == Collection::kYuniKornDefaults || collection == Collection::kYuniKornConfigs;
+const model::StoredObject* Store::find(const model::ObjectName& name) const {
+  const auto* objects = model::find(table(*name.collection).by_namespace, name.namespace_name);
+  if (objects == nullptr) return nullptr;
+  const auto found = (*objects)->by_name.find(name.name);
+  return found == (*objects)->by_name.end() ? nullptr : found->second.get();
+}
+
+std::vector<model::ObjectName> Store::stored(const model::ObjectName& name) const {
+  if (!name.name.empty()) return find(name) == nullptr ? std::vector<model::ObjectName>() : std::vector{name};
+  std::vector<model::ObjectName> names;
+  if (const auto* objects = model::find(table(*name.collection).by_namespace, name.namespace_name)) {
+    for (const auto& entry : (*objects)->by_name) names.push_back({name.collection, name.namespace_name, entry.first});
+  }
+  return names;
+}
+
+bool Store::put(const Collection& collection, const model::Value& object, std::string_view namespace_name) {
+  const model::Document kept = cut_down(collection, object);
+  const std::size_t fingerprint = model::NameHash{}(model::to_json(kept.root()));
+  const model::ObjectName name = name_of(collection, object, namespace_name);
+  if (const model::StoredObject* old = find(name); old != nullptr && old->fingerprint == fingerprint) {
+    old->missing_from_list = false;
+    return false;
+  }
+  const std::shared_ptr<model::StoredObject> record = read_record(collection, kept.root());
+  record->fingerprint = fingerprint;
+  if (model::Release release = model::Release::read(object["metadata"]); release.marked) {
+    record->release = std::make_shared<model::Release>(std::move(release));
+  }
+  writable(collection, name.namespace_name).by_name[name.name] = record;
   return known(collection);
 }
 
-bool Store::put(Collection collection, const model::Value& object, std::string_view namespace_name) {
-  const model::Document kept = cut_down(collection, object);
-  const std::size_t fingerprint = model::NameHash{}(model::to_json(kept.root()));
-  std::string key = key_of(collection, object, namespace_name);
-  auto& entries = tables_[collection].entries;
-  if (const auto found = entries.find(key); found != entries.end() && found->second.fingerprint == fingerprint) {
-    found->second.marked = false;
-    found->second.provisional = false;
-    return false;
-  }
-  entries.insert_or_assign(std::move(key), Entry{read_record(collection, kept.root(), node_reader_), fingerprint});
-  return changed(collection);
-}
-
-void Store::apply(Collection collection, const model::Value& object, std::string_view namespace_name) {
-  auto& entries = tables_[collection].entries;
-  const auto found = entries.find(key_of(collection, object, namespace_name));
-  if (collection != Collection::kNamespaces || found == entries.end()) {
-    put(collection, object, namespace_name);
-    return;
-  }
-  const NamespaceRecord earlier = std::get<NamespaceRecord>(found->second.record);
+void Store::apply(const Collection& collection, const model::Value& object, std::string_view namespace_name) {
+  using StoredNamespace = model::Stored<model::Namespace>;
+  const model::ObjectName name = name_of(collection, object, namespace_name);
+  const model::StoredObject* old = &collection == &model::Namespace::kCollection ? find(name) : nullptr;
+  const model::Namespace earlier =
+      old == nullptr ? model::Namespace() : static_cast<const StoredNamespace*>(old)->record;
   put(collection, object, namespace_name);
-  auto& record = std::get<NamespaceRecord>(found->second.record);
-  keep_unmentioned(record.labels, earlier.labels);
-  keep_unmentioned(record.annotations, earlier.annotations);
+  if (old == nullptr) return;
+  auto merged = std::make_shared<StoredNamespace>(*static_cast<const StoredNamespace*>(find(name)));
+  keep_unmentioned(merged->record.labels, earlier.labels);
+  keep_unmentioned(merged->record.annotations, earlier.annotations);
+  writable(collection, {}).by_name[name.name] = std::move(merged);
 }
 
 void Store::put_yunikorn_file(std::string_view text, std::string_view file) {
   yunikorn_file_ = policy::read_yunikorn(text, file);
 }
 
-bool Store::erase(Collection collection, const std::string& key) {
-  return tables_[collection].entries.erase(key) > 0 && changed(collection);
+bool Store::erase(const model::ObjectName& name) {
+  if (find(name) == nullptr) return false;
+  model::Table::Objects& objects = writable(*name.collection, name.namespace_name);
+  objects.by_name.erase(name.name);
+  if (objects.by_name.empty()) writable(*name.collection).by_namespace.erase(name.namespace_name);
+  return known(*name.collection);
 }
 
-bool Store::contains(Collection collection, const std::string& key) const {
-  return tables_[collection].entries.contains(key);
+void Store::mark(const Collection& collection) {
+  for (const auto& [namespace_name, objects] : table(collection).by_namespace) {
+    for (const auto& [name, object] : objects->by_name) object->missing_from_list = true;
+  }
 }
 
-void Store::mark(Collection collection) {
-  for (auto& [key, entry] : tables_[collection].entries) entry.marked = true;
+bool Store::sweep(const Collection& collection) {
+  std::vector<model::ObjectName> gone;
+  for (const auto& [namespace_name, objects] : table(collection).by_namespace) {
+    for (const auto& [name, object] : objects->by_name) {
+      if (object->missing_from_list) gone.push_back({&collection, namespace_name, name});
+    }
+  }
+  for (const model::ObjectName& name : gone) erase(name);
+  return !gone.empty() && known(collection);
 }
 
-bool Store::sweep(Collection collection) {
-  return std::erase_if(tables_[collection].entries, [](const auto& entry) { return entry.second.marked; }) > 0 &&
-         changed(collection);
-}
-
-bool Store::put_provisional(Collection collection, const model::Value& object) {
-  const std::string key = key_of(collection, object);
-  if (contains(collection, key)) return false;
-  const bool differs = put(collection, object);
-  tables_[collection].entries.at(key).provisional = true;
-  return differs;
-}
-
-bool Store::drop_provisional(Collection collection, const std::string& key) {
-  const auto& entries = tables_[collection].entries;
-  const auto found = entries.find(key);
-  return found != entries.end() && found->second.provisional && erase(collection, key);
-}
-
-bool Store::set_known(Collection collection, bool known) {
-  if (std::exchange(tables_[collection].known, known) == known) return false;
-  changed(collection);
+bool Store::set_known(const Collection& collection, bool is_known) {
+  if (known(collection) == is_known && table(collection).known_namespaces.empty()) return false;
+  writable(collection).known_everywhere = is_known;
+  writable(collection).known_namespaces.clear();
   return true;
+}
+
+void Store::set_known_in(const Collection& collection, std::string_view namespace_name) {
+  writable(collection).known_namespaces.emplace(namespace_name);
 }
 
 }  // namespace usher::cluster

@@ -1,2 +1,3 @@
-usher_library(kube LIBRARIES Boost::headers OpenSSL::SSL PkgConfig::yamlcpp nlohmann_json::nlohmann_json simdjson::simdjson Threads::Threads
+usher_library(kube USES model
+              LIBRARIES Boost::headers OpenSSL::SSL PkgConfig::yamlcpp nlohmann_json::nlohmann_json Threads::Threads ZLIB::ZLIB
               ALONE connection.cpp)

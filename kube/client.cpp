@@ -1,6 +1,5 @@
 #include "kube/client.h"
 
-#include <arpa/inet.h>
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -9,28 +8,27 @@
 
 #include "kube/envelope.h"
 #include "kube/error.h"
+#include "kube/gunzip.h"
 
 namespace usher::kube {
 namespace {
 
 constexpr std::chrono::seconds kConnectTimeout{5};
 constexpr std::chrono::seconds kHeadTimeout{15};
+constexpr std::chrono::seconds kRequestTimeout{90};
 constexpr std::size_t kMostBodyBytes = std::size_t{64} << 20;
+constexpr int kMostRetries = 10;
+constexpr std::chrono::milliseconds kFirstRetryPause{20};
 
 Clock::time_point within(Clock::duration time, Clock::time_point deadline) {
   return std::min(Clock::now() + time, deadline);
 }
 
 // A token crosses no network in the clear.
-bool is_private(const Config& config) {
-  const std::string& host = config.server.host;
-  in_addr address{};
-  const bool loopback = host == "localhost" || host == "::1" ||
-                        (inet_pton(AF_INET, host.c_str(), &address) == 1 && host.starts_with("127."));
-  return config.server.tls || (loopback && !config.proxy);
-}
+bool is_private(const Config& config) { return config.server.tls || (config.server.is_loopback() && !config.proxy); }
 
-std::chrono::seconds retry_after_of(const std::string& header) {
+std::optional<std::chrono::seconds> retry_after_of(const std::string& header) {
+  if (header.empty()) return std::nullopt;
   int seconds = 0;
   std::from_chars(header.data(), header.data() + header.size(), seconds);
   return std::chrono::seconds(std::clamp(seconds, 0, 60));
@@ -38,24 +36,25 @@ std::chrono::seconds retry_after_of(const std::string& header) {
 
 }  // namespace
 
-Client::Client(Config config, bool interactive)
-    : config_(std::move(config)), tls_(config_), credentials_(config_, interactive) {
+Client::Client(Config config, Caller caller)
+    : config_(std::move(config)), caller_(caller), tls_(config_), credentials_(config_, caller == Caller::kCommand) {
   if (config_.exec) return;
   // A file that is wrong from the start is a fault to report now, and not an outage to wait out.
   const Identity identity = credentials_.get(Clock::now(), {});
   if (config_.server.tls) tls_.open(identity);
 }
 
-ResponseHead Session::send(const std::string& target, const Identity& identity, Clock::time_point deadline) {
+ResponseHead Session::send(const std::string& target, Pairs headers, const Identity& identity,
+                           Clock::time_point deadline) {
   const Config& config = client_.config_;
-  Pairs headers = config.impersonation;
-  headers.insert(headers.end(), {{"Accept", "application/json"}, {"User-Agent", "usher"}});
+  headers.insert(headers.end(), config.impersonation.begin(), config.impersonation.end());
+  headers.emplace_back("User-Agent", "usher");
   if (!identity.token.empty() && is_private(config)) headers.emplace_back("Authorization", "Bearer " + identity.token);
 
   if (connection_ && connection_->reusable() && certificate_ == identity.certificate) {
     try {
       return connection_->get(target, headers, within(kHeadTimeout, deadline));
-    } catch (const Error&) {
+    } catch (const ConnectionLost&) {
       // The server may have closed it while it lay idle.
       connection_.reset();
     }
@@ -67,12 +66,14 @@ ResponseHead Session::send(const std::string& target, const Identity& identity, 
     ResponseHead head = fresh->get(target, headers, within(kHeadTimeout, deadline));
     connection_ = std::move(fresh);
     return head;
+  } catch (const ConnectionLost& error) {
+    throw ConnectionLost(fmt::format("cannot reach {}: {}", config.server.text(), error.what()));
   } catch (const Error& error) {
     throw Error(fmt::format("cannot reach {}: {}", config.server.text(), error.what()));
   }
 }
 
-std::string Session::read_whole(Clock::time_point deadline) {
+std::string Session::read_whole(const ResponseHead& head, Clock::time_point deadline) {
   std::string body;
   connection_->read_body(
       [&](std::string_view piece) {
@@ -80,29 +81,51 @@ std::string Session::read_whole(Clock::time_point deadline) {
         body += piece;
       },
       deadline);
-  return body;
+  return head.gzipped ? gunzip(std::move(body), kMostBodyBytes) : std::move(body);
 }
 
-void Session::open(const std::string& target, Clock::time_point deadline) {
+ResponseHead Session::open(const std::string& target, const Pairs& accepted, Clock::time_point deadline) {
   for (bool first = true;; first = false) {
     const Identity identity = client_.credentials_.get(deadline, stop_);
-    const ResponseHead head = send(target, identity, deadline);
-    if (head.status == 200) return;
-    ApiError error = read_failure(head.status, read_whole(within(kHeadTimeout, deadline)));
+    ResponseHead head = send(target, accepted, identity, deadline);
+    if (head.status == 200) return head;
+    ApiError error = read_failure(head.status, read_whole(head, within(kHeadTimeout, deadline)));
     error.retry_after = retry_after_of(head.retry_after);
     if (head.status != kUnauthorized || !first) throw ApiError(error);
     client_.credentials_.reject(identity);
   }
 }
 
-std::string Session::get(const std::string& target, Clock::time_point deadline) {
-  open(target, deadline);
-  return read_whole(deadline);
+std::string Session::get(const std::string& target, Detail detail) {
+  // A login in a browser is no part of the request's time.
+  if (client_.caller_ == Caller::kCommand) client_.credentials_.get(Clock::now() + std::chrono::hours(24), stop_);
+  return get(target, Clock::now() + kRequestTimeout, detail);
+}
+
+std::string Session::get(const std::string& target, Clock::time_point deadline, Detail detail) {
+  Pairs accepted{{"Accept", detail == Detail::kWhole
+                                ? "application/json"
+                                : "application/json;as=PartialObjectMetadataList;g=meta.k8s.io;v=v1"}};
+  if (client_.caller_ == Caller::kCommand) accepted.emplace_back("Accept-Encoding", "gzip");
+  for (int retries = 0;; ++retries) {
+    Clock::duration wait = kFirstRetryPause * (retries + 1);
+    const auto has_time = [&] { return retries < kMostRetries && !stopped() && Clock::now() + wait < deadline; };
+    try {
+      return read_whole(open(target, accepted, deadline), deadline);
+    } catch (const ApiError& error) {
+      if (error.retry_after) wait = std::max<Clock::duration>(wait, *error.retry_after);
+      const bool may_pass = error.status == kTooManyRequests || (error.status >= 500 && error.retry_after);
+      if (!may_pass || !has_time()) throw;
+    } catch (const ConnectionLost&) {
+      if (!has_time()) throw;
+    }
+    pause(wait);
+  }
 }
 
 void Session::stream(const std::string& target, Clock::time_point deadline, const std::function<void()>& opened,
                      const std::function<void(std::string_view)>& receive) {
-  open(target, deadline);
+  open(target, {{"Accept", "application/json"}}, deadline);
   opened();
   connection_->read_body(receive, deadline);
 }

@@ -13,11 +13,17 @@
 
 namespace usher::kube {
 
+// A command waits for a login as long as it takes, and may be far from the cluster, so it asks for gzip.
+enum class Caller { kServer, kCommand };
+
+// What a list holds of each object.
+enum class Detail { kWhole, kMetadataOnly };
+
 // What the sessions with one API server share. It must outlive them.
 class Client {
  public:
-  // An interactive client lets a credential plugin ask the user. Throws Error for files that it cannot read.
-  explicit Client(Config config, bool interactive = false);
+  // Throws Error for files that it cannot read.
+  explicit Client(Config config, Caller caller = Caller::kServer);
 
   const Config& config() const { return config_; }
 
@@ -25,6 +31,7 @@ class Client {
   friend class Session;
 
   Config config_;
+  Caller caller_;
   Tls tls_;
   Credentials credentials_;
 };
@@ -35,7 +42,9 @@ class Session {
  public:
   explicit Session(Client& client, std::stop_token stop = {}) : client_(client), stop_(std::move(stop)) {}
 
-  std::string get(const std::string& target, Clock::time_point deadline = Clock::now() + std::chrono::seconds(90));
+  // Tries again as client-go does: after a 429, after a 5xx with Retry-After, and after a lost connection.
+  std::string get(const std::string& target, Detail detail = Detail::kWhole);
+  std::string get(const std::string& target, Clock::time_point deadline, Detail detail = Detail::kWhole);
   // Calls `opened` at the 200, then `receive` for each piece of the body.
   void stream(const std::string& target, Clock::time_point deadline, const std::function<void()>& opened,
               const std::function<void(std::string_view)>& receive);
@@ -45,9 +54,9 @@ class Session {
   bool stopped() const { return stop_.stop_requested(); }
 
  private:
-  void open(const std::string& target, Clock::time_point deadline);
-  ResponseHead send(const std::string& target, const Identity& identity, Clock::time_point deadline);
-  std::string read_whole(Clock::time_point deadline);
+  ResponseHead open(const std::string& target, const Pairs& accepted, Clock::time_point deadline);
+  ResponseHead send(const std::string& target, Pairs headers, const Identity& identity, Clock::time_point deadline);
+  std::string read_whole(const ResponseHead& head, Clock::time_point deadline);
 
   Client& client_;
   std::stop_token stop_;

@@ -1,10 +1,9 @@
 #include "kube/config.h"
 
+#include <arpa/inet.h>
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <array>
-#include <cerrno>
 #include <cstdlib>
 #include <filesystem>
 #include <fstream>
@@ -13,6 +12,9 @@
 
 #include "kube/error.h"
 #include "kube/kubeconfig.h"
+#include "kube/proxy.h"
+#include "model/file.h"
+#include "model/text.h"
 
 namespace usher::kube {
 namespace {
@@ -22,6 +24,11 @@ constexpr std::size_t kMostMaterialBytes = std::size_t{16} << 20;
 std::string variable(const char* name) {
   const char* const value = std::getenv(name);
   return value == nullptr ? std::string() : value;
+}
+
+std::string proxy_variable(const char* name) {
+  const std::string value = variable(name);
+  return value.empty() ? variable(model::lower(name).c_str()) : value;
 }
 
 bool file_exists(const std::string& path) {
@@ -47,6 +54,19 @@ Config in_cluster_config(const ConfigSources& sources) {
                 .token = {.file = folder + "/token"}};
   std::ifstream(folder + "/namespace") >> config.namespace_name;
   return config;
+}
+
+Config config_without_proxy(const ConfigSources& sources, const std::string& context) {
+  if (const std::vector<std::string> files = kubeconfig_files(sources); !files.empty()) {
+    return read_kubeconfigs(files, context);
+  }
+  if (!sources.kubeconfig_variable.empty()) {
+    throw Error(fmt::format("KUBECONFIG is \"{}\", and no such file exists", sources.kubeconfig_variable));
+  }
+  if (!context.empty() || sources.service_host.empty() || sources.service_port.empty()) {
+    throw Error("no cluster is configured: give --kubeconfig, set KUBECONFIG or write ~/.kube/config");
+  }
+  return in_cluster_config(sources);
 }
 
 }  // namespace
@@ -81,18 +101,18 @@ std::string Url::authority() const {
 
 std::string Url::text() const { return fmt::format("{}://{}{}", tls ? "https" : "http", authority(), prefix); }
 
+bool Url::is_loopback() const {
+  in_addr address{};
+  return host == "localhost" || host == "::1" ||
+         (inet_pton(AF_INET, host.c_str(), &address) == 1 && host.starts_with("127."));
+}
+
 std::string Material::read() const {
-  if (file.empty()) return data;
-  std::ifstream stream(file, std::ios::binary);
-  std::string text;
-  std::array<char, 4096> block{};
-  while (stream && text.size() <= kMostMaterialBytes) {
-    stream.read(block.data(), block.size());
-    text.append(block.data(), static_cast<std::size_t>(stream.gcount()));
+  try {
+    return file.empty() ? data : model::read_file(file, kMostMaterialBytes);
+  } catch (const std::runtime_error& error) {
+    throw Error(error.what());
   }
-  if (stream.eof()) return text;
-  throw Error(fmt::format("cannot read {}: {}", file,
-                          stream ? "it is larger than 16 MiB" : std::generic_category().message(errno)));
 }
 
 ConfigSources ConfigSources::from_environment(std::string kubeconfig) {
@@ -100,20 +120,16 @@ ConfigSources ConfigSources::from_environment(std::string kubeconfig) {
           .kubeconfig_variable = variable("KUBECONFIG"),
           .home = variable("HOME"),
           .service_host = variable("KUBERNETES_SERVICE_HOST"),
-          .service_port = variable("KUBERNETES_SERVICE_PORT")};
+          .service_port = variable("KUBERNETES_SERVICE_PORT"),
+          .https_proxy = proxy_variable("HTTPS_PROXY"),
+          .http_proxy = proxy_variable("HTTP_PROXY"),
+          .no_proxy = proxy_variable("NO_PROXY")};
 }
 
 Config load_config(const ConfigSources& sources, const std::string& context) {
-  if (const std::vector<std::string> files = kubeconfig_files(sources); !files.empty()) {
-    return read_kubeconfigs(files, context);
-  }
-  if (!sources.kubeconfig_variable.empty()) {
-    throw Error(fmt::format("KUBECONFIG is \"{}\", and no such file exists", sources.kubeconfig_variable));
-  }
-  if (!context.empty() || sources.service_host.empty() || sources.service_port.empty()) {
-    throw Error("no cluster is configured: give --kubeconfig, set KUBECONFIG or write ~/.kube/config");
-  }
-  return in_cluster_config(sources);
+  Config config = config_without_proxy(sources, context);
+  if (!config.proxy) config.proxy = proxy_for(config.server, sources);
+  return config;
 }
 
 }  // namespace usher::kube

@@ -20,6 +20,12 @@ struct Url {
   static Url parse(std::string_view text);
   std::string authority() const;
   std::string text() const;
+  bool is_loopback() const;
+};
+
+struct Proxy {
+  Url url;
+  std::string authorization;  // for the header Proxy-Authorization; empty without a user
 };
 
 // Given in the kubeconfig itself, or in a file that may be replaced at any time.
@@ -45,7 +51,7 @@ struct ExecPlugin {
 // How to reach one API server, and as whom.
 struct Config {
   Url server;
-  std::optional<Url> proxy;
+  std::optional<Proxy> proxy;
   Material authority;  // empty: the system's
   bool verify = true;
   std::string server_name;  // in the certificate, where that is not the host
@@ -67,6 +73,10 @@ struct ConfigSources {
   std::string service_host;
   std::string service_port;
   std::string service_account_folder = "/var/run/secrets/kubernetes.io/serviceaccount";
+
+  std::string https_proxy;
+  std::string http_proxy;
+  std::string no_proxy;
 
   static ConfigSources from_environment(std::string kubeconfig);
 };

@@ -2,7 +2,6 @@
 
 #include <fmt/core.h>
 #include <netinet/tcp.h>
-#include <boost/asio/connect.hpp>
 #include <boost/asio/io_context.hpp>
 #include <boost/asio/ip/tcp.hpp>
 #include <boost/asio/ssl/stream.hpp>
@@ -12,6 +11,7 @@
 #include <boost/beast/http/read.hpp>
 
 #include <array>
+#include <deque>
 #include <limits>
 #include <optional>
 
@@ -31,8 +31,9 @@ constexpr std::size_t kMostHeadBytes = 65536;
 
 void require(const error_code& error) {
   if (error == http::error::end_of_stream || error == http::error::partial_message ||
-      error == asio::ssl::error::stream_truncated) {
-    throw Error("the connection was closed");
+      error == asio::ssl::error::stream_truncated || error == asio::error::eof ||
+      error == asio::error::connection_reset || error == asio::error::broken_pipe) {
+    throw ConnectionLost("the connection was closed");
   }
   if (error) throw Error(error.message());
 }
@@ -45,11 +46,8 @@ class Wire {
   void set_deadline(Clock::time_point deadline) { deadline_ = deadline; }
 
   void connect(const Url& url) {
-    const std::vector<tcp::endpoint> endpoints = resolve(url);
-    require(wait([&](auto done) {
-      asio::async_connect(socket_, endpoints, [done](error_code error, const tcp::endpoint&) { done(error); });
-    }));
-    // A quiet watch has no heartbeat, so only these probes tell that the other end has gone.
+    connect_to_first(resolve(url));
+    // These probes tell early that the other end has gone.
     set_option(SOL_SOCKET, SO_KEEPALIVE, 1);
     set_option(IPPROTO_TCP, TCP_KEEPIDLE, 15);
     set_option(IPPROTO_TCP, TCP_KEEPINTVL, 5);
@@ -96,7 +94,7 @@ class Wire {
     start([this](error_code error) { outcome_ = error; });
     io_.restart();
     if (!stop_.stop_requested()) io_.run_until(deadline_);
-    if (!outcome_) throw Error("no answer came in time");
+    if (!outcome_) throw TimedOut("no answer came in time");
     return *outcome_;
   }
 
@@ -111,6 +109,35 @@ class Wire {
       tls_ ? start(*tls_, count) : start(socket_, count);
     });
     return moved;
+  }
+
+  // An address that does not answer must not use up the time of the others, so each gets only a head start.
+  void connect_to_first(const std::vector<tcp::endpoint>& endpoints) {
+    constexpr std::chrono::milliseconds kHeadStart{250};
+    std::deque<tcp::socket> attempts;
+    std::size_t failures = 0;
+    error_code last_failure = asio::error::host_not_found;
+    for (const tcp::endpoint& endpoint : endpoints) {
+      tcp::socket& attempt = attempts.emplace_back(io_);
+      attempt.async_connect(endpoint, [&](error_code error) {
+        if (!error && !socket_.is_open()) socket_ = std::move(attempt);
+        if (!error || error == asio::error::operation_aborted) return;
+        last_failure = error;
+        ++failures;
+      });
+      const bool is_last = attempts.size() == endpoints.size();
+      const Clock::time_point until = is_last ? deadline_ : std::min(deadline_, Clock::now() + kHeadStart);
+      io_.restart();
+      while (!socket_.is_open() && !stop_.stop_requested() && io_.run_one_until(until) > 0) continue;
+      if (socket_.is_open()) break;
+    }
+    // The handlers refer to this function's variables, so they have to end before it does.
+    for (tcp::socket& attempt : attempts) attempt.close();
+    io_.restart();
+    io_.poll();
+    if (socket_.is_open()) return;
+    if (failures < endpoints.size()) throw TimedOut("no answer came in time");
+    require(last_failure);
   }
 
   std::vector<tcp::endpoint> resolve(const Url& url) {
@@ -161,7 +188,9 @@ struct Connection::State {
     error_code error;
     http::read_header(wire, buffer, *parser, error);
     require(error);
-    return {static_cast<int>(parser->get().result_int()), std::string(parser->get()[http::field::retry_after])};
+    const auto& response = parser->get();
+    return {static_cast<int>(response.result_int()), std::string(response[http::field::retry_after]),
+            response[http::field::content_encoding] == "gzip"};
   }
 
   const Url& server;
@@ -174,10 +203,12 @@ Connection::Connection(const Config& config, Tls& tls, const Identity& identity,
                        const std::stop_token& stop)
     : state_(std::make_unique<State>(config.server, stop)) {
   state_->wire.set_deadline(deadline);
-  state_->wire.connect(config.proxy.value_or(config.server));
+  state_->wire.connect(config.proxy ? config.proxy->url : config.server);
   if (config.proxy) {
-    const int status = state_->exchange("CONNECT", config.server.authority(), {}).status;
-    if (status != 200) throw Error(fmt::format("the proxy {} answered {}", config.proxy->text(), status));
+    Pairs headers;
+    if (!config.proxy->authorization.empty()) headers.emplace_back("Proxy-Authorization", config.proxy->authorization);
+    const int status = state_->exchange("CONNECT", config.server.authority(), headers).status;
+    if (status != 200) throw Error(fmt::format("the proxy {} answered {}", config.proxy->url.text(), status));
   }
   if (config.server.tls) state_->wire.start_tls(tls.open(identity));
 }

@@ -15,6 +15,7 @@ namespace usher::kube {
 struct ResponseHead {
   int status = 0;
   std::string retry_after;
+  bool gzipped = false;
 };
 
 // One HTTP/1.1 connection, for one thread. Each call blocks until it is done, its deadline passes or a stop is

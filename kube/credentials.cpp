@@ -54,7 +54,7 @@ void Credentials::start_plugin() {
     std::optional<Identity> identity;
     std::string failure;
     try {
-      identity = run_plugin(*config_.exec, interactive_ && config_.exec->may_ask_user, stop);
+      identity = run_plugin(*config_.exec, has_user_, stop);
     } catch (const std::exception& error) {
       failure = error.what();
     }

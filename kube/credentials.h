@@ -17,7 +17,8 @@ namespace usher::kube {
 // thread of its own, once for all callers, and ahead of the time when its last answer expires.
 class Credentials {
  public:
-  Credentials(const Config& config, bool interactive) : config_(config), interactive_(interactive) {}
+  // With `has_user`, a plugin may ask questions, and may take as long as it likes.
+  Credentials(const Config& config, bool has_user) : config_(config), has_user_(has_user) {}
 
   // Throws Error.
   Identity get(Clock::time_point deadline, const std::stop_token& stop);
@@ -29,7 +30,7 @@ class Credentials {
   void start_plugin();
 
   const Config& config_;
-  bool interactive_;
+  bool has_user_;
 
   std::mutex mutex_;
   std::condition_variable_any ended_;

@@ -6,19 +6,21 @@
 #include <string_view>
 
 #include "kube/error.h"
+#include "model/value.h"
 
-// What the API server wraps around objects: pages, events and failures. The objects stay JSON text.
+// What the API server wraps around objects: pages, events and failures.
 namespace usher::kube {
 
-using ObjectVisitor = std::function<void(std::string& json)>;
+// The object lives for that call only.
+using ObjectVisitor = std::function<void(const model::Value& object)>;
 
 struct PageEnd {
   std::string resource_version;
   std::string next;  // the token for the next page; empty after the last
 };
 
-// Throws Error for text that is no list.
-PageEnd read_page(const std::string& body, const ObjectVisitor& visit);
+// Each object that is visited has its apiVersion and kind. Throws Error for text that is no list.
+PageEnd read_page(std::string body, const ObjectVisitor& visit);
 
 // From a Status object, or any other text.
 ApiError read_failure(int status, const std::string& body);
@@ -27,8 +29,8 @@ struct Event {
   enum class Type { kPut, kErase, kBookmark };
 
   Type type = Type::kBookmark;
-  std::string resource_version;
-  std::string object;
+  std::string_view resource_version;
+  const model::Value& object;
 };
 
 // Cuts the body of a watch into events, wherever its pieces happen to end.
@@ -37,7 +39,7 @@ class EventStream {
   static constexpr std::size_t kMostEventBytes = std::size_t{16} << 20;
 
   // Throws ApiError for an ERROR event, and Error for text that is no event.
-  void feed(std::string_view piece, const std::function<void(Event&)>& visit);
+  void feed(std::string_view piece, const std::function<void(const Event&)>& visit);
 
  private:
   std::string line_;

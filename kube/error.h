@@ -1,6 +1,7 @@
 #pragma once
 
 #include <chrono>
+#include <optional>
 #include <stdexcept>
 #include <string>
 
@@ -10,6 +11,17 @@ namespace usher::kube {
 class Error : public std::runtime_error {
  public:
   using std::runtime_error::runtime_error;
+};
+
+// The other end closed or reset the connection, so asking again may work.
+class ConnectionLost : public Error {
+ public:
+  using Error::Error;
+};
+
+class TimedOut : public Error {
+ public:
+  using Error::Error;
 };
 
 inline constexpr int kUnauthorized = 401;
@@ -26,7 +38,7 @@ class ApiError : public Error {
   int status;
   // For a 404: the kind is served, and it is the object that does not exist.
   bool object_missing = false;
-  std::chrono::seconds retry_after{0};
+  std::optional<std::chrono::seconds> retry_after;
 };
 
 }  // namespace usher::kube

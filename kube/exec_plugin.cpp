@@ -86,8 +86,7 @@ class Child {
     waitpid(id_, nullptr, 0);
   }
 
-  std::string output(const std::stop_token& stop) {
-    const Clock::time_point deadline = Clock::now() + kPluginTimeout;
+  std::string output(Clock::time_point deadline, const std::stop_token& stop) {
     std::string text;
     pollfd pipe{.fd = output_, .events = POLLIN};
     int status = 0;
@@ -147,9 +146,11 @@ Identity parse_credential(const std::string& text) {
 
 }  // namespace
 
-Identity run_plugin(const ExecPlugin& plugin, bool interactive, const std::stop_token& stop) {
+Identity run_plugin(const ExecPlugin& plugin, bool has_user, const std::stop_token& stop) {
+  const bool interactive = has_user && plugin.may_ask_user && isatty(STDIN_FILENO) == 1;
+  const Clock::time_point deadline = has_user ? Clock::time_point::max() : Clock::now() + kPluginTimeout;
   try {
-    return parse_credential(Child(plugin, interactive).output(stop));
+    return parse_credential(Child(plugin, interactive).output(deadline, stop));
   } catch (const Error& error) {
     throw Error(fmt::format("the credential plugin {} failed: {}", plugin.command, error.what()));
   }

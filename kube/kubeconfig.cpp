@@ -9,6 +9,7 @@
 
 #include "kube/base64.h"
 #include "kube/error.h"
+#include "kube/proxy.h"
 
 namespace usher::kube {
 namespace {
@@ -57,10 +58,11 @@ class Section {
     }
   }
 
-  Url url() const {
+  template <class T>
+  T parsed(T (*parse)(std::string_view)) const {
     const std::string written = text();
     try {
-      return Url::parse(written);
+      return parse(written);
     } catch (const Error& error) {
       fail(error.what());
     }
@@ -115,14 +117,11 @@ Section find_named(const std::vector<Section>& files, const std::string& kind, c
 
 void read_cluster(const Section& cluster, Config& config) {
   if (cluster["server"].text().empty()) cluster.fail("the cluster has no server");
-  config.server = cluster["server"].url();
+  config.server = cluster["server"].parsed(Url::parse);
   config.authority = cluster.material("certificate-authority");
   config.verify = !cluster["insecure-skip-tls-verify"].is_true();
   config.server_name = cluster["tls-server-name"].text();
-  if (const Section proxy = cluster["proxy-url"]; !proxy.text().empty()) {
-    if (!proxy.text().starts_with("http://")) proxy.fail("only an http:// proxy is supported");
-    config.proxy = proxy.url();
-  }
+  if (const Section proxy = cluster["proxy-url"]; !proxy.text().empty()) config.proxy = proxy.parsed(parse_proxy);
 }
 
 std::string cluster_info(const Section& cluster, const Config& config) {

@@ -2,7 +2,6 @@
 
 #include <fmt/core.h>
 
-#include <algorithm>
 #include <cctype>
 
 namespace usher::kube {
@@ -10,22 +9,11 @@ namespace {
 
 constexpr int kMostListAttempts = 4;
 
-std::string get_page(Session& session, const std::string& target) {
-  for (int attempt = 1;; ++attempt) {
-    try {
-      return session.get(target);
-    } catch (const ApiError& error) {
-      if (error.status != kTooManyRequests || attempt == kMostListAttempts) throw;
-      session.pause(std::max<Clock::duration>(error.retry_after, std::chrono::milliseconds(100) * attempt));
-    }
-  }
-}
-
-std::string list_pages(Session& session, const std::string& target, const ObjectVisitor& visit) {
-  PageEnd end = read_page(get_page(session, target), visit);
+std::string list_pages(Session& session, const std::string& target, Detail detail, const ObjectVisitor& visit) {
+  PageEnd end = read_page(session.get(target, detail), visit);
   while (!end.next.empty()) {
     const std::string token = end.next;
-    end = read_page(get_page(session, fmt::format("{}&continue={}", target, url_escaped(token))), visit);
+    end = read_page(session.get(fmt::format("{}&continue={}", target, url_escaped(token)), detail), visit);
     if (end.next == token) throw Error("the list does not advance");
   }
   return end.resource_version;
@@ -64,7 +52,8 @@ ListEnd list(Session& session, const Query& query, const std::function<void()>& 
   for (auto version = query.versions.begin(); version != query.versions.end();) {
     try {
       begin();
-      return {*version, list_pages(session, fmt::format("{}limit={}", query.target(*version), query.page_size), visit)};
+      const std::string target = fmt::format("{}limit={}", query.target(*version), query.page_size);
+      return {*version, list_pages(session, target, query.detail, visit)};
     } catch (const ApiError& error) {
       if (error.status == kNotFound) {
         ++version;

@@ -19,6 +19,7 @@ struct Query {
   std::string field_selector;
   std::string label_selector;
   int page_size = 100;
+  Detail detail = Detail::kWhole;
 
   // Of the collection, or of the object `name`.
   std::string path(std::string_view version, std::string_view name = {}) const;
@@ -34,7 +35,7 @@ struct ListEnd {
   std::string resource_version;
 };
 
-// Visits each object, a page at a time, and waits out a few 429s. If its place in the list expires it starts over,
+// Visits each object, a page at a time. If its place in the list expires it starts over,
 // so it calls `begin` before each start. Throws ApiError, with 404 if no version is served, or Error.
 ListEnd list(Session& session, const Query& query, const std::function<void()>& begin, const ObjectVisitor& visit);
 

@@ -10,9 +10,6 @@
 namespace usher::kube {
 namespace {
 
-// The API server ends a watch after this many seconds, or up to twice as many. One that outlasts that has hung.
-constexpr int kWatchSeconds = 60;
-constexpr std::chrono::seconds kWatchGrace{15};
 constexpr std::chrono::seconds kBriefThrottle{5};
 
 // Ends a watch that was let in after a time of refusals.
@@ -20,8 +17,8 @@ class PlaceOutdated : public std::exception {};
 
 class Watcher {
  public:
-  Watcher(Session& session, const Query& query, Observer& observer, Backoff backoff)
-      : session_(session), query_(query), observer_(observer), backoff_(backoff), pause_(backoff.first) {}
+  Watcher(Session& session, const Query& query, Observer& observer, WatchPace pace)
+      : session_(session), query_(query), observer_(observer), pace_(pace), pause_(pace.first) {}
 
   void run() {
     while (!session_.stopped()) {
@@ -34,42 +31,45 @@ class Watcher {
         place_.reset();
         continue;
       } catch (const ApiError& error) {
-        at_least = error.retry_after;
+        at_least = error.retry_after.value_or(std::chrono::seconds());
         refused(error);
+      } catch (const TimedOut& error) {
+        opened_at_ ? gone_silent() : broken(error.what());
       } catch (const std::exception& error) {
         broken(error.what());
       }
       // Only a watch that lasted shows that all is well: one that ends at once must not be repeated at once.
-      if (opened_at_ && Clock::now() - *opened_at_ > backoff_.longest) pause_ = backoff_.first;
+      if (opened_at_ && Clock::now() - *opened_at_ > pace_.longest) pause_ = pace_.first;
       const auto jittered = std::uniform_int_distribution(pause_.count() / 2, pause_.count())(random_);
       session_.pause(std::max<Clock::duration>(at_least, std::chrono::milliseconds(jittered)));
-      pause_ = std::min(pause_ * 2, backoff_.longest);
+      pause_ = std::min(pause_ * 2, pace_.longest);
     }
   }
 
  private:
   void relist() {
-    ListEnd end =
-        list(session_, query_, [&] { observer_.list_begins(); }, [&](std::string& json) { observer_.put(json); });
+    ListEnd end = list(
+        session_, query_, [&] { observer_.list_begins(); }, [&](const model::Value& object) { observer_.put(object); });
     observer_.list_ends();
     place_ = std::move(end);
     place_outdated_ = false;
-    if (std::exchange(waiting_for_list_, false)) pause_ = backoff_.first;
+    if (std::exchange(waiting_for_list_, false)) pause_ = pace_.first;
   }
 
   // Watches again and again, for as long as each watch runs its course.
   void follow() {
     do {
-      const std::chrono::seconds length(std::uniform_int_distribution(kWatchSeconds, 2 * kWatchSeconds)(random_));
+      const std::chrono::seconds length(
+          std::uniform_int_distribution(pace_.length.count(), pace_.length.count() * 3 / 2)(random_));
       const std::string target =
           fmt::format("{}watch=1&resourceVersion={}&allowWatchBookmarks=true&timeoutSeconds={}",
                       query_.target(place_->version), url_escaped(place_->resource_version), length.count());
       EventStream events;
       session_.stream(
-          target, Clock::now() + length + kWatchGrace, [&] { opened(); },
+          target, Clock::now() + length + pace_.grace, [&] { opened(); },
           [&](std::string_view piece) { receive(events, piece); });
-      if (Clock::now() - *opened_at_ < backoff_.longest) return;
-      pause_ = backoff_.first;
+      if (Clock::now() - *opened_at_ < pace_.length / 2) return;
+      pause_ = pace_.first;
       opened_at_.reset();
     } while (!session_.stopped());
   }
@@ -84,10 +84,10 @@ class Watcher {
 
   void receive(EventStream& events, std::string_view piece) {
     try {
-      events.feed(piece, [&](Event& event) {
+      events.feed(piece, [&](const Event& event) {
         if (event.type == Event::Type::kPut) observer_.put(event.object);
         if (event.type == Event::Type::kErase) observer_.erase(event.object);
-        if (!event.resource_version.empty()) place_->resource_version = std::move(event.resource_version);
+        if (!event.resource_version.empty()) place_->resource_version = event.resource_version;
       });
     } catch (...) {
       // An event is lost, and the same place would lose it again.
@@ -112,6 +112,11 @@ class Watcher {
     }
   }
 
+  void gone_silent() {
+    place_.reset();
+    if (!session_.stopped()) observer_.failed(WatchFailure::kSilent, "the watch has gone silent");
+  }
+
   // A watch that was cut goes on where it was. A server that was away may be back with another history, and would
   // answer a watch from the old place with silence.
   void broken(const std::string& cause) {
@@ -125,7 +130,7 @@ class Watcher {
   Session& session_;
   const Query& query_;
   Observer& observer_;
-  Backoff backoff_;
+  WatchPace pace_;
   std::chrono::milliseconds pause_;
   std::minstd_rand random_{std::random_device{}()};
 
@@ -138,8 +143,8 @@ class Watcher {
 
 }  // namespace
 
-void watch(Session& session, const Query& query, Observer& observer, Backoff backoff) {
-  Watcher(session, query, observer, backoff).run();
+void watch(Session& session, const Query& query, Observer& observer, WatchPace pace) {
+  Watcher(session, query, observer, pace).run();
 }
 
 }  // namespace usher::kube

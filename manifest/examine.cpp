@@ -22,6 +22,10 @@ std::vector<Problem> locate_problems(std::string_view text, std::vector<Notes::E
   for (Notes::Entry& entry : entries) {
     Problem& problem = problems.emplace_back(std::move(entry.problem));
     problem.place = locator.place_of(entry.begin, entry.end);
+    for (Edit& edit : entry.repair) {
+      const auto place_at = [&](std::size_t offset) { return locator.place_of(offset, offset); };
+      problem.replacements.push_back({place_at(edit.begin), place_at(edit.end), std::move(edit.text)});
+    }
     for (std::size_t& line : problem.remove) line = locator.line_of(line);
     for (std::size_t at = 0; at < problem.write.size(); ++at) {
       const std::size_t from = entry.write_from[at];

@@ -32,6 +32,13 @@ struct Problem {
   std::vector<Line> write;
   std::vector<std::size_t> remove;
   bool repairable = false;
+  // The repair, if it is `repairable`.
+  struct Replacement {
+    Place from;
+    Place to;
+    std::string text;
+  };
+  std::vector<Replacement> replacements;
 };
 
 struct JudgedObject {

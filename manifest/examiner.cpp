@@ -111,12 +111,14 @@ void Examiner::note(const Issue& issue, const Edits& edits, bool repairable) {
   Problem& problem = entry.problem;
   problem.helm_source = helm_source_of(piece_.text);
   problem.repairable = repairable;
-  if (repairable) {
-    // A rule's hint may go on with a sample line. The file's own lines are better.
-    std::string& hint = problem.finding.hint;
-    hint.resize(std::min({hint.find(":\n"), hint.find(", as in\n"), hint.size()}));
+  // A rule's hint may hold a sample line. The file's own corrected lines are shown in its place.
+  if (const model::Remedy* sure = model::sure_remedy(problem.finding); repairable && sure != nullptr) {
+    problem.finding.hint = sure->text;
   }
   show_edits(edits, entry);
+  if (repairable) {
+    for (const Edit& edit : edits) entry.repair.push_back({file_offset(edit.begin), file_offset(edit.end), edit.text});
+  }
   notes_.entries.push_back(std::move(entry));
 }
 
@@ -158,7 +160,7 @@ bool Examiner::mend_syntax() {
                 diagnosis.end};
     issue.finding.severity = rules_.grade(issue.finding, Value::absent());
     if (!has_room()) {
-      issue.finding.hint = "usher stops here, after many faults in one document: mend those, and run it again";
+      issue.finding.hint = "usher stops here, after many faults in one document: correct those, and run it again";
     }
     const bool goes_on = !diagnosis.edits.empty() && has_room() && (may_guess || diagnosis.trust == Trust::kSure);
     const bool repairable = goes_on && diagnosis.trust == Trust::kSure && issue.finding.severity != Severity::kOff;
@@ -188,7 +190,7 @@ void Examiner::run_apart(const std::vector<std::size_t>& starts) {
                  {},
                  glued ? "\"---\" is at the end of a line, where it does not start a new document"
                        : "a second object starts here with no \"---\" before it, so kubectl mixes the two into one",
-                 "a line of \"---\" alone parts two objects"},
+                 "a line of \"---\" alone separates two objects"},
                 start,
                 glued ? start + 3 : draft_.text().find(':', start)};
     issue.finding.severity = rules_.grade(issue.finding, Value::absent());

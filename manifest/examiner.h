@@ -18,6 +18,7 @@ struct Notes {
     std::size_t begin = 0;
     std::size_t end = 0;
     std::vector<std::size_t> write_from;
+    Edits repair;
   };
 
   std::vector<Entry> entries;

@@ -7,6 +7,7 @@
 
 #include "manifest/budget.h"
 #include "manifest/text/layout.h"
+#include "model/remedy_builder.h"
 #include "model/text.h"
 
 namespace usher::manifest {
@@ -15,26 +16,29 @@ namespace {
 using model::Value;
 
 std::optional<Plan> plan_repair(const Source& source, const Value& object, const Value& field,
-                                const model::Repair& repair) {
+                                const model::FieldEdit& repair) {
   switch (repair.action) {
-    case model::Repair::Action::kQuote: return plan_quote(source, field);
-    case model::Repair::Action::kMakeMap: return plan_make_map(source, field);
-    case model::Repair::Action::kRename: return plan_rename(source, field, repair.key);
-    case model::Repair::Action::kMove: return plan_move(source, field, object, repair.destination);
+    case model::FieldEdit::Action::kQuote: return plan_quote(source, field);
+    case model::FieldEdit::Action::kMakeMap: return plan_make_map(source, field);
+    case model::FieldEdit::Action::kRename: return plan_rename(source, field, repair.key);
+    case model::FieldEdit::Action::kMove: return plan_move(source, field, object, repair.destination);
+    default: return std::nullopt;
   }
-  return std::nullopt;
 }
 
 // A rule sees `true` where the file says `yes`.
 void show_as_written(const Source& source, const Value& value, model::Finding& finding) {
   const Token& token = source.tree.tape.resolved(value.origin());
   const std::string_view written = token.written_in(source.text);
+  model::Remedy& remedy = *std::ranges::find(finding.remedies, true, &model::Remedy::sure);
   if (token.style == Style::kFlow) {
-    finding.hint = "without quotes, brackets make a list or a map:\nput the whole value in quotes";
+    finding.hint = remedy.text = "without quotes, brackets make a list or a map: put the whole value in quotes";
   }
   if (token.style != Style::kPlain || written == value.text()) return;
-  finding.hint = fmt::format("without quotes, kubectl reads {} as {}:\nwrite {}",
-                             model::shorten(model::printable(written), 60), value.text(), model::quote(written));
+  finding.hint = remedy.text =
+      fmt::format("without quotes, kubectl reads {} as {}: write {}", model::shorten(model::printable(written), 60),
+                  value.text(), model::quote(written));
+  for (model::PatchStep& step : remedy.patch) step.value = model::json_string(written);
 }
 
 // For a message: the value if it is short enough to tell two apart.
@@ -64,9 +68,12 @@ Issue place_finding(const Source& source, const Value& object, model::Finding fi
     token = key;
   }
   Issue issue{std::move(finding), token->content, token->end};
-  if (exists && issue.finding.repair) {
-    if (issue.finding.repair->action == model::Repair::Action::kQuote) show_as_written(source, node, issue.finding);
-    issue.plan = plan_repair(source, object, node, *issue.finding.repair);
+  if (const model::Remedy* remedy = model::sure_remedy(issue.finding); remedy != nullptr && remedy->edits.size() == 1) {
+    const model::FieldEdit& edit = remedy->edits.front();
+    const Value& field = edit.path.find(object);
+    if (field.exists()) issue.plan = plan_repair(source, object, field, edit);
+    if (field.exists() && edit.action == model::FieldEdit::Action::kQuote)
+      show_as_written(source, field, issue.finding);
   }
   if (std::optional<Plan> plan = exists && issue.finding.at_key ? plan_unglue(source, node) : std::nullopt) {
     issue.finding.message = fmt::format("{} and its first entry are on one line, and are read as one key",

@@ -25,6 +25,7 @@ struct Decision {
   std::string name;
   // False where the request passed without a look at the rules.
   bool judged = false;
+  bool is_update = false;
 
   // What the findings amount to, whatever the mode.
   Verdict verdict = Verdict::kAllow;
@@ -37,8 +38,8 @@ struct Decision {
   // One line for each part of the patch that changes where pods run.
   std::vector<std::string> notices;
 
-  // Objects whose absence an error rests on. They may have been made a moment ago.
-  std::vector<ObjectName> missing;
+  // The cluster objects that its errors depend on.
+  std::vector<ObjectName> rests_on;
   // Rules that threw, and so gave no findings.
   std::vector<std::string_view> failed_rules;
 

@@ -49,6 +49,21 @@ FieldPath FieldPath::item(std::size_t index) const {
   return path;
 }
 
+FieldPath FieldPath::parent() const {
+  FieldPath path = *this;
+  if (!path.steps_.empty()) path.steps_.pop_back();
+  return path;
+}
+
+std::string_view FieldPath::last_key() const {
+  const auto* key = steps_.empty() ? nullptr : std::get_if<std::string>(&steps_.back());
+  return key == nullptr ? std::string_view() : *key;
+}
+
+bool FieldPath::starts_with(const FieldPath& other) const {
+  return std::ranges::mismatch(other.steps_, steps_).in1 == other.steps_.end();
+}
+
 std::string FieldPath::text() const {
   constexpr std::size_t kLongestKey = 320;
   std::string text;

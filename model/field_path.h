@@ -21,6 +21,12 @@ class FieldPath {
   FieldPath child(std::string_view key) const&;
   FieldPath child(std::string_view key) &&;
   FieldPath item(std::size_t index) const;
+  // The root is its own parent.
+  FieldPath parent() const;
+  // Empty for the root, and for an item of a list.
+  std::string_view last_key() const;
+  // Whether this is `other`, or a field below it.
+  bool starts_with(const FieldPath& other) const;
   const std::vector<Step>& steps() const { return steps_; }
 
   // As Kubernetes writes it: spec.tasks[0].metadata.labels[example.com/key]

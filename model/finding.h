@@ -3,9 +3,11 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
+#include "model/cluster/collection.h"
 #include "model/field_path.h"
-#include "model/object_name.h"
+#include "model/remedy.h"
 
 namespace usher::model {
 
@@ -13,38 +15,35 @@ enum class Severity { kOff, kWarning, kError };
 
 std::string_view name_of(Severity severity);
 
-// The one evident way to mend the field at a finding's path, in terms of data.
-struct Repair {
-  enum class Action {
-    kQuote,    // the value becomes a string, spelt as it was written
-    kMakeMap,  // a list of entries, or "key=value" text, becomes a map
-    kRename,   // the entry's key becomes `key`
-    kMove,     // the entry moves into the map `destination`, which may be absent or null
-  };
-
-  Action action = Action::kQuote;
-  std::string key;
-  FieldPath destination;
-};
-
 struct Finding {
   std::string_view rule;
   Severity severity = Severity::kError;
   FieldPath path;
-  // Both hold a user's text only in printable form. The hint may have several lines.
+  // Both hold a user's text only in printable form. The hint is for people: it may have several lines, and no code
+  // takes it apart.
   std::string message;
   std::string hint;
   // The fault is in the entry's key, not in its value.
   bool at_key = false;
-  std::optional<Repair> repair;
+  std::vector<Remedy> remedies;  // best first
 
   // On an update, a finding is old if the same rule found the same offender in the same field before.
   std::string offender;
-  // ... and, if this is set, the workload asks for no more than it did.
+  // If this is set, it is old only while the workload asks for no more than it did.
   bool grows_with_request = false;
-  // A cluster object that may have been made a moment ago, and whether the fault is nothing but its absence.
-  std::optional<ObjectName> missing;
+
+  // Findings of one rule with the same cause are told once. If this is empty, the message is the cause.
+  std::string cause;
+  int more_places = 0;
+  // The cluster objects that the finding depends on. The webhook reads them again before it denies.
+  std::vector<ObjectName> rests_on;
+  // The last of them does not exist, and that is all that is wrong.
   bool only_absence = false;
 };
+
+// The remedy that `usher fix` applies, or null.
+const Remedy* sure_remedy(const Finding& finding);
+// What to do about the finding, for a place that takes no line break.
+std::string advice_on_one_line(const Finding& finding);
 
 }  // namespace usher::model

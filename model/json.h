@@ -38,8 +38,8 @@ struct JsonFailure {
 // The same for text that a user typed, since a throw costs a fifth of a review. After a fault, `document` holds a part.
 std::optional<JsonFailure> try_parse_json(std::string_view text, Document& document, JsonLimits limits = {});
 
-// Reads what an API server writes, again and again with the same memory. It leaves out the bulk that no rule
-// reads: `managedFields`, `volumes`, and all of a container but its name, resources and restart policy.
+// Reads what an API server writes, again and again with the same memory. It leaves out only what no rule may read:
+// `managedFields`, and the copy of the manifest that kubectl saves in an annotation.
 // It keeps its peak memory, several times the size of the largest text: drop it after a large one.
 class JsonReader {
  public:
@@ -53,6 +53,8 @@ class JsonReader {
 
   // The nodes point into `text` and into this reader, until the next call. Throws JsonError.
   const Value& read(std::string& text);
+  // Adds an entry to a map of the tree that was read last. `key` and `text` must live as long as that tree.
+  void add_string(const Value& map, std::string_view key, std::string_view text);
 
  private:
   struct State;

@@ -13,41 +13,13 @@ using simdjson::error_code;
 
 static_assert(JsonReader::kPadding >= simdjson::SIMDJSON_PADDING);
 
-// The bulk of a real object, which no rule reads: managedFields, kubectl's saved copy, a pod's volumes, and a
-// container's environment, mounts, probes and so on.
-class Bulk {
- public:
-  explicit Bulk(const Value& object) : holder_(holder_of(object)) {}
-
-  bool holds(std::string_view key, ondemand::value& value) const {
-    // kubectl's copy of the manifest matters only by its size, and only if that nears the limit for annotations.
-    constexpr std::size_t kHarmlessCopy = 32 << 10;
-    switch (holder_) {
-      case Holder::kAnnotations: return key == keys::kLastApplied && value.raw_json_token().size() < kHarmlessCopy;
-      case Holder::kMetadata: return key == "managedFields";
-      case Holder::kSpec: return key == "volumes";
-      case Holder::kContainer: return key != "name" && key != "resources" && key != "restartPolicy";
-      case Holder::kOther: break;
-    }
-    return false;
-  }
-
- private:
-  enum class Holder { kOther, kMetadata, kAnnotations, kSpec, kContainer };
-
-  static Holder holder_of(const Value& object) {
-    if (object.key() == "metadata") return Holder::kMetadata;
-    if (object.key() == "annotations") return Holder::kAnnotations;
-    if (object.key() == "spec") return Holder::kSpec;
-    const Value* list = object.parent();
-    const bool in_pod_spec =
-        list != nullptr && list->is_array() && list->parent() != nullptr && list->parent()->key() == "spec";
-    return in_pod_spec && (list->key() == "containers" || list->key() == "initContainers") ? Holder::kContainer
-                                                                                           : Holder::kOther;
-  }
-
-  Holder holder_;
-};
+// Two thirds of a real review, which no rule reads.
+bool is_bulk(const Value& holder, std::string_view key, ondemand::value& value) {
+  // kubectl's copy of the manifest matters only by its size, and only if that nears the limit for annotations.
+  constexpr std::size_t kHarmlessCopy = 32 << 10;
+  if (key == "managedFields") return holder.key() == "metadata";
+  return key == keys::kLastApplied && holder.key() == "annotations" && value.raw_json_token().size() < kHarmlessCopy;
+}
 
 enum class Reading {
   kBorrowing,  // without the bulk, and with strings that stay the parser's
@@ -110,12 +82,12 @@ class TreeBuilder {
 
   error_code add_members(simdjson::simdjson_result<ondemand::object> members, Value& object, std::size_t depth) {
     SIMDJSON_TRY(members.error());
-    const Bulk bulk(object);
     for (auto member : members.value_unsafe()) {
       std::string_view key;
       SIMDJSON_TRY(member.unescaped_key().get(key));
       ondemand::value& value = member.value_unsafe().value();
-      if (how_ == Reading::kWhole || !bulk.holds(key, value)) SIMDJSON_TRY(add(value, &object, held(key), depth + 1));
+      if (how_ == Reading::kWhole || !is_bulk(object, key, value))
+        SIMDJSON_TRY(add(value, &object, held(key), depth + 1));
     }
     return simdjson::SUCCESS;
   }
@@ -182,6 +154,10 @@ const Value& JsonReader::read(std::string& text) {
   state_->tree.clear();
   throw_if(read_into(state_->tree, text, state_->parser, state_->limits, Reading::kBorrowing));
   return state_->tree.root();
+}
+
+void JsonReader::add_string(const Value& map, std::string_view key, std::string_view text) {
+  state_->tree.add(const_cast<Value*>(&map), key, Type::kString, text);
 }
 
 std::optional<JsonFailure> try_parse_json(std::string_view text, Document& document, JsonLimits limits) {

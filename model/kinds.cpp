@@ -3,15 +3,17 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <limits>
 #include <stdexcept>
 
-#include "model/pod_counts.h"
+#include "model/adapters/adapter.h"
 #include "model/text.h"
 
 namespace usher::model {
 namespace {
 
 using Shape = TemplateSite::Shape;
+using enum Validation;
 
 TemplateSite replicas_of(std::string role, Count when_absent = 1) {
   return {.role = std::move(role), .pod_template = "template", .count_field = "replicas", .default_count = when_absent};
@@ -19,66 +21,102 @@ TemplateSite replicas_of(std::string role, Count when_absent = 1) {
 
 std::vector<TemplateSite> ray_sites(const std::string& cluster) {
   return {{.role = cluster + ".headGroupSpec", .pod_template = "template", .name = "head"},
-          {.role = cluster + ".workerGroupSpecs[]", .pod_template = "template", .count = ray_worker_pods}};
+          replicas_of(cluster + ".workerGroupSpecs[]", 0)};
 }
 
-std::vector<TemplateSite> ray_job_sites() {
-  std::vector<TemplateSite> sites = ray_sites("spec.rayClusterSpec");
-  sites.push_back(
-      {.role = "spec", .pod_template = "submitterPodTemplate", .name = "submitter", .count = ray_submitter_pods});
+std::vector<TemplateSite> ray_job_sites(const std::string& spec) {
+  std::vector<TemplateSite> sites = ray_sites(spec + ".rayClusterSpec");
+  sites.push_back({.role = spec, .pod_template = "submitterPodTemplate", .name = "submitter"});
   return sites;
+}
+
+std::vector<TemplateSite> spark_sites(const std::string& spec) {
+  return {{.role = spec + ".driver", .name = "driver", .shape = Shape::kFlat},
+          {.role = spec + ".executor",
+           .name = "executor",
+           .count_field = "instances",
+           .default_count = 0,
+           .shape = Shape::kFlat}};
+}
+
+Kind kubeflow_kind(std::string name, const std::string& framework) {
+  const std::string resource = lower(name) + 's';
+  const bool is_mpi = framework == "mpi";
+  return {.group = "kubeflow.org",
+          .name = std::move(name),
+          .resource = resource,
+          .sites = {replicas_of("spec." + framework + "ReplicaSpecs.*")},
+          .adapter = &kKubeflowAdapter,
+          .pods_run_together = true,
+          .passes_on_keys_of = "Volcano",
+          .checks_pod_set_groups = is_mpi};
 }
 
 // clang-format off
 std::vector<Kind> make_kinds() {
   return {
-    {.group = "", .name = "Pod", .resource = "pods", .sites = {{}}, .pods_admitted_alone = true},
-    {.group = "batch", .name = "Job", .resource = "jobs",
-     .sites = {{.role = "spec", .pod_template = "template", .count = job_pods}}},
-    {.group = "batch", .name = "CronJob", .resource = "cronjobs",
-     .sites = {{.role = "spec.jobTemplate", .pod_template = "spec.template", .count = job_template_pods, .job_metadata = "metadata"}},
-     .queue_site = QueueSite::kJobTemplate, .templates_mutable = true},
+    {.group = "", .name = "Pod", .resource = "pods", .sites = {{}}, .validation = kWithTheObject,
+     .kueue_integration = "pod", .pods_admitted_alone = true, .may_be_elastic = true},
+    {.group = "batch", .name = "Job", .resource = "jobs", .sites = {{.role = "spec", .pod_template = "template"}},
+     .adapter = &kJobAdapter, .validation = kWithTheObject, .may_be_elastic = true},
+    {.group = "batch", .name = "CronJob", .resource = "cronjobs", .sites = {{.role = "spec.jobTemplate", .pod_template = "spec.template"}},
+     .adapter = &kCronJobAdapter, .validation = kWithTheObject, .templates_mutable = true,
+     .queue_site = QueueSite::kJobTemplate, .kueue_integration = "batch/job", .may_be_elastic = true},
     {.group = "jobset.x-k8s.io", .name = "JobSet", .resource = "jobsets",
-     .sites = {{.role = "spec.replicatedJobs[]", .pod_template = "template.spec.template", .count = replicated_job_pods, .job_metadata = "template.metadata"}},
-     .checks_pod_set_groups = true},
+     .sites = {{.role = "spec.replicatedJobs[]", .pod_template = "template.spec.template"}},
+     .adapter = &kJobSetAdapter, .validation = kWithItsChild, .checks_pod_set_groups = true},
     {.group = "apps", .name = "Deployment", .resource = "deployments", .sites = {replicas_of("spec")},
-     .queue_site = QueueSite::kObjectOrTemplate, .pods_admitted_alone = true, .templates_mutable = true},
-    {.group = "apps", .name = "StatefulSet", .resource = "statefulsets", .sites = {replicas_of("spec")}, .templates_mutable = true},
+     .validation = kWithTheObject, .templates_mutable = true,
+     .queue_site = QueueSite::kObjectOrTemplate, .kueue_integration = "deployment", .pods_admitted_alone = true},
+    {.group = "apps", .name = "StatefulSet", .resource = "statefulsets", .sites = {replicas_of("spec")},
+     .adapter = &kStatefulSetAdapter, .validation = kWithTheObject, .templates_mutable = true, .kueue_integration = "statefulset"},
     {.group = "apps", .name = "ReplicaSet", .resource = "replicasets", .sites = {replicas_of("spec")},
-     .queue_site = QueueSite::kTemplate, .pods_admitted_alone = true, .templates_mutable = true},
+     .validation = kWithTheObject, .templates_mutable = true,
+     .queue_site = QueueSite::kTemplate, .kueue_integration = "pod", .pods_admitted_alone = true},
     {.group = "apps", .name = "DaemonSet", .resource = "daemonsets",
      .sites = {{.role = "spec", .pod_template = "template", .default_count = std::nullopt}},
-     .queue_site = QueueSite::kTemplate, .pods_admitted_alone = true, .templates_mutable = true},
+     .adapter = &kDaemonSetAdapter, .validation = kWithTheObject, .templates_mutable = true,
+     .queue_site = QueueSite::kTemplate, .kueue_integration = "pod", .pods_admitted_alone = true},
     {.group = "leaderworkerset.x-k8s.io", .name = "LeaderWorkerSet", .resource = "leaderworkersets",
      .sites = {{.role = "spec.leaderWorkerTemplate", .pod_template = "leaderTemplate", .name = "leader"},
-               {.role = "spec.leaderWorkerTemplate", .pod_template = "workerTemplate", .name = "worker", .count = group_worker_pods}},
-     .checks_pod_set_groups = true, .templates_mutable = true},
-    {.group = "kubeflow.org", .name = "PyTorchJob", .resource = "pytorchjobs", .sites = {replicas_of("spec.pytorchReplicaSpecs.*")}},
-    {.group = "kubeflow.org", .name = "TFJob", .resource = "tfjobs", .sites = {replicas_of("spec.tfReplicaSpecs.*")}},
-    {.group = "kubeflow.org", .name = "JAXJob", .resource = "jaxjobs", .sites = {replicas_of("spec.jaxReplicaSpecs.*")}},
-    {.group = "kubeflow.org", .name = "XGBoostJob", .resource = "xgboostjobs", .sites = {replicas_of("spec.xgbReplicaSpecs.*")}},
-    {.group = "kubeflow.org", .name = "PaddleJob", .resource = "paddlejobs", .sites = {replicas_of("spec.paddleReplicaSpecs.*")}},
-    {.group = "kubeflow.org", .name = "MPIJob", .resource = "mpijobs", .sites = {replicas_of("spec.mpiReplicaSpecs.*")},
+               {.role = "spec.leaderWorkerTemplate", .pod_template = "workerTemplate", .name = "worker", .count_field = "size"}},
+     .adapter = &kLeaderWorkerSetAdapter, .templates_mutable = true, .pods_run_together = true, .passes_on_keys_of = "Volcano",
      .checks_pod_set_groups = true},
+    kubeflow_kind("PyTorchJob", "pytorch"),
+    kubeflow_kind("TFJob", "tf"),
+    kubeflow_kind("JAXJob", "jax"),
+    kubeflow_kind("XGBoostJob", "xgb"),
+    kubeflow_kind("PaddleJob", "paddle"),
+    kubeflow_kind("MPIJob", "mpi"),
     {.group = "trainer.kubeflow.org", .name = "TrainJob", .resource = "trainjobs",
      .sites = {{.role = "spec.trainer", .name = "node", .count_field = "numNodes", .default_count = std::nullopt, .shape = Shape::kOverlay},
                {.role = "spec.runtimePatches[].trainingRuntimeSpec.template.spec.replicatedJobs[]", .pod_template = "template.spec.template",
-                .count = runtime_patch_pods, .job_metadata = "template.metadata", .shape = Shape::kOverlay},
-               {.role = "spec.podTemplateOverrides[]", .name = "override", .default_count = std::nullopt, .shape = Shape::kOverlay}}},
-    {.group = "ray.io", .name = "RayCluster", .resource = "rayclusters", .sites = ray_sites("spec"),
-     .checks_pod_set_groups = true, .templates_mutable = true},
-    {.group = "ray.io", .name = "RayJob", .resource = "rayjobs", .sites = ray_job_sites(), .checks_pod_set_groups = true},
-    {.group = "ray.io", .name = "RayService", .resource = "rayservices", .sites = ray_sites("spec.rayClusterConfig"),
-     .checks_pod_set_groups = true, .templates_mutable = true},
+                .default_count = std::nullopt, .shape = Shape::kOverlay},
+               {.role = "spec.podTemplateOverrides[]", .name = "override", .default_count = std::nullopt, .shape = Shape::kOverlay}},
+     .adapter = &kTrainJobAdapter, .pods_run_together = true},
+    {.group = "ray.io", .name = "RayCluster", .resource = "rayclusters", .sites = ray_sites("spec"), .adapter = &kRayAdapter,
+     .templates_mutable = true, .passes_on_keys_of = "YuniKorn", .checks_pod_set_groups = true, .may_be_elastic = true},
+    {.group = "ray.io", .name = "RayJob", .resource = "rayjobs", .sites = ray_job_sites("spec"), .adapter = &kRayAdapter,
+     .pods_run_together = true, .passes_on_keys_of = "YuniKorn", .checks_pod_set_groups = true, .may_be_elastic = true},
+    {.group = "ray.io", .name = "RayService", .resource = "rayservices", .sites = ray_sites("spec.rayClusterConfig"), .adapter = &kRayAdapter,
+     .templates_mutable = true, .passes_on_keys_of = "YuniKorn", .checks_pod_set_groups = true, .may_be_elastic = true},
+    {.group = "ray.io", .name = "RayCronJob", .resource = "raycronjobs", .sites = ray_job_sites("spec.jobTemplate"), .adapter = &kRayAdapter,
+     .templates_mutable = true, .pods_run_together = true, .queue_site = QueueSite::kNowhere},
     {.group = "workload.codeflare.dev", .name = "AppWrapper", .resource = "appwrappers",
      .sites = {{.role = "spec.components[]", .pod_template = "template", .shape = Shape::kWrapped}}},
-    {.group = "sparkoperator.k8s.io", .name = "SparkApplication", .resource = "sparkapplications",
-     .sites = {{.role = "spec.driver", .name = "driver", .shape = Shape::kFlat},
-               {.role = "spec.executor", .name = "executor", .count_field = "instances", .default_count = 0, .shape = Shape::kFlat}}},
+    {.group = "sparkoperator.k8s.io", .name = "SparkApplication", .resource = "sparkapplications", .sites = spark_sites("spec"),
+     .adapter = &kSparkAdapter, .passes_on_keys_of = "*"},
+    {.group = "sparkoperator.k8s.io", .name = "ScheduledSparkApplication", .resource = "scheduledsparkapplications",
+     .sites = spark_sites("spec.template"), .adapter = &kSparkAdapter, .templates_mutable = true, .passes_on_keys_of = "*",
+     .kueue_integration = "sparkoperator.k8s.io/sparkapplication"},
     {.group = "batch.volcano.sh", .name = "Job", .resource = "jobs", .sites = {replicas_of("spec.tasks[]", 0)},
-     .queue_site = QueueSite::kNowhere},
+     .adapter = &kVolcanoJobAdapter, .queue_site = QueueSite::kNowhere},
     {.group = "batch.volcano.sh", .name = "CronJob", .resource = "cronjobs", .sites = {replicas_of("spec.jobTemplate.spec.tasks[]", 0)},
-     .queue_site = QueueSite::kNowhere, .templates_mutable = true},
+     .adapter = &kVolcanoJobAdapter, .templates_mutable = true, .queue_site = QueueSite::kNowhere},
+    {.group = "scheduling.volcano.sh", .name = "PodGroup", .resource = "podgroups",
+     .adapter = &kPodGroupAdapter, .makes_no_pods = true, .queue_site = QueueSite::kNowhere},
+    {.group = "scheduling.x-k8s.io", .name = "PodGroup", .resource = "podgroups",
+     .adapter = &kPodGroupAdapter, .makes_no_pods = true, .queue_site = QueueSite::kNowhere},
   };
 }
 // clang-format on
@@ -104,6 +142,12 @@ std::pair<std::string_view, std::string_view> split_at_role(std::string_view pat
 }
 
 }  // namespace
+
+Count count_in(const Value& field, Count when_absent) {
+  if (!field.is_set()) return when_absent;
+  const Count count = field.integer();
+  return count && *count >= 0 && *count <= std::numeric_limits<std::int32_t>::max() ? count : std::nullopt;
+}
 
 std::span<const Kind> built_in_kinds() {
   static const std::vector<Kind> kinds = make_kinds();

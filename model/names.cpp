@@ -73,10 +73,13 @@ std::string_view dns_subdomain_error(std::string_view name) {
   return {};
 }
 
-std::string_view dns1035_label_error(std::string_view name) {
+std::string_view dns_label_error(std::string_view name) {
   if (!is_dns_label(name)) return "may hold only lower-case letters and digits, with '-' between them";
-  if (!is_lower_letter(name.front())) return "must start with a letter";
   return name.size() > kLongestLabel ? "is longer than 63 characters" : "";
+}
+
+std::string_view dns1035_label_error(std::string_view name) {
+  return is_dns_label(name) && !is_lower_letter(name.front()) ? "must start with a letter" : dns_label_error(name);
 }
 
 }  // namespace usher::model

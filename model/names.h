@@ -9,6 +9,7 @@ std::string_view label_key_error(std::string_view key);
 std::string_view annotation_key_error(std::string_view key);
 std::string_view label_value_error(std::string_view value);
 std::string_view dns_subdomain_error(std::string_view name);
+std::string_view dns_label_error(std::string_view name);
 std::string_view dns1035_label_error(std::string_view name);
 
 }  // namespace usher::model

@@ -1,64 +1,74 @@
 #pragma once
 
-#include <bitset>
 #include <cstddef>
-#include <cstdint>
+#include <memory>
 #include <string>
+#include <string_view>
 #include <vector>
 
+#include "model/node_set.h"
 #include "model/quantity.h"
 #include "model/selectors.h"
 #include "model/text.h"
 
 namespace usher::model {
 
-// The nodes, folded into a bounded number of groups so that no decision walks them. In a small cluster each node is a
-// group. In a large one, keys with many values (the hostname, a rack) no longer tell groups apart, and answers that
-// involve them err towards "some node may match": rules report only what is impossible.
+// The cluster's nodes, as a set for each label, taint, size and topology domain. Every answer is exact, and takes a
+// few operations on bit sets instead of a walk over the nodes.
 struct NodeIndex {
-  static constexpr std::size_t kMostGroups = 256;
-  using Groups = std::bitset<kMostGroups>;
-
-  // Nodes with the same taints, state and exact labels.
-  struct Group {
-    std::vector<Taint> taints;
-    Resources allocatable;  // of one node: the most that any of them has
-    bool usable = true;     // Ready and not cordoned
-    // The first group with the same taints and allocatable. Its nodes hold as many pods as these do.
-    std::uint32_t twin = 0;
-  };
-
   struct Key {
-    bool exact = true;      // all nodes of a group agree on it
-    Groups present;         // groups in which some node has the key
-    ByName<Groups> values;  // groups in which some node has this value
+    PackedNodes present;
+    ByName<PackedNodes> values;
   };
 
-  // A topology domain. Domains of one level with equal contents are stored once.
+  struct Tainted {
+    Taint taint;
+    PackedNodes nodes;
+  };
+
+  // The nodes that offer one resource, largest first.
+  struct Offer {
+    std::vector<NodeNumber> nodes;
+    std::vector<Quantity> amounts;
+    std::size_t step = 1;
+    std::vector<PackedNodes> largest;  // largest[i] holds the first (i + 1) * step nodes
+  };
+
+  // A block, a rack or a host. Its parts are a range of the next level's domains.
   struct Domain {
-    struct Part {
-      std::uint32_t index = 0;  // a domain of the next level; at the last level, a group
-      std::uint32_t count = 0;
-    };
-    std::vector<Part> parts;
-    Groups groups;  // all that occur below it
+    PackedNodes nodes;
+    std::size_t first_part = 0;
+    std::size_t part_count = 0;
   };
 
-  // The usable nodes that carry each level's label. levels[0] holds one domain, the whole cluster; levels[i + 1] the
-  // domains of the Topology's level i, those with the most nodes first.
+  // A Kueue Topology's nodes: Ready, not cordoned, and with each level's label. levels[0] holds one domain, the whole
+  // cluster, and levels[i + 1] the domains of level i, in the order of their label values.
   struct Domains {
     std::vector<std::vector<Domain>> levels;
   };
 
   std::size_t node_count = 0;
-  std::vector<Group> groups;
+  PackedNodes every_node;
+  Key names;
   ByName<Key> keys;
+  std::vector<Tainted> taints;  // by key. A cordon counts as its taint
+  ByName<Offer> offers;
+  PackedNodes of_unknown_size;                          // written by hand, without a status
+  std::vector<std::shared_ptr<const Resources>> sizes;  // what each node can allocate
   ByName<Domains> topologies;
 
-  Groups all() const;
-  Groups with_label(std::string_view key, std::string_view value) const;
-  // The groups in which some node may meet `requirement`.
-  Groups matching(const Requirement& requirement) const;
+  NodeSet all() const;
+  // Unlimited where the node does not say: for any resource if its size is unknown, and for a missing "pods".
+  Quantity allocatable(NodeNumber node, std::string_view resource) const;
+  // The most that one of `nodes` has.
+  Quantity largest(const NodeSet& nodes, std::string_view resource) const;
+
+  // Each of these narrows `nodes`.
+  void keep_labelled(NodeSet& nodes, std::string_view key, std::string_view value) const;
+  void keep_matching(NodeSet& nodes, const Requirement& requirement) const;
+  // For `matchFields`, which can only test the node's name.
+  void keep_named(NodeSet& nodes, const Requirement& requirement) const;
+  void keep_offering(NodeSet& nodes, std::string_view resource, Quantity amount) const;
 };
 
 }  // namespace usher::model

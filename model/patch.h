@@ -6,11 +6,11 @@
 namespace usher::model {
 
 struct PatchStep {
-  enum class Action { kAddString, kAddEmptyMap, kRemove };
+  enum class Action { kAddString, kAddEmptyMap, kRemove, kAddJson, kReplaceJson, kMove };
 
   Action action = Action::kAddString;
   std::string pointer;
-  std::string value;
+  std::string value;  // a string's content, JSON text, or the pointer that kMove takes from
 };
 
 using Patch = std::vector<PatchStep>;

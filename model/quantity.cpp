@@ -126,4 +126,34 @@ Resources read_resources(const Value& map) {
   return resources;
 }
 
+const Quantity* find_amount(const Resources& resources, std::string_view name) {
+  const auto found = std::ranges::find(resources, name, &Resource::name);
+  return found == resources.end() ? nullptr : &found->amount;
+}
+
+void merge(Resources& resources, std::string_view name, Quantity amount, Merge how) {
+  constexpr std::size_t kMostResources = 64;
+  const auto found = std::ranges::find(resources, name, &Resource::name);
+  if (found == resources.end()) {
+    if (resources.size() < kMostResources) resources.push_back({std::string(name), amount});
+    return;
+  }
+  switch (how) {
+    case Merge::kAdd: found->amount = found->amount + amount; break;
+    case Merge::kLarger: found->amount = std::max(found->amount, amount); break;
+    case Merge::kSmaller: found->amount = std::min(found->amount, amount); break;
+    case Merge::kReplace: found->amount = amount; break;
+    case Merge::kKeep: break;
+  }
+}
+
+void merge(Resources& resources, const Resources& more, Merge how) {
+  for (const Resource& resource : more) merge(resources, resource.name, resource.amount, how);
+}
+
+Resources times(Resources resources, std::int64_t factor) {
+  for (Resource& resource : resources) resource.amount = resource.amount * factor;
+  return resources;
+}
+
 }  // namespace usher::model

@@ -53,6 +53,16 @@ using Resources = std::vector<Resource>;
 
 // Zero for a resource that is not there.
 Quantity amount_of(const Resources& resources, std::string_view name);
+// Null for a resource that is not there.
+const Quantity* find_amount(const Resources& resources, std::string_view name);
+
+// What becomes of a resource that is in both lists.
+enum class Merge { kAdd, kLarger, kSmaller, kKeep, kReplace };
+// Real pods name a handful of resources. Past 64 the rest is left out, which keeps the work linear.
+void merge(Resources& resources, std::string_view name, Quantity amount, Merge how);
+void merge(Resources& resources, const Resources& more, Merge how);
+Resources times(Resources resources, std::int64_t factor);
+
 // From a map such as `requests` or `allocatable`; entries that are no quantity are left out.
 Resources read_resources(const Value& map);
 

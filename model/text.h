@@ -28,7 +28,7 @@ const T* find(const ByName<T>& map, std::string_view name) {
   return found == map.end() ? nullptr : &found->second;
 }
 
-// As ==, but keys of one length seldom end alike, and seeing that takes no call.
+// Same as ==. Compares the last byte first, which usually avoids memcmp.
 inline bool same_text(std::string_view left, std::string_view right) {
   return left.size() == right.size() && (left.empty() || left.back() == right.back()) && left == right;
 }

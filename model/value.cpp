@@ -82,4 +82,11 @@ bool same_data(const Value& left, const Value& right) {
   });
 }
 
+std::vector<std::string> strings_of(const Value& list) {
+  std::vector<std::string> strings;
+  strings.reserve(list.size());
+  for (const Value& item : list.items()) strings.emplace_back(item.text());
+  return strings;
+}
+
 }  // namespace usher::model

@@ -5,6 +5,7 @@
 #include <iterator>
 #include <memory>
 #include <optional>
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -78,6 +79,10 @@ class Value {
   std::size_t size() const { return last_ == nullptr ? 0 : std::size_t{last_->index_} + 1; }
 
   const Value* parent() const { return parent_; }
+  // Whether this is `ancestor`, or is somewhere below it.
+  bool is_within(const Value& ancestor) const {
+    return this == &ancestor || (parent_ != nullptr && parent_->is_within(ancestor));
+  }
   std::string_view key() const { return key_; }
   std::uint32_t index() const { return index_; }
   // Whatever the reader chose to remember about where the value stood.
@@ -145,5 +150,8 @@ inline Value& Document::add(Value* parent, std::string_view key, Type type, std:
 
 // Equal as data: the order of a map's keys does not count.
 bool same_data(const Value& left, const Value& right);
+
+// The text of each item of a list.
+std::vector<std::string> strings_of(const Value& list);
 
 }  // namespace usher::model

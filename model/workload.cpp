@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <unordered_set>
 
-#include "model/keys.h"
-#include "model/pod_counts.h"
+#include "model/adapters/adapter.h"
+#include "model/kueue_treatment.h"
 #include "model/text.h"
 
 namespace usher::model {
@@ -18,11 +18,6 @@ constexpr std::size_t kUsualPodSets = 2;
 
 StringMap string_map(const Value& base, std::string_view via, std::string_view name) {
   return {.base = &base, .via = via, .name = name, .node = &(via.empty() ? base : base[via])[name]};
-}
-
-Metadata metadata_in(const Value& base, std::string_view via, Level level) {
-  return {
-      .level = level, .labels = string_map(base, via, "labels"), .annotations = string_map(base, via, "annotations")};
 }
 
 // Follows a path such as spec.roles[].template, spec.roles[2].template or spec.roles.*.template.
@@ -57,48 +52,27 @@ void select_by(PodSet& pods, const Value& map) {
   }
 }
 
-void read_scheduling(PodSet& pods, const Value& affinity, const Value& tolerations) {
-  select_by(pods, *pods.node_selector.node);
-  select_by(pods, *pods.node_selector.underlay);
-  const Value& required = affinity["nodeAffinity"]["requiredDuringSchedulingIgnoredDuringExecution"];
-  for (const Value& term : required["nodeSelectorTerms"].items()) {
-    AffinityTerm& read = pods.affinity.emplace_back();
-    read.match_fields = &term["matchFields"];
-    for (const Value& expression : term["matchExpressions"].items()) {
-      read.requirements.push_back({read_requirement(expression), &expression});
-    }
-  }
-  pods.tolerations = read_tolerations(tolerations);
-}
-
 PodSet from_template(const Value& pod_template) {
-  const Value& spec = pod_template["spec"];
   PodSet pods{.role = &pod_template,
               .pod_template = &pod_template,
-              .spec = &spec,
+              .spec = &pod_template["spec"],
               .metadata = metadata_in(pod_template, "metadata", Level::kPod),
               .node_selector = string_map(pod_template, "spec", "nodeSelector")};
-  read_scheduling(pods, spec["affinity"], spec["tolerations"]);
+  add_scheduling(pods, *pods.spec);
   return pods;
 }
 
 PodSet from_flat_role(const Value& role) {
   const Value& pod_template = role["template"];
-  const Value& spec = pod_template["spec"];
   PodSet pods{.pod_template = &role,
-              .spec = &spec,
+              .spec = &pod_template["spec"],
+              .spec_overrides = &role,
               .metadata = metadata_in(role, {}, Level::kPod),
               .node_selector = string_map(role, {}, "nodeSelector"),
-              .complete = false};
+              .is_whole_template = false};
   pods.metadata.labels.underlay = &pod_template.at("metadata.labels");
   pods.metadata.annotations.underlay = &pod_template.at("metadata.annotations");
-  // The operator refuses a selector on a role beside one for the whole application, so a patch must go to that one.
-  const bool shares_selector = (*role.parent())["nodeSelector"].size() > 0 && pods.node_selector.node->size() == 0;
-  pods.node_selector.underlay = shares_selector ? &(*role.parent())["nodeSelector"] : &spec["nodeSelector"];
-  pods.patchable = !shares_selector;
-  read_scheduling(pods, role["affinity"].is_set() ? role["affinity"] : spec["affinity"], role["tolerations"]);
-  std::ranges::move(read_tolerations(spec["tolerations"]), std::back_inserter(pods.tolerations));
-  select_by(pods, spec["nodeSelector"]);
+  add_scheduling(pods, role);
   return pods;
 }
 
@@ -111,48 +85,75 @@ std::string_view name_of_role(const TemplateSite& site, const Value& role, std::
 
 class Decoder {
  public:
-  Decoder(Workload& workload, std::span<const Kind> custom_kinds) : workload_(workload), custom_kinds_(custom_kinds) {}
+  Decoder(Workload& workload, const ClusterView& cluster, std::span<const Kind> custom_kinds)
+      : workload_(workload), cluster_(cluster), custom_kinds_(custom_kinds) {}
 
-  void add_pod_sets(const Value& object, const Kind& kind) {
-    const std::string_view object_name = name_in(object["metadata"]);
-    for (const TemplateSite& site : kind.sites) {
-      for_each_at(object, site.role, [&](const Value& role) {
-        const Value& pod_template = role.at(site.pod_template);
-        if (!pod_template.is_object()) return;
-        if (site.shape == TemplateSite::Shape::kWrapped) {
-          if (&object == workload_.object) unwrap(role, pod_template);
-          return;
-        }
-        PodSet pods = site.shape == TemplateSite::Shape::kFlat ? from_flat_role(role) : from_template(pod_template);
-        pods.role = &role;
-        pods.name = name_of_role(site, role, object_name);
-        pods.count = site.count != nullptr      ? site.count(role)
-                     : site.count_field.empty() ? site.default_count
-                                                : count_in(role.at(site.count_field), site.default_count);
-        if (site.shape == TemplateSite::Shape::kOverlay) pods.complete = pods.patchable = false;
-        if (!site.job_metadata.empty()) {
-          // The metadata may be absent, but what holds it is on the way to the pod template.
-          const std::size_t dot = site.job_metadata.rfind('.');
-          const Value& job =
-              dot == std::string::npos ? role : role.at(std::string_view(site.job_metadata).substr(0, dot));
-          pods.job_metadata = metadata_in(job, "metadata", Level::kJobTemplate);
-          workload_.inner_metadata.push_back(pods.job_metadata);
-        }
-        workload_.pod_sets.push_back(std::move(pods));
-      });
-    }
+  void decode() {
+    const Kind& kind = *workload_.kind;
+    if (!kind.wraps_objects()) return add_owner(*workload_.object, kind);
+    for_each_at(*workload_.object, kind.sites.front().role,
+                [&](const Value& component) { unwrap(component, component.at(kind.sites.front().pod_template)); });
   }
 
  private:
+  template <class AddPodSets>
+  void add_owner(const Value& object, const Kind& kind, AddPodSets add_pod_sets) {
+    Owner owner{.kind = &kind, .object = &object, .first_pod_set = workload_.pod_sets.size()};
+    const Description description{workload_, owner, cluster_};
+    add_pod_sets(description);
+    for (PodSet& pods : description.pod_sets()) pods.owner = workload_.owners.size();
+    owner.pod_set_count = description.pod_sets().size();
+    workload_.owners.push_back(owner);
+  }
+
+  void add_owner(const Value& object, const Kind& kind) {
+    add_owner(object, kind, [&](const Description& description) {
+      for (const TemplateSite& site : kind.sites) {
+        for_each_at(object, site.role, [&](const Value& role) { add_pod_set(description.owner, site, role); });
+      }
+      if (kind.adapter != nullptr && kind.adapter->describe != nullptr) kind.adapter->describe(description);
+    });
+  }
+
+  void add_pod_set(const Owner& owner, const TemplateSite& site, const Value& role) {
+    const Value& pod_template = role.at(site.pod_template);
+    if (!pod_template.is_object() || site.shape == TemplateSite::Shape::kWrapped) return;
+    PodSet& pods = workload_.pod_sets.emplace_back(
+        site.shape == TemplateSite::Shape::kFlat ? from_flat_role(role) : from_template(pod_template));
+    pods.site = &site;
+    pods.role = &role;
+    pods.name = name_of_role(site, role, name_in((*owner.object)["metadata"]));
+    pods.count =
+        site.count_field.empty() ? site.default_count : count_in(role.at(site.count_field), site.default_count);
+    pods.least_admitted =
+        workload_.kind->pods_admitted_alone ? std::min<std::int64_t>(pods.count.value_or(1), 1) : pods.count;
+    pods.runs_together = owner.kind->pods_run_together;
+    if (site.shape != TemplateSite::Shape::kOverlay) return;
+    pods.is_whole_template = pods.patchable = false;
+    pods.unknown = {.requests = true, .tolerations = true, .metadata = true};
+  }
+
   void unwrap(const Value& component, const Value& wrapped) {
+    if (!wrapped.is_object()) return;
     const Kind* kind = find_kind(wrapped["apiVersion"].string(), wrapped["kind"].string(), custom_kinds_);
-    if (kind == nullptr || !kind->is("", "Pod")) {
+    if (kind == nullptr || !kind->is_pod()) {
       workload_.inner_metadata.push_back(metadata_in(wrapped, "metadata", Level::kJobTemplate));
     }
-    if (component["podSets"].size() == 0) {
-      if (kind != nullptr) add_pod_sets(wrapped, *kind);
-      return;
+    if (component["podSets"].size() > 0) {
+      add_owner(wrapped, kind != nullptr ? *kind : *workload_.kind, [&](const Description& description) {
+        // The adapter still says where the object names its scheduler and queue.
+        if (kind != nullptr && kind->adapter != nullptr && kind->adapter->describe != nullptr) {
+          kind->adapter->describe(description);
+          workload_.pod_sets.resize(description.owner.first_pod_set);
+        }
+        add_declared_pod_sets(component, wrapped);
+      });
+    } else if (kind != nullptr) {
+      add_owner(wrapped, *kind);
     }
+  }
+
+  void add_declared_pod_sets(const Value& component, const Value& wrapped) {
     // A template is read once, however many declarations point at it.
     std::unordered_set<const Value*> seen;
     for (const Value& declared : component["podSets"].items()) {
@@ -164,41 +165,41 @@ class Decoder {
         if (!seen.insert(&pod_template).second) return;
         PodSet& pods = workload_.pod_sets.emplace_back(from_template(pod_template));
         pods.name = name_in(wrapped["metadata"]);
-        pods.count = count_in(declared["replicas"], 1);
+        pods.count = pods.least_admitted = count_in(declared["replicas"], 1);
       });
     }
   }
 
   Workload& workload_;
+  const ClusterView& cluster_;
   std::span<const Kind> custom_kinds_;
 };
 
-Count least_admitted(const Workload& workload, const PodSet& pods) {
-  if (workload.kind->pods_admitted_alone) return std::min<std::int64_t>(pods.count.value_or(1), 1);
-  if (workload.kind->group != "batch") return pods.count;
-  const Metadata& job = workload.kind->queue_site == QueueSite::kJobTemplate ? pods.job_metadata : workload.metadata;
-  const Count least = parse_integer(job.annotations[keys::kMinParallelism].text());
-  return least && *least > 0 ? std::min(least, pods.count) : pods.count;
-}
-
-// A TrainJob's trainer and its patches for the job "node" describe one pod set. The one with annotations stands for
-// it, with the trainer's requests.
-void count_overlays_once(Workload& workload) {
-  PodSet* counted = nullptr;
-  const Value* trainer = nullptr;
-  for (PodSet& pods : workload.pod_sets) {
-    if (pods.complete || pods.patchable || pods.name != "node") continue;
-    if (trainer == nullptr) trainer = pods.role;
-    pods.least_admitted.reset();
-    if (counted == nullptr || pods.metadata.annotations.node->size() >= counted->metadata.annotations.node->size())
-      counted = &pods;
-  }
-  if (counted == nullptr) return;
-  counted->least_admitted = counted->count;
-  counted->role = trainer;
-}
-
 }  // namespace
+
+Metadata metadata_in(const Value& base, std::string_view via, Level level) {
+  return {
+      .level = level, .labels = string_map(base, via, "labels"), .annotations = string_map(base, via, "annotations")};
+}
+
+void add_scheduling(PodSet& pods, const Value& spec) {
+  select_by(pods, spec["nodeSelector"]);
+  std::ranges::move(read_tolerations(spec["tolerations"]), std::back_inserter(pods.tolerations));
+  if (!pods.affinity.empty()) return;
+  const Value& required = spec["affinity"]["nodeAffinity"]["requiredDuringSchedulingIgnoredDuringExecution"];
+  for (const Value& term : required["nodeSelectorTerms"].items()) {
+    AffinityTerm& read = pods.affinity.emplace_back();
+    read.match_fields = &term["matchFields"];
+    for (const Value& expression : term["matchExpressions"].items()) {
+      read.requirements.push_back({read_requirement(expression), &expression});
+    }
+  }
+}
+
+FieldPath Workload::path_of(const Value& value) const {
+  return FieldPath::of(template_source && value.exists() && !value.is_within(*object) ? *template_source->field : value,
+                       *object);
+}
 
 const Value& StringMap::operator[](std::string_view key) const {
   const Value& own = (*node)[key];
@@ -224,7 +225,7 @@ std::string_view namespace_in(const Value& metadata, std::string_view otherwise)
   return named.empty() ? otherwise : named;
 }
 
-Workload decode(const Value& object, const Kind& kind, std::string_view default_namespace,
+Workload decode(const Value& object, const Kind& kind, std::string_view default_namespace, const ClusterView& cluster,
                 std::span<const Kind> custom_kinds) {
   const Value& metadata = object["metadata"];
   Workload workload{.kind = &kind,
@@ -233,12 +234,9 @@ Workload decode(const Value& object, const Kind& kind, std::string_view default_
                     .namespace_name = namespace_in(metadata, default_namespace),
                     .metadata = metadata_in(object, "metadata", Level::kObject)};
   workload.pod_sets.reserve(kUsualPodSets);
-  Decoder(workload, custom_kinds).add_pod_sets(object, kind);
-  for (PodSet& pods : workload.pod_sets) {
-    pods.least_admitted = least_admitted(workload, pods);
-    if (pods.pod_template == &object) workload.metadata.level = pods.metadata.level = Level::kObjectAndPod;
-  }
-  count_overlays_once(workload);
+  Decoder(workload, cluster, custom_kinds).decode();
+  if (kind.is_pod()) workload.metadata.level = workload.pod_sets.front().metadata.level = Level::kObjectAndPod;
+  apply_kueue_settings(workload, cluster);
   return workload;
 }
 

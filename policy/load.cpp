@@ -80,6 +80,20 @@ const Setting& only_entry(const Setting& map, std::string_view key) {
   return map[key];
 }
 
+model::Policy::Nodes node_settings_of(const Setting& nodes) {
+  nodes.allow_only({"onDemand", "extendedResourceToleration"});
+  model::Policy::Nodes settings;
+  if (const Setting& on_demand = nodes["onDemand"]; on_demand.shape == Setting::Shape::kList) {
+    settings.pools_on_demand = texts_of(on_demand);
+  } else {
+    settings.all_on_demand = on_demand.flag();
+  }
+  if (const Setting& plugin = nodes["extendedResourceToleration"]; plugin.given()) {
+    settings.extended_resource_toleration = plugin.flag();
+  }
+  return settings;
+}
+
 model::TemplateSite site_of(const Setting& pod_set) {
   pod_set.allow_only({"template", "count"});
   const Setting* blamed = &pod_set.required("template");
@@ -125,6 +139,17 @@ void read_custom_kinds(const Setting& kinds, model::Policy& policy) {
   }
 }
 
+void check_required_kinds(const Setting& required, const model::Policy& policy) {
+  std::vector<std::string_view> names;
+  for (const std::span<const model::Kind> kinds : {model::built_in_kinds(), std::span(policy.kinds)}) {
+    for (const model::Kind& kind : kinds) names.emplace_back(kind.name);
+  }
+  for (const Setting& kind : required.children) {
+    if (model::contains(names, kind.scalar)) continue;
+    kind.fail(fmt::format("usher judges no kind {}{}", model::quote(kind.scalar), suggestion(kind.scalar, names)));
+  }
+}
+
 }  // namespace
 
 model::Policy load(std::string_view text, std::string_view file, std::span<const std::string_view> rule_ids) {
@@ -136,12 +161,13 @@ model::Policy load(std::string_view text, std::string_view file, std::span<const
   model::Policy policy;
   read_modes(top, policy);
   read_rule_settings(top, rule_ids, policy);
-  policy.nodes_on_demand = only_entry(top["nodes"], "onDemand").flag();
+  policy.nodes = node_settings_of(top["nodes"]);
   policy.partition_keys = distinct_label_keys(only_entry(top["nodeLabels"], "partitionKeys"), true);
   policy.topology_levels = distinct_label_keys(only_entry(top["topology"], "levels"), false);
   policy.excluded_resource_prefixes = texts_of(only_entry(top["kueue"], "excludeResourcePrefixes"));
   load_queues(top["queues"], policy);
   read_custom_kinds(top["kinds"], policy);
+  check_required_kinds(top["queues"]["required"], policy);
   return policy;
 }
 

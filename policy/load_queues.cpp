@@ -210,7 +210,11 @@ const std::string& label_key_of(const Setting& setting) {
 void load_queues(const Setting& queues, model::Policy& policy) {
   queues.allow_only({"key", "writeTo", "required", "tree", "placement", "overrideSpecified", "yunikorn"});
   read_queue_keys(queues, policy.queues);
-  policy.queues.required = queues["required"].flag();
+  const Setting& required = queues["required"];
+  if (required.shape == Setting::Shape::kList) {
+    for (const Setting& kind : required.items()) policy.queues.required_kinds.push_back(kind.text());
+  }
+  policy.queues.required = required.shape == Setting::Shape::kList ? !required.children.empty() : required.flag();
   queues["yunikorn"].allow_only({"allPods"});
   policy.queues.yunikorn_takes_all_pods = queues["yunikorn"]["allPods"].flag();
 

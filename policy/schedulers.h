@@ -6,6 +6,7 @@
 #include <string_view>
 #include <vector>
 
+#include "model/cluster/scheduler_queues.h"
 #include "model/queue_tree.h"
 #include "model/value.h"
 
@@ -18,16 +19,6 @@ std::shared_ptr<const model::QueueTree> read_yunikorn(std::string_view text, std
 // From processNamespaces and bypassNamespaces, which are comma-separated lists of regular expressions.
 model::YuniKornRule::Matcher read_yunikorn_namespaces(std::string_view process, std::string_view bypass);
 
-// What usher keeps of a Volcano Queue object.
-struct VolcanoQueue {
-  std::string name;
-  std::string parent;
-  std::string state;
-  std::vector<model::QueueQuota> quotas;
-  bool operator==(const VolcanoQueue&) const = default;
-};
-
-VolcanoQueue read_volcano_queue(const model::Value& object);
-std::shared_ptr<const model::QueueTree> volcano_tree(std::span<const VolcanoQueue> queues);
+std::shared_ptr<const model::QueueTree> volcano_tree(std::span<const model::QueueObject> queues);
 
 }  // namespace usher::policy

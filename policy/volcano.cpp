@@ -15,8 +15,8 @@ constexpr int kDeepestVolcanoQueue = 32;
 
 class VolcanoTreeBuilder {
  public:
-  explicit VolcanoTreeBuilder(std::span<const VolcanoQueue> queues) {
-    for (const VolcanoQueue& queue : queues) {
+  explicit VolcanoTreeBuilder(std::span<const model::QueueObject> queues) {
+    for (const model::QueueObject& queue : queues) {
       if (!queue.name.empty()) by_name_[queue.name] = &queue;
     }
     // The scheduler makes these two itself.
@@ -42,7 +42,7 @@ class VolcanoTreeBuilder {
  private:
   void add_children(model::Queue& parent, int depth) {
     if (depth > kDeepestVolcanoQueue) return;
-    for (const VolcanoQueue* child : children_[parent.name]) {
+    for (const model::QueueObject* child : children_[parent.name]) {
       model::Queue* queue = tree_->add(parent, child->name);
       if (queue == nullptr) continue;
       queue->quotas = child->quotas;
@@ -57,30 +57,15 @@ class VolcanoTreeBuilder {
     }
   }
 
-  const VolcanoQueue default_{.name = "default"};
+  const model::QueueObject default_{.name = "default"};
   std::shared_ptr<model::QueueTree> tree_ = std::make_shared<model::QueueTree>();
-  std::map<std::string_view, const VolcanoQueue*> by_name_;
-  std::map<std::string_view, std::vector<const VolcanoQueue*>> children_;
+  std::map<std::string_view, const model::QueueObject*> by_name_;
+  std::map<std::string_view, std::vector<const model::QueueObject*>> children_;
 };
 
 }  // namespace
 
-VolcanoQueue read_volcano_queue(const model::Value& object) {
-  VolcanoQueue queue{std::string(object.at("metadata.name").string()), std::string(object.at("spec.parent").string()),
-                     std::string(object.at("status.state").string())};
-  std::map<std::string_view, model::QueueQuota> quotas;
-  for (const model::Value& entry : object.at("spec.guarantee.resource").members()) {
-    quotas[entry.key()].guaranteed = entry.text();
-  }
-  for (const model::Value& entry : object.at("spec.deserved").members()) quotas[entry.key()].guaranteed = entry.text();
-  for (const model::Value& entry : object.at("spec.capability").members()) quotas[entry.key()].most = entry.text();
-  for (const auto& [resource, quota] : quotas) {
-    queue.quotas.push_back({std::string(resource), quota.guaranteed, quota.most});
-  }
-  return queue;
-}
-
-std::shared_ptr<const model::QueueTree> volcano_tree(std::span<const VolcanoQueue> queues) {
+std::shared_ptr<const model::QueueTree> volcano_tree(std::span<const model::QueueObject> queues) {
   return VolcanoTreeBuilder(queues).build();
 }
 

@@ -1,3 +1,3 @@
-usher_library(server USES model validators policy cluster
+usher_library(server USES model validators policy kube cluster
               LIBRARIES Boost::headers OpenSSL::SSL prometheus-cpp::core Threads::Threads
               ALONE connection.cpp http.cpp server.cpp tls.cpp worker.cpp)

@@ -41,8 +41,8 @@ void Admission::confirmed(cluster::ViewPointer view) {
     view_ = std::move(view);
     return;
   }
-  trust_absence_ = false;
-  state_.report(ErrorReason::kUnconfirmed, "the API server did not say in time whether a missing object exists");
+  view_is_fresh_ = false;
+  state_.report(ErrorReason::kUnconfirmed, "the API server did not confirm in time what a denial rests on");
 }
 
 std::optional<HttpResponse> Admission::attempt(model::JsonReader& reader) {
@@ -101,14 +101,14 @@ std::optional<HttpResponse> Admission::judge(const Review& review) {
 
 model::Decision Admission::decide(const Review& review) const {
   return validators::decide(review.request(webhook_),
-                            {.policy = *policy_, .cluster = *view_, .trust_absence = trust_absence_});
+                            {.policy = *policy_, .cluster = *view_, .view_is_fresh = view_is_fresh_});
 }
 
 // Earlier questions stay on the list, since an answer's view is sure to hold only what it was asked for.
 bool Admission::add_questions(const model::Decision& decision) {
-  if (decision.verdict != model::Verdict::kDeny || !view_->live || !trust_absence_) return false;
+  if (decision.verdict != model::Verdict::kDeny || !view_->live || !view_is_fresh_) return false;
   const std::size_t before = asked_.size();
-  for (const model::ObjectName& name : decision.missing) {
+  for (const model::ObjectName& name : decision.rests_on) {
     if (std::ranges::find(asked_, name) == asked_.end()) asked_.push_back(name);
   }
   return asked_.size() > before;

@@ -13,7 +13,7 @@
 namespace usher::server {
 
 // One call of a webhook, from its body to its response, log line and metrics. It does no I/O: where a denial rests on
-// objects that may have been made a moment ago, its caller asks the API server and lets it try again.
+// cluster objects, its caller reads those again from the API server and lets it try again.
 class Admission {
  public:
   Admission(State& state, Webhook webhook, std::string& body);
@@ -43,7 +43,7 @@ class Admission {
   cluster::ViewPointer view_;
   std::vector<model::ObjectName> asked_;
   int rounds_ = 0;
-  bool trust_absence_ = true;
+  bool view_is_fresh_ = true;
 };
 
 }  // namespace usher::server

@@ -1,13 +1,13 @@
 #include "server/answer.h"
 
 #include <fmt/core.h>
-#include <openssl/evp.h>
 
 #include <algorithm>
 #include <span>
 #include <utility>
 #include <vector>
 
+#include "kube/base64.h"
 #include "model/json.h"
 #include "model/text.h"
 
@@ -74,11 +74,16 @@ std::vector<Cause> causes_of(std::span<const Finding> errors, std::size_t omitte
 
 // kubectl prints only the causes, Helm only the message, and `kubectl get events` only the message's first line.
 void append_status(std::string& out, const Decision& decision, std::span<const Cause> causes) {
+  // kubectl prints the whole patch before the message of an update, so there each cause starts a line.
+  const std::string_view lead =
+      decision.is_update ? " stays as it was, since the change is invalid:\n" : " is invalid: ";
   std::string message = subject_of(decision);
   for (const Cause& cause : causes) {
-    message.append(&cause == causes.data() ? " is invalid: " : "\n").append(cause.field).append(": ") += cause.text;
+    message.append(&cause == causes.data() ? lead : "\n").append(cause.field).append(": ") += cause.text;
   }
-  out += R"(,"status":{"status":"Failure","code":422,"reason":"Invalid","message":)";
+  // `kubectl apply --force` and Flux answer a 422 to an update by deleting the object.
+  out += decision.is_update ? R"(,"status":{"status":"Failure","code":403,"reason":"Forbidden","message":)"
+                            : R"(,"status":{"status":"Failure","code":422,"reason":"Invalid","message":)";
   model::append_json_string(out, message);
   out += R"(,"details":{"kind":)";
   model::append_json_string(out, decision.kind);
@@ -96,28 +101,13 @@ void append_status(std::string& out, const Decision& decision, std::span<const C
   out += "]}}";
 }
 
-// Semicolons part the lines, except where one leads in to what the user is to write.
-std::string on_one_line(std::string_view hint) {
-  const auto is_setting = [](std::string_view line) { return line.find(": ") != std::string_view::npos; };
-  std::string text;
-  std::string_view previous;
-  for (const std::string_view untrimmed : model::split(hint, '\n')) {
-    const std::string_view line = model::trim(untrimmed);
-    if (line.empty()) continue;
-    const bool is_led_in = previous.ends_with(':') || (is_setting(line) && !is_setting(previous));
-    if (!text.empty()) text += is_led_in ? " " : "; ";
-    text += line;
-    previous = line;
-  }
-  return text;
-}
-
 // The API server drops a warning that has a line break.
 std::string warning_of(const Decision& decision, const Finding& finding) {
   const std::string_view outlook = finding.severity == model::Severity::kError ? " would be refused" : "";
   std::string text =
       fmt::format("{}{}: {}: {}", subject_of(decision), outlook, field_of(finding), statement_of(finding));
-  if (!finding.hint.empty()) text.append(" -- hint: ").append(on_one_line(model::shorten(finding.hint, kLongestHint)));
+  if (!finding.hint.empty())
+    text.append(" -- hint: ").append(model::shorten(model::advice_on_one_line(finding), kLongestHint));
   return model::printable(text);
 }
 
@@ -151,11 +141,7 @@ void append_warnings(std::string& out, std::span<const std::string> warnings) {
 }
 
 void append_patch(std::string& out, const model::Patch& patch) {
-  const std::string json = model::to_json(patch);
-  std::vector<unsigned char> base64((json.size() + 2) / 3 * 4 + 1);
-  const int size = EVP_EncodeBlock(base64.data(), reinterpret_cast<const unsigned char*>(json.data()),
-                                   static_cast<int>(json.size()));
-  out.append(R"(,"patchType":"JSONPatch","patch":")").append(base64.begin(), base64.begin() + size) += '"';
+  out.append(R"(,"patchType":"JSONPatch","patch":")").append(kube::encode_base64(model::to_json(patch))) += '"';
 }
 
 std::string open_answer(std::string_view uid, bool allowed) {

@@ -19,11 +19,19 @@ namespace {
 constexpr std::chrono::milliseconds kPollInterval{500};
 
 WatchedFiles watch_policy(const std::string& path, State& state) {
-  return {state, Reloadable::kPolicy, {path}, [&state, path](const std::vector<std::string>& texts) {
-            auto loaded = std::make_shared<const model::Policy>(policy::load(texts[0], path, validators::rule_ids()));
-            state.metrics.expect_requests(loaded->mode);
-            state.policy.set(std::move(loaded));
-          }};
+  return {
+      state,
+      Reloadable::kPolicy,
+      {path},
+      [&state, path, is_first = true](const std::vector<std::string>& texts) mutable {
+        // A slow writer empties the file first, and an empty policy would open every queue.
+        if (!std::exchange(is_first, false) && texts[0].empty()) {
+          throw std::runtime_error(path + " is empty, so the old policy stays; write {} for a policy without settings");
+        }
+        auto loaded = std::make_shared<const model::Policy>(policy::load(texts[0], path, validators::rule_ids()));
+        state.metrics.expect_requests(loaded->mode);
+        state.policy.set(std::move(loaded));
+      }};
 }
 
 void load_certificate(State& state, const std::vector<std::string>& paths, const std::vector<std::string>& texts) {

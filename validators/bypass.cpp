@@ -55,8 +55,7 @@ bool is_controller(const model::User& user, const model::Policy& policy) {
 
 bool has_judged_owner(const model::Value& object, const model::Policy& policy) {
   return std::ranges::any_of(object.at("metadata.ownerReferences").items(), [&](const model::Value& owner) {
-    return owner["controller"].is_true() &&
-           model::find_kind(owner["apiVersion"].string(), owner["kind"].string(), policy.kinds) != nullptr;
+    return model::find_kind(owner["apiVersion"].string(), owner["kind"].string(), policy.kinds) != nullptr;
   });
 }
 

@@ -5,10 +5,10 @@
 #include <optional>
 
 #include "model/text.h"
+#include "validators/advice.h"
 #include "validators/bypass.h"
 #include "validators/judge.h"
 #include "validators/patch/plan.h"
-#include "validators/queue/other_queues.h"
 #include "validators/update.h"
 
 namespace usher::validators {
@@ -21,16 +21,7 @@ model::Mode mode_in(std::string_view namespace_name, const model::Policy& policy
   return policy.mode;
 }
 
-void drop_waived(Judgement& judgement, const Request& request, const model::Policy& policy) {
-  std::map<std::string_view, bool> waived;
-  std::erase_if(judgement.findings, [&](const Finding& finding) {
-    const auto [entry, is_new] = waived.try_emplace(finding.rule);
-    if (is_new) entry->second = is_waived(finding.rule, *request.object, request.stage, policy);
-    return entry->second;
-  });
-}
-
-void give_verdict(Judgement judgement, model::Decision& decision) {
+void give_verdict(const Subject& subject, Judgement judgement, model::Decision& decision) {
   decision.failed_rules = std::move(judgement.failed);
   std::vector<Finding>& findings = judgement.findings;
   if (findings.empty()) return;
@@ -40,14 +31,19 @@ void give_verdict(Judgement judgement, model::Decision& decision) {
   decision.verdict = is_error(findings.front()) ? model::Verdict::kDeny : model::Verdict::kWarn;
   const std::size_t shown = std::min(findings.size(), model::Decision::kMostFindings);
   decision.omitted_findings = judgement.omitted + findings.size() - shown;
-  decision.findings.reserve(shown);
-  for (Finding& finding : findings) {
-    if (is_error(finding) && finding.missing &&
-        std::ranges::find(decision.missing, *finding.missing) == decision.missing.end()) {
-      decision.missing.push_back(*finding.missing);
+  for (const Finding& finding : findings) {
+    if (!is_error(finding)) break;
+    for (const model::ObjectName& name : finding.rests_on) {
+      if (std::ranges::find(decision.rests_on, name) == decision.rests_on.end()) decision.rests_on.push_back(name);
     }
-    if (decision.findings.size() < shown) decision.findings.push_back(std::move(finding));
   }
+  findings.resize(shown);
+  advise(subject, findings);
+  if (Finding& first = findings.front(); subject.stage == Stage::kValidate && is_error(first) &&
+                                         find_rule(first.rule)->rests_on_kueue && !first.rests_on.empty()) {
+    first.hint += "\nif you are changing the queue as well, apply the queue first";
+  }
+  decision.findings = std::move(findings);
 }
 
 std::string full_queue_path(const Subject& subject) {
@@ -68,24 +64,23 @@ model::Decision decide(const Request& request, const Context& context) {
   const std::string_view namespace_name = model::namespace_in(object["metadata"], request.namespace_name);
 
   model::Decision decision{.namespace_name = std::string(namespace_name), .mode = mode_in(namespace_name, policy)};
+  decision.is_update = request.operation == Operation::kUpdate;
   if (kind == nullptr) return decision;
   decision.kind = kind->name;
   decision.name = model::name_in(object["metadata"]);
   if (!request.object->is_object() || passes_unjudged(request, namespace_name, policy)) return decision;
   decision.judged = true;
 
-  const model::Workload workload = model::decode(object, *kind, namespace_name, policy.kinds);
+  const model::Workload workload = model::decode(object, *kind, namespace_name, context.cluster, policy.kinds);
   std::optional<model::Workload> before;
   if (request.operation == Operation::kUpdate && request.old_object->is_object()) {
-    before = model::decode(*request.old_object, *kind, namespace_name, policy.kinds);
+    before = model::decode(*request.old_object, *kind, namespace_name, context.cluster, policy.kinds);
   }
   const Subject subject(workload, request, context, before ? standing_queue(workload, *before, policy) : "");
 
   Judgement judgement = judge(subject);
-  drop_waived(judgement, request, policy);
   if (before) forgive_old_findings(judgement, subject, *before, request);
-  suggest_other_queues(subject, judgement);
-  give_verdict(std::move(judgement), decision);
+  give_verdict(subject, std::move(judgement), decision);
   decision.queue = full_queue_path(subject);
 
   if ((request.stage == Stage::kFile || request.stage == Stage::kMutate) && !decision.refuses()) {

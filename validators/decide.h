@@ -13,7 +13,7 @@ model::Decision decide(const Request& request, const Context& context);
 model::Severity grade_file_finding(const model::Finding& finding, const model::Value& object,
                                    const model::Policy& policy);
 
-// Whether the object's controlling owner is of a kind that usher judges in its place.
+// Whether the object has an owner of a kind that usher judges in its place.
 bool has_judged_owner(const model::Value& object, const model::Policy& policy);
 
 }  // namespace usher::validators

@@ -1,9 +1,12 @@
 #include "validators/judge.h"
 
 #include <algorithm>
-#include <exception>
+#include <map>
+
+#include <fmt/format.h>
 
 #include "model/keys.h"
+#include "model/release.h"
 #include "model/text.h"
 
 namespace usher::validators {
@@ -19,6 +22,65 @@ void drop_echoes(std::vector<Finding>& findings) {
   std::erase_if(findings, [&](const Finding& finding) {
     return finding.rule == "structure/invalid-value" && std::ranges::find(explained, finding.path) != explained.end();
   });
+}
+
+// The first finding speaks for the second, and each of its remedies mends both places.
+void absorb(Finding& first, Finding& second) {
+  if (first.path == second.path) return;
+  for (model::Remedy& remedy : first.remedies) {
+    const auto same = std::ranges::find(second.remedies, remedy.text, &model::Remedy::text);
+    if (same == second.remedies.end()) continue;
+    for (model::FieldEdit& edit : same->edits) {
+      if (remedy.edits.empty() || edit != remedy.edits.front()) remedy.edits.push_back(std::move(edit));
+    }
+  }
+  ++first.more_places;
+}
+
+// `usher fix` repairs each place by itself, so findings with a sure remedy stay apart.
+void merge_by_cause(std::vector<Finding>& findings) {
+  if (findings.size() < 2) return;
+  std::map<std::pair<std::string, model::Severity>, std::size_t> first_with;
+  std::vector<Finding> merged;
+  for (Finding& finding : findings) {
+    const auto [first, is_new] = first_with.try_emplace(
+        {finding.cause.empty() ? finding.message : finding.cause, finding.severity}, merged.size());
+    if (is_new || model::sure_remedy(finding) != nullptr) {
+      merged.push_back(std::move(finding));
+    } else {
+      absorb(merged[first->second], finding);
+    }
+  }
+  for (Finding& finding : merged) {
+    if (finding.more_places == 0) continue;
+    finding.message += fmt::format(" (and in {})", model::count_of(finding.more_places, "more place"));
+  }
+  findings = std::move(merged);
+}
+
+// Helm applies a Job before the queue beside it, so a release would never get past a verdict on its own objects.
+// A stored object has had its time: whatever came with it is there by now.
+void allow_for_release(const Subject& subject, const Rule& rule, Finding& finding) {
+  if (finding.severity != model::Severity::kError || rule.guards_access || subject.stage == Stage::kStored) return;
+  const model::Release release = model::Release::read((*subject.workload.object)["metadata"]);
+  if (!release.marked) return;
+  const auto is_own = [&](const model::ObjectName& name) { return subject.cluster.is_part_of(name, release); };
+  if (!finding.only_absence && std::ranges::none_of(finding.rests_on, is_own)) return;
+  finding.severity = model::Severity::kWarning;
+  finding.message += finding.only_absence ? "; the workload waits unless the same release brings it"
+                                          : "; the workload waits unless the same release changes that";
+}
+
+void grade(const Subject& subject, const Rule& rule, const model::Severity* configured, Finding& finding) {
+  finding.rule = rule.id;
+  if (rule.rests_on_kueue) {
+    const std::vector<model::ObjectName> behind = objects_behind(subject.kueue(), subject.workload.namespace_name);
+    finding.rests_on.insert(finding.rests_on.begin(), behind.begin(), behind.end());
+  }
+  if (!finding.rests_on.empty()) allow_for_release(subject, rule, finding);
+  if (configured != nullptr) finding.severity = *configured;
+  if (subject.context.view_is_fresh || finding.rests_on.empty()) return;
+  finding.severity = finding.only_absence ? model::Severity::kOff : model::Severity::kWarning;
 }
 
 }  // namespace
@@ -52,11 +114,12 @@ Judgement judge(const Subject& subject, std::span<const Rule* const> rules) {
       judgement.failed.push_back(rule->id);
       continue;
     }
+    if (report.findings().empty() || is_waived(rule->id, *subject.workload.object, subject.stage, subject.policy))
+      continue;
+    merge_by_cause(report.findings());
     for (Finding& finding : report.findings()) {
-      if (finding.only_absence && !subject.context.trust_absence) continue;
-      finding.rule = rule->id;
-      if (severity != nullptr) finding.severity = *severity;
-      judgement.findings.push_back(std::move(finding));
+      grade(subject, *rule, severity, finding);
+      if (finding.severity != model::Severity::kOff) judgement.findings.push_back(std::move(finding));
     }
     judgement.omitted += report.omitted();
     if (report.omitted() > 0) judgement.overflowed.push_back(rule->id);

@@ -5,7 +5,7 @@
 #include <string_view>
 #include <vector>
 
-#include "validators/report.h"
+#include "model/report.h"
 #include "validators/rule.h"
 #include "validators/subject.h"
 
@@ -19,7 +19,7 @@ struct Judgement {
   std::vector<std::string_view> failed;
 };
 
-// Runs the rules of the subject's stage, with the policy's severities.
+// Runs the rules of the subject's stage that are not waived, with the policy's severities.
 Judgement judge(const Subject& subject, std::span<const Rule* const> rules = all_rules());
 
 // What the policy sets for this rule or its family, if anything.

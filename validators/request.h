@@ -31,8 +31,8 @@ struct Request {
 struct Context {
   const model::Policy& policy;
   const model::ClusterView& cluster;
-  // False after the API server was asked about Decision::missing and did not answer: absence then proves nothing.
-  bool trust_absence = true;
+  // False after the API server was asked about Decision::rests_on and did not answer. The view then denies nothing.
+  bool view_is_fresh = true;
 };
 
 }  // namespace usher::validators

@@ -4,12 +4,13 @@
 #include <string_view>
 #include <vector>
 
-#include "model/finding.h"
+#include "model/report.h"
 
 namespace usher::validators {
 
 class Subject;
-class Report;
+using model::Finding;
+using model::Report;
 
 // What a rule needs besides the object. Without it, the rule is silent.
 enum class Needs { kNothing, kFile, kPolicy, kPolicyOrCluster, kCluster, kNodes };
@@ -32,6 +33,8 @@ struct Rule {
   bool precedes_validation = false;
   // Another Kueue queue might take the workload as it is.
   bool depends_on_queue = false;
+  // Its findings follow from the Kueue objects behind the workload's queue.
+  bool rests_on_kueue = false;
   std::string_view summary;
   std::string_view explanation;
   Example example;

@@ -4,18 +4,6 @@
 #include "validators/label/node_match.h"
 
 namespace usher::validators {
-namespace {
-
-const model::Resources& default_requests(const model::ClusterView& cluster, std::string_view namespace_name) {
-  static const model::Resources none;
-  // A LimitRange may ask for next to nothing of these. Of other resources, a container requests its limit.
-  static const model::Resources least{{"cpu"}, {"memory"}, {"ephemeral-storage"}};
-  if (cluster.limit_ranges_unknown) return least;
-  const model::Resources* defaults = model::find(cluster.default_requests, namespace_name);
-  return defaults == nullptr ? none : *defaults;
-}
-
-}  // namespace
 
 Subject::Subject(const model::Workload& judged, const Request& request, const Context& around,
                  std::string_view recorded)
@@ -24,21 +12,15 @@ Subject::Subject(const model::Workload& judged, const Request& request, const Co
       policy(around.policy),
       cluster(around.cluster),
       stage(request.stage),
+      user(request.user),
       recorded_queue(recorded),
-      user_(request.user),
       pod_facts_(judged.pod_sets.size()) {
   all_metadata_.reserve(1 + workload.inner_metadata.size() + workload.pod_sets.size());
   all_metadata_.push_back(&workload.metadata);
   for (const model::Metadata& metadata : workload.inner_metadata) all_metadata_.push_back(&metadata);
   for (const model::PodSet& pods : workload.pod_sets) {
-    if (pods.pod_template != workload.object) all_metadata_.push_back(&pods.metadata);
+    if (pods.pod_template != workload.object && !pods.is_implied) all_metadata_.push_back(&pods.metadata);
   }
-}
-
-Subject Subject::in_kueue_queue(std::string_view name) const {
-  Subject trial(workload, {.stage = stage, .user = user_}, context, recorded_queue);
-  trial.kueue_ = follow_kueue_chain(workload, cluster, stage, name);
-  return trial;
 }
 
 Subject::PodFacts& Subject::facts_of(const model::PodSet& pods) const {
@@ -46,7 +28,7 @@ Subject::PodFacts& Subject::facts_of(const model::PodSet& pods) const {
 }
 
 const std::vector<Placement>& Subject::placements() const {
-  if (!placements_) placements_ = place(workload, user_, context, recorded_queue);
+  if (!placements_) placements_ = place(workload, user, context, recorded_queue);
   return *placements_;
 }
 
@@ -71,7 +53,7 @@ const KueueChain& Subject::kueue() const {
 }
 
 bool Subject::judges_nodes() const {
-  if (cluster.nodes == nullptr || policy.nodes_on_demand) return false;
+  if (cluster.nodes == nullptr || policy.nodes.all_on_demand) return false;
   const model::ClusterQueue* queue = kueue().cluster_queue;
   return queue == nullptr || (!queue->nodes_come_later && !queue->runs_elsewhere);
 }
@@ -98,14 +80,45 @@ const TopologyRequest& Subject::topology_request(const model::PodSet& pods) cons
   return known ? *known : known.emplace(read_topology_request(pods));
 }
 
-const model::Resources& Subject::requests(const model::PodSet& pods) const {
-  auto& known = facts_of(pods).requests;
-  return known ? *known : known.emplace(model::pod_requests(pods, default_requests(cluster, workload.namespace_name)));
+const model::RuntimeClass* Subject::runtime_class(const model::PodSet& pods) const {
+  const std::string_view name = pods.setting("runtimeClassName").string();
+  return name.empty() ? nullptr : known<model::RuntimeClass>().find(name);
 }
 
-const model::NodeIndex::Groups& Subject::selected_nodes(const model::PodSet& pods) const {
-  auto& known = facts_of(pods).selected_nodes;
-  return known ? *known : known.emplace(selected_groups(*cluster.nodes, pods, label_request(pods)));
+const model::Resources& Subject::default_requests() const {
+  if (default_requests_) return *default_requests_;
+  model::Resources& defaults = default_requests_.emplace();
+  const auto ranges = known<model::LimitRange>();
+  // An unread LimitRange may ask for next to nothing of these. Of other resources, a container requests its limit.
+  if (!ranges && cluster.live) defaults = {{"cpu"}, {"memory"}, {"ephemeral-storage"}};
+  for (const auto& [name, range] : ranges.all()) {
+    for (const model::LimitRange::Item& item : range->items)
+      merge(defaults, item.default_requests, model::Merge::kSmaller);
+  }
+  return defaults;
+}
+
+model::Resources Subject::requests_of(const model::PodSet& pods, model::CountedBy counted_by) const {
+  model::Resources total = model::pod_requests(pods, default_requests(), counted_by);
+  const model::RuntimeClass* runtime = runtime_class(pods);
+  if (runtime != nullptr && (*pods.spec)["overhead"].size() == 0) merge(total, runtime->overhead, model::Merge::kAdd);
+  return total;
+}
+
+const model::Resources& Subject::requests(const model::PodSet& pods) const {
+  auto& requests = facts_of(pods).requests;
+  return requests ? *requests : requests.emplace(requests_of(pods, model::CountedBy::kKueue));
+}
+
+const model::Resources& Subject::scheduler_requests(const model::PodSet& pods) const {
+  if (default_requests().empty() && !pods.scheduler_requests) return requests(pods);
+  auto& requests = facts_of(pods).scheduler_requests;
+  return requests ? *requests : requests.emplace(requests_of(pods, model::CountedBy::kScheduler));
+}
+
+const model::NodeSet& Subject::selected_nodes(const model::PodSet& pods) const {
+  auto& nodes = facts_of(pods).selected_nodes;
+  return nodes ? *nodes : nodes.emplace(nodes_selected_by(*cluster.nodes, pods, label_request(pods)));
 }
 
 }  // namespace usher::validators

@@ -1,9 +1,10 @@
 #pragma once
 
 #include <optional>
-#include <string_view>
 #include <vector>
 
+#include "model/cluster/pod_references.h"
+#include "model/pod_requests.h"
 #include "model/workload.h"
 #include "validators/label/label_request.h"
 #include "validators/queue/flavor_options.h"
@@ -20,34 +21,49 @@ class Subject {
  public:
   Subject(const model::Workload& judged, const Request& request, const Context& around, std::string_view recorded = {});
 
-  // The same workload, had it named this LocalQueue.
-  Subject in_kueue_queue(std::string_view name) const;
-
   const model::Workload& workload;
   const Context& context;
   const model::Policy& policy;
   const model::ClusterView& cluster;
   const Stage stage;
+  const model::User* const user;  // null if unknown
   // The full path that usher gave this object earlier, if that still stands.
   const std::string_view recorded_queue;
 
+  // The records of a collection, in the workload's namespace if the kind has namespaces.
+  template <class T>
+  model::Known<T> known() const {
+    return cluster.get<T>(workload.namespace_name);
+  }
+  template <class T>
+  model::ObjectName name_of(std::string_view name = {}) const {
+    return model::object_name<T>(name, workload.namespace_name);
+  }
+
   // The object's own, then those of Job templates and wrapped objects, then the pods'.
   const std::vector<const model::Metadata*>& all_metadata() const { return all_metadata_; }
+
   const std::vector<Placement>& placements() const;
   // The workload's queue in the policy's tree, or null.
   const Placement* policy_queue() const;
   // The same, or the pod set's own where each names one.
   const Placement* policy_queue(const model::PodSet& pods) const;
+
   const KueueChain& kueue() const;
   // Whether the nodes that usher knows are the ones on which the workload must run.
   bool judges_nodes() const;
   const FlavorOptions& flavor_options() const;
   const LabelExpression& outer_label_expression() const;
+
   const LabelRequest& label_request(const model::PodSet& pods) const;
   const TopologyRequest& topology_request(const model::PodSet& pods) const;
+  // Null if the pods name none, or it is not known.
+  const model::RuntimeClass* runtime_class(const model::PodSet& pods) const;
+  // What one pod requests as Kueue counts it, and as the scheduler and a ResourceQuota do.
   const model::Resources& requests(const model::PodSet& pods) const;
-  // The groups of nodes that the pod set's selectors leave. The cluster's nodes must be known.
-  const model::NodeIndex::Groups& selected_nodes(const model::PodSet& pods) const;
+  const model::Resources& scheduler_requests(const model::PodSet& pods) const;
+  // The nodes that the pod set's selectors leave. The cluster's nodes must be known.
+  const model::NodeSet& selected_nodes(const model::PodSet& pods) const;
 
  private:
   struct PodFacts {
@@ -55,18 +71,20 @@ class Subject {
     std::optional<LabelRequest> label_request;
     std::optional<TopologyRequest> topology_request;
     std::optional<model::Resources> requests;
-    std::optional<model::NodeIndex::Groups> selected_nodes;
+    std::optional<model::Resources> scheduler_requests;
+    std::optional<model::NodeSet> selected_nodes;
   };
-
   PodFacts& facts_of(const model::PodSet& pods) const;
+  const model::Resources& default_requests() const;
+  model::Resources requests_of(const model::PodSet& pods, model::CountedBy counted_by) const;
 
-  const model::User* user_;
   std::vector<const model::Metadata*> all_metadata_;
   mutable std::optional<std::vector<Placement>> placements_;
   mutable std::optional<const Placement*> policy_queue_;
   mutable std::optional<KueueChain> kueue_;
   mutable std::optional<FlavorOptions> flavor_options_;
   mutable std::optional<LabelExpression> outer_label_expression_;
+  mutable std::optional<model::Resources> default_requests_;
   mutable std::vector<PodFacts> pod_facts_;
 };
 

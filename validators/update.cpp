@@ -6,6 +6,7 @@
 #include <string>
 
 #include "model/keys.h"
+#include "model/pod_requests.h"
 
 namespace usher::validators {
 namespace {
@@ -96,7 +97,7 @@ void forgive_old_findings(Judgement& judgement, const Subject& now, const model:
   const auto remember = [&](const model::Workload& workload) {
     const Judgement old = judge(Subject(workload, request, now.context, standing_queue(before, before, now.policy)));
     std::map<std::string, int> found;
-    for (const Finding& finding : old.findings) ++found[identity_of(finding)];
+    for (const Finding& finding : old.findings) found[identity_of(finding)] += 1 + finding.more_places;
     for (const auto& [identity, count] : found) old_findings[identity] = std::max(old_findings[identity], count);
     past_counting.insert(old.overflowed.begin(), old.overflowed.end());
     past_counting.insert(old.failed.begin(), old.failed.end());
@@ -108,7 +109,7 @@ void forgive_old_findings(Judgement& judgement, const Subject& now, const model:
   for (Finding& finding : judgement.findings) {
     if (finding.grows_with_request && grew) continue;
     const bool unknowable = past_counting.contains(finding.rule) && !find_rule(finding.rule)->guards_access;
-    if (old_findings[identity_of(finding)]-- <= 0 && !unknowable) continue;
+    if ((old_findings[identity_of(finding)] -= 1 + finding.more_places) < 0 && !unknowable) continue;
     finding.severity = finding.severity == model::Severity::kError ? model::Severity::kWarning : model::Severity::kOff;
   }
   std::erase_if(judgement.findings, [](const Finding& finding) { return finding.severity == model::Severity::kOff; });

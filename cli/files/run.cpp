@@ -13,6 +13,7 @@
 #include <thread>
 
 #include "manifest/encoding.h"
+#include "model/names.h"
 #include "model/text.h"
 #include "validators/decide.h"
 #include "validators/rule.h"
@@ -36,6 +37,7 @@ struct Job {
   std::string output;
   std::string failure;
   std::vector<model::Document> cluster_objects;
+  std::set<std::string> namespaces;
 
   // Nothing for a file that was found in a folder and has nothing to do with Kubernetes.
   std::optional<std::string_view> text() {
@@ -83,21 +85,24 @@ model::Policy policy_without_ignored(const Flags& flags) {
 }
 
 // A queue may be defined in one of the files, and used in another.
-cluster::ViewPointer view_with_files(const Inputs& inputs, std::vector<Job>& jobs) {
-  if (inputs.cluster.files.empty() && !inputs.cluster.live) return load_view(inputs);
+LoadedView view_with_files(const Inputs& inputs, std::vector<Job>& jobs) {
+  if (inputs.cluster.files.empty() && !reads_live(inputs)) return load_view(inputs);
   on_all_cores(jobs, [](Job& job) {
     const auto collect = [&](const model::Value& object) {
       if (describes_cluster(object)) job.cluster_objects.emplace_back().copy(nullptr, {}, object);
+      const std::string_view namespace_name = object.at("metadata.namespace").string();
+      if (model::dns_label_error(namespace_name).empty()) job.namespaces.emplace(namespace_name);
       return model::Decision();
     };
     const auto silent = [](const model::Finding&, const model::Value&) { return model::Severity::kOff; };
     if (const auto text = job.text()) manifest::check(*text, {collect, silent});
   });
-  std::vector<const model::Value*> objects;
+  Extras extras{.with_names = true};
   for (const Job& job : jobs) {
-    for (const model::Document& object : job.cluster_objects) objects.push_back(&object.root());
+    for (const model::Document& object : job.cluster_objects) extras.objects.push_back(&object.root());
+    extras.namespaces.insert(job.namespaces.begin(), job.namespaces.end());
   }
-  return load_view(inputs, objects);
+  return load_view(inputs, extras);
 }
 
 bool takes_colour(std::FILE* stream) {
@@ -112,7 +117,7 @@ void put_bytes(std::FILE* stream, std::string_view bytes) {
   static_cast<void>(std::fwrite(bytes.data(), 1, bytes.size(), stream));
 }
 
-Exit print_results(std::vector<Job>& jobs, const Flags& flags, std::FILE* report_to, bool written) {
+Exit print_results(std::vector<Job>& jobs, const Flags& flags, std::FILE* report_to, const report::Options& options) {
   std::vector<report::File> files;
   bool failed = false;
   for (Job& job : jobs) {
@@ -127,7 +132,7 @@ Exit print_results(std::vector<Job>& jobs, const Flags& flags, std::FILE* report
       report_to == stderr && flags.format == "text" && totals.errors + totals.warnings + totals.repaired == 0;
   if (!quiet && (!failed || !files.empty())) {
     static_cast<void>(std::fflush(stdout));
-    put_bytes(report_to, report_writers().at(flags.format)(files, {takes_colour(report_to), flags.strict, written}));
+    put_bytes(report_to, report_writers().at(flags.format)(files, options));
   }
   if (failed) return Exit::kFailure;
   return totals.errors > 0 || (flags.strict && totals.warnings > 0) ? Exit::kFindings : Exit::kClean;
@@ -159,12 +164,12 @@ Exit run(const Flags& flags, const Work& work, std::FILE* report_to, bool writte
   const model::Policy policy = policy_without_ignored(flags);
   std::vector<Job> jobs;
   for (Path& path : expand(flags.paths)) jobs.push_back({std::move(path)});
-  const cluster::ViewPointer view = view_with_files(flags.inputs, jobs);
+  const LoadedView loaded = view_with_files(flags.inputs, jobs);
   const std::optional<model::User> user = user_of(flags.inputs);
   const std::string namespace_name = namespace_of(flags.inputs);
   const auto judge = [&](const model::Value& object) {
     return validators::decide({.object = &object, .namespace_name = namespace_name, .user = user ? &*user : nullptr},
-                              {policy, *view});
+                              {policy, *loaded.view});
   };
   const auto grade = [&](const model::Finding& finding, const model::Value& object) {
     return validators::grade_file_finding(finding, object, policy);
@@ -182,7 +187,7 @@ Exit run(const Flags& flags, const Work& work, std::FILE* report_to, bool writte
     job.decoded.reset();
   });
 
-  return print_results(jobs, flags, report_to, written);
+  return print_results(jobs, flags, report_to, {takes_colour(report_to), flags.strict, written, loaded.unread});
 }
 
 }  // namespace usher::cli::files

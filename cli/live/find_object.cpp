@@ -86,8 +86,7 @@ std::string Found::title() const {
 }
 
 const model::Kind& kueue_workload_kind() {
-  static const model::Kind kind{
-      .group = std::string(cluster::kKueueGroup), .name = "Workload", .resource = "workloads"};
+  static const model::Kind kind{.group = std::string(model::kKueueGroup), .name = "Workload", .resource = "workloads"};
   return kind;
 }
 

@@ -11,7 +11,8 @@ Json json_of(const model::Decision& decision, const model::Kind& kind) {
                         {"severity", model::name_of(finding.severity)},
                         {"path", finding.path.text()},
                         {"message", finding.message},
-                        {"hint", finding.hint}});
+                        {"hint", finding.hint},
+                        {"remedies", remedies_json(finding)}});
   }
   return {{"group", kind.group},
           {"kind", kind.name},
@@ -25,7 +26,7 @@ Json json_of(const model::Decision& decision, const model::Kind& kind) {
 Json json_of(std::span<const cluster::Gap> gaps) {
   Json list = Json::array();
   for (const cluster::Gap& gap : gaps) {
-    if (!gap.absent()) list.push_back({{"resource", gap.resource}, {"cause", gap.cause}});
+    if (gap.matters()) list.push_back({{"resource", gap.resource}, {"cause", gap.cause}});
   }
   return list;
 }

@@ -27,10 +27,17 @@ Progress::~Progress() {
 }
 
 void print_gaps(std::span<const cluster::Gap> gaps) {
+  std::vector<std::string_view> refused;
   for (const cluster::Gap& gap : gaps) {
-    if (gap.absent()) continue;
-    fmt::print(stderr, "usher: going on without {}: {}\n", model::printable(gap.resource), model::printable(gap.cause));
+    if (gap.status == kube::kForbidden) {
+      refused.emplace_back(gap.resource);
+    } else if (gap.matters()) {
+      fmt::print(stderr, "usher: going on without {}: {}\n", model::printable(gap.resource),
+                 model::printable(gap.cause));
+    }
   }
+  if (refused.empty()) return;
+  fmt::print(stderr, "usher: going on without what you may not read: {}\n", model::list_of(refused, refused.size()));
 }
 
 }  // namespace usher::cli::live

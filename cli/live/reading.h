@@ -19,7 +19,8 @@ class Progress {
   cluster::Reader& reader_;
 };
 
-// Names what could not be read, and why. A CRD that is not installed is not worth a line.
+// Names all that the user may not read in one line, and gives any other gap its cause. A CRD that is not installed is
+// not worth a word.
 void print_gaps(std::span<const cluster::Gap> gaps);
 
 }  // namespace usher::cli::live

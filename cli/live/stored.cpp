@@ -17,6 +17,10 @@ std::vector<const model::Kind*> judged_kinds(const model::Policy& policy) {
   return kinds;
 }
 
+bool is_system_namespace(std::string_view name) {
+  return name == "kube-system" || name == "openshift" || name.starts_with("openshift-");
+}
+
 bool is_finished(const model::Value& object) {
   constexpr auto kEnds =
       std::to_array<std::string_view>({"complete", "completed", "succeeded", "failed", "terminated"});

@@ -15,6 +15,9 @@ namespace usher::cli::live {
 // The built-in kinds, then the policy's.
 std::vector<const model::Kind*> judged_kinds(const model::Policy& policy);
 
+// Whether the chart keeps this namespace from the webhook by default.
+bool is_system_namespace(std::string_view name);
+
 // Whether the work has ended for good, in any kind's words.
 bool is_finished(const model::Value& object);
 

@@ -41,12 +41,10 @@ class KueueLister {
   explicit KueueLister(const model::ClusterView& cluster) : cluster_(cluster) {}
 
   Listing list() {
-    if (cluster_.cluster_queues) {
-      for (const auto& [name, queue] : *cluster_.cluster_queues) add_cluster_queue(name, queue);
-    }
-    if (cluster_.local_queues) {
-      for (const auto& [namespace_name, queues] : *cluster_.local_queues) {
-        for (const auto& [name, queue] : queues) add_local_queue(namespace_name, name, queue);
+    for (const auto& [name, queue] : cluster_.get<model::ClusterQueue>().all()) add_cluster_queue(name, *queue);
+    for (const std::string_view namespace_name : cluster_.namespaces_with(model::LocalQueue::kCollection)) {
+      for (const auto& [name, queue] : cluster_.get<model::LocalQueue>(namespace_name).all()) {
+        add_local_queue(namespace_name, name, *queue);
       }
     }
     for (auto& entry : sorted_) listing_.queues.push_back(std::move(entry.second));
@@ -65,13 +63,13 @@ class KueueLister {
     return listed;
   }
 
-  void add_cluster_queue(const std::string& name, const model::ClusterQueue& queue) {
+  void add_cluster_queue(std::string_view name, const model::ClusterQueue& queue) {
     std::vector<std::string> names;
     for (const std::string& cohort : queue.cohorts) {
       names.push_back(cohort);
       entry(names, "Cohort");
     }
-    names.push_back(name);
+    names.emplace_back(name);
     ListedQueue& listed = entry(names, "ClusterQueue");
     if (queue.on_hold) listed.state = "on hold";
     for (const model::ResourceGroup& group : queue.resource_groups) {
@@ -85,22 +83,25 @@ class KueueLister {
       listed.quotas.push_back(
           {quotas.flavor, {quota.resource, quota.nominal.text(), bounded ? quota.most.text() : ""}});
     }
-    if (!cluster_.flavors) return;
-    const auto* flavor = model::find(*cluster_.flavors, quotas.flavor);
+    const auto flavors = cluster_.get<model::ResourceFlavor>();
+    const auto topologies = cluster_.get<model::Topology>();
+    if (!flavors) return;
+    const auto* flavor = flavors.find(quotas.flavor);
     if (flavor == nullptr) return note_missing("ClusterQueue " + listed.name, "ResourceFlavor", quotas.flavor);
     for (const auto& [key, value] : flavor->node_labels) add_once(listed.node_labels, fmt::format("{}={}", key, value));
-    if (flavor->topology.empty() || !cluster_.topologies) return;
-    const auto* topology = model::find(*cluster_.topologies, flavor->topology);
+    if (flavor->topology.empty() || !topologies) return;
+    const auto* topology = topologies.find(flavor->topology);
     if (topology == nullptr) return note_missing("ClusterQueue " + listed.name, "Topology", flavor->topology);
     for (const std::string& level : topology->levels) add_once(listed.topology_levels, level);
   }
 
-  void add_local_queue(const std::string& namespace_name, const std::string& name, const model::LocalQueue& queue) {
-    const auto* above = cluster_.cluster_queues ? model::find(*cluster_.cluster_queues, queue.cluster_queue) : nullptr;
+  void add_local_queue(std::string_view namespace_name, std::string_view name, const model::LocalQueue& queue) {
+    const auto cluster_queues = cluster_.get<model::ClusterQueue>();
+    const auto* above = cluster_queues.find(queue.cluster_queue);
     std::vector<std::string> names = above == nullptr ? std::vector<std::string>() : above->cohorts;
     names.push_back(queue.cluster_queue);
     const std::string qualified = fmt::format("{}/{}", namespace_name, name);
-    if (above == nullptr) entry(names, "ClusterQueue").state = cluster_.cluster_queues ? "missing" : "unknown";
+    if (above == nullptr) entry(names, "ClusterQueue").state = cluster_queues ? "missing" : "unknown";
     names.push_back(qualified);
     ListedQueue& listed = entry(names, "LocalQueue");
     listed.path = validators::kueue_path(above == nullptr ? model::ClusterQueue() : *above, queue.cluster_queue, name);

@@ -28,7 +28,7 @@ Resolution in_tree(std::string_view source, trees::Question question, const Reso
   }
   resolution.path = std::move(placement.path);
   resolution.message = std::move(placement.message);
-  resolution.hint = std::move(placement.hint);
+  resolution.hint = std::move(placement.hint.text);
   return resolution;
 }
 
@@ -57,8 +57,9 @@ class KueueWalk {
       resolution_ = {
           "kueue", resolution_.steps, Result::kUndetermined, {}, "there is none, so Kueue leaves the workload alone"};
     }
-    if (local == nullptr || !cluster_.cluster_queues) return resolution_;
-    const model::ClusterQueue* queue = model::find(*cluster_.cluster_queues, local->cluster_queue);
+    const auto cluster_queues = cluster_.get<model::ClusterQueue>();
+    if (local == nullptr || !cluster_queues) return resolution_;
+    const model::ClusterQueue* queue = cluster_queues.find(local->cluster_queue);
     if (queue == nullptr) {
       refuse_missing("ClusterQueue", local->cluster_queue);
       return resolution_;
@@ -92,17 +93,13 @@ class KueueWalk {
   }
 
   const model::LocalQueue* local_queue(std::string_view name) {
-    const auto* queues = model::find(*cluster_.local_queues, namespace_name_);
-    if (const auto* local = queues == nullptr ? nullptr : model::find(*queues, name)) {
+    const auto queues = cluster_.get<model::LocalQueue>(namespace_name_);
+    if (const auto* local = queues.find(name)) {
       step(fmt::format("the LocalQueue {}/{} leads to the ClusterQueue {}", namespace_name_, name,
                        local->cluster_queue));
       return local;
     }
-    std::vector<std::string_view> names;
-    if (queues != nullptr) {
-      for (const auto& entry : *queues) names.emplace_back(entry.first);
-    }
-    std::ranges::sort(names);
+    const std::vector<std::string_view> names = queues.names();
     const std::vector<std::string_view> nearest = model::nearest_names(name, names);
     refuse(fmt::format("namespace {} has no LocalQueue {}", model::quote(namespace_name_), model::quote(name)),
            names.empty() ? "it has none at all; --namespace chooses another"
@@ -111,11 +108,12 @@ class KueueWalk {
   }
 
   void check_namespace(const model::ClusterQueue& queue) {
-    const model::Labels* labels = model::find(cluster_.namespaces, namespace_name_);
     const auto& selector = queue.namespace_selector;
-    if (selector && (selector->empty() || (labels != nullptr && model::matches(*selector, *labels)))) {
+    const std::optional<bool> selects =
+        selector ? model::selects_namespace(*selector, namespace_name_, cluster_) : false;
+    if (selects == true) {
       step(fmt::format("it takes work from namespace {}", namespace_name_));
-    } else if (selector && labels == nullptr) {
+    } else if (!selects) {
       step(fmt::format("whether it takes work from namespace {} depends on that namespace's labels", namespace_name_));
       resolution_.result = Result::kUndetermined;
     } else {
@@ -125,11 +123,13 @@ class KueueWalk {
   }
 
   void check_flavor(const std::string& name) {
-    if (!cluster_.flavors) return;
-    const model::ResourceFlavor* flavor = model::find(*cluster_.flavors, name);
+    const auto flavors = cluster_.get<model::ResourceFlavor>();
+    const auto topologies = cluster_.get<model::Topology>();
+    if (!flavors) return;
+    const model::ResourceFlavor* flavor = flavors.find(name);
     if (flavor == nullptr) return refuse_missing("ResourceFlavor", name);
-    if (flavor->topology.empty() || !cluster_.topologies) return step("it has the flavor " + name);
-    const model::Topology* topology = model::find(*cluster_.topologies, flavor->topology);
+    if (flavor->topology.empty() || !topologies) return step("it has the flavor " + name);
+    const model::Topology* topology = topologies.find(flavor->topology);
     if (topology == nullptr) return refuse_missing("Topology", flavor->topology);
     step(fmt::format("it has the flavor {}, with the levels {}", name, fmt::join(topology->levels, " > ")));
   }
@@ -156,7 +156,8 @@ std::vector<Resolution> resolve_name(std::string_view name, const model::User* u
   if (context.policy.queues.tree) {
     resolutions.push_back(in_policy(context.policy, question(trees::Source::kPolicy, {})));
   }
-  if (cluster.local_queues && !cluster.local_queues->empty()) {
+  if (cluster.get<model::LocalQueue>(namespace_name) &&
+      !cluster.namespaces_with(model::LocalQueue::kCollection).empty()) {
     resolutions.push_back(KueueWalk(cluster, namespace_name).run(name));
   }
   if (cluster.yunikorn) {

@@ -1,6 +1,7 @@
 #include <nlohmann/json.hpp>
 
 #include "cli/json.h"
+#include "cli/live/json.h"
 #include "cli/report/report.h"
 
 namespace usher::cli::report {
@@ -16,6 +17,7 @@ Json finding_json(const File& file, const manifest::Problem& problem) {
   json["path"] = problem.finding.path.text();
   json["message"] = problem.finding.message;
   json["hint"] = full_hint(problem);
+  json["remedies"] = remedies_json(problem.finding);
   json["fixable"] = problem.repairable;
   if (!problem.helm_source.empty()) json["source"] = problem.helm_source;
   return json;
@@ -38,7 +40,7 @@ Json object_json(const File& file, const manifest::JudgedObject& object) {
 
 }  // namespace
 
-std::string as_json(std::span<const File> files, const Options& /*options*/) {
+std::string as_json(std::span<const File> files, const Options& options) {
   Json findings = Json::array();
   Json objects = Json::array();
   Json repaired = Json::array();
@@ -49,6 +51,7 @@ std::string as_json(std::span<const File> files, const Options& /*options*/) {
   }
   // An ordered object copies its members when it grows, so they are filled in afterwards.
   Json json{{"findings", nullptr}, {"objects", nullptr}};
+  if (options.unread) json["unread"] = live::json_of(*options.unread);
   if (!repaired.empty()) json["repaired"] = std::move(repaired);
   json["findings"] = std::move(findings);
   json["objects"] = std::move(objects);

@@ -6,6 +6,7 @@
 #include <string_view>
 #include <vector>
 
+#include "cluster/gap.h"
 #include "manifest/examine.h"
 
 namespace usher::cli::report {
@@ -19,8 +20,9 @@ struct File {
 
 struct Options {
   bool colour = false;
-  bool strict = false;  // warnings fail too
-  bool written = true;  // false if the repairs were only shown
+  bool strict = false;                              // warnings fail too
+  bool written = true;                              // false if the repairs were only shown
+  std::optional<std::vector<cluster::Gap>> unread;  // of a live cluster
 };
 
 struct Totals {

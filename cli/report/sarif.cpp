@@ -31,6 +31,20 @@ Json sarif_rule(const validators::Rule& rule) {
   return json;
 }
 
+Json sarif_fix(const File& file, const manifest::Problem& problem) {
+  Json change;
+  change["artifactLocation"]["uri"] = uri_of_path(file.name);
+  for (const auto& [from, to, text] : problem.replacements) {
+    const Json region{
+        {"startLine", from.line}, {"startColumn", from.column}, {"endLine", to.line}, {"endColumn", to.column}};
+    change["replacements"].push_back({{"deletedRegion", region}, {"insertedContent", {{"text", text}}}});
+  }
+  Json fix;
+  fix["description"]["text"] = problem.finding.hint.empty() ? problem.finding.message : problem.finding.hint;
+  fix["artifactChanges"].push_back(std::move(change));
+  return fix;
+}
+
 Json sarif_result(const File& file, const manifest::Problem& problem) {
   Json location;
   location["physicalLocation"]["artifactLocation"]["uri"] = uri_of_path(file.name);
@@ -43,6 +57,7 @@ Json sarif_result(const File& file, const manifest::Problem& problem) {
   json["level"] = model::name_of(problem.finding.severity);
   json["message"]["text"] = full_message(problem);
   json["locations"].push_back(std::move(location));
+  if (!problem.replacements.empty()) json["fixes"].push_back(sarif_fix(file, problem));
   return json;
 }
 

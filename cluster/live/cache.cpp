@@ -6,25 +6,25 @@
 #include <utility>
 
 #include "cluster/heap.h"
+#include "model/cluster/yunikorn_config.h"
 
 namespace usher::cluster {
 namespace {
 
-// Whether an index made for one layout would mislead a rule that reads the other's Topologies.
-bool levels_differ(const NodeLayout& indexed, const NodeLayout& current) {
-  return std::ranges::any_of(current.topology_levels, [&](const auto& topology) {
-    const auto found = indexed.topology_levels.find(topology.first);
-    return found != indexed.topology_levels.end() && found->second != topology.second;
-  });
-}
+constexpr const Collection& kNodes = NodeRecord::kCollection;
 
 }  // namespace
 
-Cache::Cache(Timing timing, WatchLog log)
-    : timing_(timing), log_(std::move(log)), settle_by_(Clock::now() + timing.settle) {
+Cache::Cache(Timing timing, const SourceOptions& options)
+    : timing_(timing),
+      log_(options.log),
+      kueue_config_map_(options.kueue_config_map),
+      settle_by_(Clock::now() + timing.settle) {
   store_.set_live();
   view_ = store_.view(nullptr);
-  for (const CollectionInfo& collection : collections()) health_[collection.id].problem = "not listed yet";
+  for (const Collection* collection : collections()) {
+    if (!collection->names_only) health_[collection].problem = "not listed yet";
+  }
   publish_status();
   view_maker_ = std::jthread([this](const std::stop_token& stop) { make_views(stop); });
   index_maker_ = std::jthread([this](const std::stop_token& stop) { make_indexes(stop); });
@@ -40,12 +40,12 @@ std::vector<ResourceStatus> Cache::status() const {
   return status_;
 }
 
-void Cache::list_begins(Collection collection) {
+void Cache::list_begins(const Collection& collection) {
   const std::lock_guard lock(mutex_);
   store_.mark(collection);
 }
 
-void Cache::list_ends(Collection collection) {
+void Cache::list_ends(const Collection& collection) {
   {
     const std::lock_guard lock(mutex_);
     if (store_.sweep(collection)) note_change(collection);
@@ -53,28 +53,28 @@ void Cache::list_ends(Collection collection) {
   return_free_memory();
 }
 
-void Cache::put(Collection collection, const model::Value& object) {
+void Cache::put(const Collection& collection, const model::Value& object) {
   const std::lock_guard lock(mutex_);
   if (store_.put(collection, object)) note_change(collection);
 }
 
-void Cache::erase(Collection collection, const model::Value& object) {
+void Cache::erase(const Collection& collection, const model::Value& object) {
   const std::lock_guard lock(mutex_);
-  if (store_.erase(collection, Store::key_of(collection, object))) note_change(collection);
+  if (store_.erase(Store::name_of(collection, object))) note_change(collection);
 }
 
-void Cache::watching(Collection collection, const std::string& version) {
+void Cache::watching(const Collection& collection, const std::string& version) {
   const std::lock_guard lock(mutex_);
-  Health& health = health_[collection];
+  Health& health = health_.at(&collection);
   if (health.problem.empty()) return;
   health = {.heard = true, .version = version};
   tell(collection, fmt::format("watching {}", version));
   set_known(collection, true);
 }
 
-void Cache::failed(Collection collection, kube::WatchFailure fault, const std::string& cause) {
+void Cache::failed(const Collection& collection, kube::WatchFailure fault, const std::string& cause) {
   const std::lock_guard lock(mutex_);
-  Health& health = health_[collection];
+  Health& health = health_.at(&collection);
   if (health.fault != fault) tell(collection, fault == kube::WatchFailure::kAbsent ? "not installed" : cause);
   if (!health.fault) health.stale_at = Clock::now() + timing_.stale;
   health.heard = true;
@@ -84,30 +84,56 @@ void Cache::failed(Collection collection, kube::WatchFailure fault, const std::s
   set_known(collection, fault == kube::WatchFailure::kBroken && store_.known(collection));
 }
 
-bool Cache::contains(Collection collection, const std::string& key) const {
+std::size_t Cache::count(const model::ObjectName& name) const {
   const std::lock_guard lock(mutex_);
-  return store_.contains(collection, key);
+  return store_.stored(name).size();
 }
 
-std::string Cache::served_version(Collection collection) const {
+std::string Cache::served_version(const Collection& collection) const {
   const std::lock_guard lock(mutex_);
-  return health_[collection].version;
+  return health_.at(&collection).version;
 }
 
-void Cache::put_provisional(Collection collection, const model::Value& object) {
-  const std::lock_guard lock(mutex_);
-  provisional_.push_back({collection, Store::key_of(collection, object), Clock::now() + timing_.provisional});
-  if (store_.put_provisional(collection, object)) note_change(collection);
-}
-
-ViewPointer Cache::fresh_view() {
+ViewPointer Cache::view_with(std::vector<FreshRead>& reads) {
   const std::lock_guard lock(mutex_);
   if (view_outdated_) publish();
-  return view();
+  Store current = store_.fork();
+  for (FreshRead& read : reads) {
+    const Collection& collection = *read.name.collection;
+    std::vector<model::ObjectName> gone = current.stored(read.name);
+    bool changed = false;
+    for (const model::Document& object : read.objects) {
+      changed = current.put(collection, object.root()) || changed;
+      std::erase(gone, Store::name_of(collection, object.root()));
+    }
+    for (const model::ObjectName& name : gone) changed = current.erase(name) || changed;
+    read.agrees_with_watch = !changed;
+  }
+  if (std::ranges::all_of(reads, &FreshRead::agrees_with_watch)) return view();
+  return current.view(index_for(current.node_layout()));
 }
 
-void Cache::tell(Collection collection, std::string_view event) {
-  if (log_) log_(info(collection).name, event);
+// An index made for other levels of a Topology would mislead the rules.
+std::shared_ptr<const model::NodeIndex> Cache::index_for(const NodeLayout& layout) const {
+  const auto differs = [&](const auto& topology) {
+    const auto found = indexed_layout_.find(topology.first);
+    return found != indexed_layout_.end() && found->second != topology.second;
+  };
+  return std::ranges::any_of(layout, differs) ? nullptr : index_;
+}
+
+void Cache::check_kueue_config() {
+  const Collection& config = model::KueueSettings::kCollection;
+  const bool lacks_it = store_.known(model::ClusterQueue::kCollection) && health_.at(&config).heard &&
+                        view()->kueue_settings() == nullptr;
+  if (std::exchange(lacks_kueue_config_, lacks_it) || !lacks_it) return;
+  tell(config, fmt::format("Kueue's CRDs exist, but its ConfigMap {} is not found: if Kueue has another name or "
+                           "namespace, set the chart's cluster.kueueConfigMap",
+                           kueue_config_map_));
+}
+
+void Cache::tell(const Collection& collection, std::string_view event) {
+  if (log_) log_(collection.name, event);
 }
 
 void Cache::wake_threads() {
@@ -115,8 +141,8 @@ void Cache::wake_threads() {
   wake_.notify_all();
 }
 
-void Cache::note_change(Collection collection) {
-  if (collection == Collection::kNodes) {
+void Cache::note_change(const Collection& collection) {
+  if (&collection == &kNodes) {
     want_index(timing_.nodes_quiet);
   } else if (!std::exchange(view_outdated_, true)) {
     wake_threads();
@@ -130,9 +156,9 @@ void Cache::want_index(Clock::duration quiet) {
   if (index_at_ < before) wake_threads();
 }
 
-void Cache::set_known(Collection collection, bool known) {
+void Cache::set_known(const Collection& collection, bool known) {
   if (store_.set_known(collection, known)) {
-    if (collection == Collection::kNodes) {
+    if (&collection == &kNodes) {
       index_ = nullptr;
       want_index({});
     }
@@ -144,53 +170,49 @@ void Cache::set_known(Collection collection, bool known) {
 // Returns the next time at which something expires.
 Clock::time_point Cache::expire(Clock::time_point now) {
   Clock::time_point next = kNever;
-  for (const CollectionInfo& collection : collections()) {
-    const Health& health = health_[collection.id];
-    if (!store_.known(collection.id)) continue;
+  for (const auto& [collection, health] : health_) {
+    if (!store_.known(*collection)) continue;
     if (now < health.stale_at) {
       next = std::min(next, health.stale_at);
       continue;
     }
-    tell(collection.id, fmt::format("too old to trust, so the rules that need it are silent: {}", health.problem));
-    set_known(collection.id, false);
+    tell(*collection, fmt::format("too old to trust, so the rules that need it are silent: {}", health.problem));
+    set_known(*collection, false);
   }
-  for (; !provisional_.empty() && provisional_.front().until <= now; provisional_.pop_front()) {
-    const Provisional& object = provisional_.front();
-    if (store_.drop_provisional(object.collection, object.key)) note_change(object.collection);
-  }
-  return provisional_.empty() ? next : std::min(next, provisional_.front().until);
+  return next;
 }
 
 void Cache::publish() {
   const Clock::time_point began = Clock::now();
   if (NodeLayout layout = store_.node_layout(); layout != layout_) {
     layout_ = std::move(layout);
-    if (store_.known(Collection::kNodes) && !store_.empty(Collection::kNodes)) want_index(timing_.layout_quiet);
+    if (store_.known(kNodes)) want_index(timing_.layout_quiet);
   }
-  ViewPointer view = store_.view(levels_differ(indexed_layout_, layout_) ? nullptr : index_);
+  ViewPointer view = store_.view(index_for(layout_));
   if (const std::string& problem = store_.yunikorn_problem(); problem != yunikorn_problem_) {
     yunikorn_problem_ = problem;
-    if (!problem.empty()) tell(Collection::kYuniKornConfigs, problem);
+    if (!problem.empty()) tell(model::YuniKornConfigs::kCollection, problem);
   }
   view_outdated_ = false;
-  // A raised quota may be followed at once by its job, so a change shows as soon as a fifth of one core allows.
-  next_view_ = began + 5 * (Clock::now() - began);
+  // Spend at most a fifth of a core on making views.
+  next_view_ = began + std::max<Clock::duration>(5 * (Clock::now() - began), timing_.between_views);
   {
     const std::lock_guard lock(published_mutex_);
     view_.swap(view);
   }
   ++rebuilds_;
+  check_kueue_config();
   publish_status();
 }
 
 void Cache::publish_status() {
   std::vector<ResourceStatus> status;
-  for (const CollectionInfo& collection : collections()) {
-    const Health& health = health_[collection.id];
-    ResourceStatus& entry = status.emplace_back(
-        ResourceStatus{collection.name, store_.known(collection.id), health.problem, health.absent});
-    if (collection.id == Collection::kYuniKornConfigs && !yunikorn_problem_.empty()) {
-      entry = {collection.name, false, yunikorn_problem_};
+  for (const Collection* collection : collections()) {
+    if (collection->names_only) continue;
+    const Health& health = health_.at(collection);
+    status.push_back({collection->name, store_.known(*collection), health.problem, health.absent});
+    if (collection == &model::YuniKornConfigs::kCollection && !yunikorn_problem_.empty()) {
+      status.back() = {collection->name, false, yunikorn_problem_};
     }
   }
   const std::lock_guard lock(published_mutex_);
@@ -209,9 +231,8 @@ void Cache::make_views(const std::stop_token& stop) {
       publish_status();
     }
     if (!settled_) {
-      const bool all_heard = std::ranges::all_of(collections(), [&](const auto& c) { return health_[c.id].heard; });
-      const bool indexed = !store_.known(Collection::kNodes) || store_.empty(Collection::kNodes) ||
-                           (indexed_once_ && indexed_layout_ == layout_);
+      const bool all_heard = std::ranges::all_of(health_, [](const auto& entry) { return entry.second.heard; });
+      const bool indexed = !store_.known(kNodes) || (indexed_once_ && indexed_layout_ == layout_);
       settled_ = (all_heard && indexed && !view_outdated_) || now >= settle_by_;
       if (!settled_) next = std::min(next, settle_by_);
     }
@@ -231,11 +252,9 @@ void Cache::make_indexes(const std::stop_token& stop) {
     NodeLayout layout = store_.node_layout();
     lock.unlock();
     std::shared_ptr<const model::NodeIndex> index = index_nodes(nodes, layout);
-    const bool too_varied = !index && !nodes.empty();
     nodes.clear();
     lock.lock();
 
-    if (too_varied) tell(Collection::kNodes, "their taints differ too much to index, so the rules on nodes are silent");
     indexed_once_ = true;
     indexed_layout_ = std::move(layout);
     index_.swap(index);

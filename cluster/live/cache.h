@@ -2,7 +2,7 @@
 
 #include <atomic>
 #include <condition_variable>
-#include <deque>
+#include <map>
 #include <mutex>
 #include <optional>
 #include <string>
@@ -15,30 +15,36 @@
 
 namespace usher::cluster {
 
+// What the API server has just said about the objects that a name stands for.
+struct FreshRead {
+  model::ObjectName name;
+  std::vector<model::Document> objects;
+  bool agrees_with_watch = false;
+};
+
 // What the watches have seen, and the views that are made of it. Any thread may call it. One thread of its own makes
 // views and another indexes nodes, so that a large cluster does not hold up a change to a queue.
 class Cache {
  public:
-  Cache(Timing timing, WatchLog log);
+  Cache(Timing timing, const SourceOptions& options);
 
   ViewPointer view() const;
   bool settled() const { return settled_; }
   std::vector<ResourceStatus> status() const;
   std::uint64_t rebuilds() const { return rebuilds_; }
 
-  void list_begins(Collection collection);
-  void list_ends(Collection collection);
-  void put(Collection collection, const model::Value& object);
-  void erase(Collection collection, const model::Value& object);
-  void watching(Collection collection, const std::string& version);
-  void failed(Collection collection, kube::WatchFailure fault, const std::string& cause);
+  void list_begins(const Collection& collection);
+  void list_ends(const Collection& collection);
+  void put(const Collection& collection, const model::Value& object);
+  void erase(const Collection& collection, const model::Value& object);
+  void watching(const Collection& collection, const std::string& version);
+  void failed(const Collection& collection, kube::WatchFailure fault, const std::string& cause);
 
-  bool contains(Collection collection, const std::string& key) const;
+  std::size_t count(const model::ObjectName& name) const;
   // Empty until the collection has been watched.
-  std::string served_version(Collection collection) const;
-  void put_provisional(Collection collection, const model::Value& object);
-  // A view with each change so far, except to nodes.
-  ViewPointer fresh_view();
+  std::string served_version(const Collection& collection) const;
+  // A view with each change so far, except to nodes, and with `reads` on top. The cache itself waits for its watches.
+  ViewPointer view_with(std::vector<FreshRead>& reads);
 
  private:
   static constexpr Clock::time_point kNever = Clock::time_point::max();
@@ -52,35 +58,32 @@ class Cache {
     std::string problem;
   };
 
-  struct Provisional {
-    Collection collection;
-    std::string key;
-    Clock::time_point until;
-  };
-
   void make_views(const std::stop_token& stop);
   void make_indexes(const std::stop_token& stop);
 
   // These need `mutex_` held.
   void wake_threads();
-  void note_change(Collection collection);
+  void note_change(const Collection& collection);
   void want_index(Clock::duration quiet);
-  void set_known(Collection collection, bool known);
+  void set_known(const Collection& collection, bool known);
   Clock::time_point expire(Clock::time_point now);
   void publish();
   void publish_status();
-  void tell(Collection collection, std::string_view event);
+  std::shared_ptr<const model::NodeIndex> index_for(const NodeLayout& layout) const;
+  void check_kueue_config();
+  void tell(const Collection& collection, std::string_view event);
 
   const Timing timing_;
   const WatchLog log_;
+  const std::string kueue_config_map_;
   const Clock::time_point settle_by_;
 
   mutable std::mutex mutex_;
   std::condition_variable_any wake_;
   std::uint64_t wakes_ = 0;
   Store store_;
-  PerCollection<Health> health_;
-  std::deque<Provisional> provisional_;
+  std::map<const Collection*, Health> health_;  // of those that are watched
+  bool lacks_kueue_config_ = false;
   std::string yunikorn_problem_;
   bool view_outdated_ = false;
   Clock::time_point next_view_;

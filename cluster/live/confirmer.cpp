@@ -1,5 +1,7 @@
 #include "cluster/live/confirmer.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <utility>
 
@@ -12,23 +14,12 @@ namespace {
 
 constexpr int kConfirmWorkers = 4;
 
-Collection collection_holding(model::ObjectName::Kind kind) {
-  using Kind = model::ObjectName::Kind;
-  switch (kind) {
-    case Kind::kLocalQueue: return Collection::kLocalQueues;
-    case Kind::kClusterQueue: return Collection::kClusterQueues;
-    case Kind::kCohort: return Collection::kCohorts;
-    case Kind::kResourceFlavor: return Collection::kFlavors;
-    case Kind::kTopology: return Collection::kTopologies;
-    case Kind::kVolcanoQueue: break;
-  }
-  return Collection::kVolcanoQueues;
-}
+constexpr Clock::duration kRequestCost = Clock::duration(std::chrono::seconds(1)) / Confirmer::kRequestsPerSecond;
 
 }  // namespace
 
-Confirmer::Confirmer(kube::Client& client, Cache& cache, Clock::duration timeout)
-    : client_(client), cache_(cache), timeout_(timeout) {
+Confirmer::Confirmer(kube::Client& client, Cache& cache, SourceOptions options, Clock::duration timeout)
+    : client_(client), cache_(cache), options_(std::move(options)), timeout_(timeout) {
   for (int i = 0; i < kConfirmWorkers; ++i) workers_.emplace_back([this](const std::stop_token& stop) { work(stop); });
 }
 
@@ -38,15 +29,15 @@ Confirmer::~Confirmer() {
   for (const Question& question : waiting_) question.done(nullptr);
 }
 
-void Confirmer::confirm(std::vector<model::ObjectName> missing, std::function<void(ViewPointer)> done) {
+void Confirmer::confirm(std::vector<model::ObjectName> names, std::function<void(ViewPointer)> done) {
   std::unique_lock lock(mutex_);
-  if (missing.size() > kMostObjects || waiting_.size() >= kMostWaiting) {
+  if (names.size() > kMostObjects || waiting_.size() >= kMostWaiting) {
     lock.unlock();
     done(nullptr);
     return;
   }
   // Questions are taken in order, so none waits for a worker past its own deadline.
-  waiting_.push_back({std::move(missing), std::move(done), Clock::now() + timeout_});
+  waiting_.push_back({std::move(names), std::move(done), Clock::now() + timeout_});
   asked_.notify_one();
 }
 
@@ -64,41 +55,67 @@ void Confirmer::work(const std::stop_token& stop) {
 
 ViewPointer Confirmer::answer(kube::Session& session, const Question& question) {
   try {
-    const auto is_told = [&](const model::ObjectName& object) { return look_up(session, object, question.deadline); };
-    return std::ranges::all_of(question.missing, is_told) ? cache_.fresh_view() : nullptr;
+    std::vector<FreshRead> reads;
+    for (const model::ObjectName& name : question.names) {
+      if (needs_reading(name)) reads.push_back(read(session, name, question.deadline));
+    }
+    ViewPointer view = cache_.view_with(reads);
+    remember_agreements(reads);
+    return view;
   } catch (const std::exception&) {
     return nullptr;
   }
 }
 
-bool Confirmer::look_up(kube::Session& session, const model::ObjectName& object, Clock::time_point deadline) {
-  const Collection collection = collection_holding(object.kind);
-  if (cache_.contains(collection, Store::key_of(collection, object.namespace_name, object.name))) return true;
+bool Confirmer::needs_reading(const model::ObjectName& name) {
+  if (name.name.empty() && cache_.count(name) > kLongestList) return false;
   // No object has such a name, and ".." must not reach a path.
-  if (!model::dns_subdomain_error(object.name).empty()) return true;
+  if (!name.name.empty() && !model::dns_subdomain_error(name.name).empty()) return false;
 
-  const std::string version = cache_.served_version(collection);
-  if (version.empty() || Clock::now() >= deadline || !may_request()) return false;
-  kube::Query query = query_for(collection, {});
-  if (collection == Collection::kLocalQueues) {
-    if (!model::dns_subdomain_error(object.namespace_name).empty()) return false;
-    query.namespace_name = object.namespace_name;
+  // A flood of denials must not use up the rate, or the rest of it would be admitted.
+  const std::lock_guard lock(mutex_);
+  const Clock::time_point now = Clock::now();
+  while (!agreed_.empty() && agreed_.front().first < now - std::chrono::seconds(1)) agreed_.pop_front();
+  const bool is_flood = paid_until_ > now + (kBurst / 2 * kRequestCost);
+  return !is_flood || std::ranges::none_of(agreed_, [&](const auto& entry) { return entry.second == name; });
+}
+
+void Confirmer::remember_agreements(const std::vector<FreshRead>& reads) {
+  const std::lock_guard lock(mutex_);
+  for (const FreshRead& read : reads) {
+    const bool is_absence = !read.name.name.empty() && read.objects.empty();
+    if (read.agrees_with_watch && !is_absence) agreed_.emplace_back(Clock::now(), read.name);
+  }
+}
+
+FreshRead Confirmer::read(kube::Session& session, const model::ObjectName& name, Clock::time_point deadline) {
+  const std::string version = cache_.served_version(*name.collection);
+  if (version.empty() || Clock::now() >= deadline || !may_request()) throw kube::Error("not asked");
+  kube::Query query = query_for(*name.collection, options_);
+  if (name.collection->scope == Collection::Scope::kNamespace) {
+    if (!model::dns_subdomain_error(name.namespace_name).empty()) throw kube::Error("no such namespace");
+    query.namespace_name = name.namespace_name;
+  }
+  FreshRead fresh{name};
+  const auto keep = [&](const model::Value& object) { fresh.objects.emplace_back().copy(nullptr, {}, object); };
+  if (name.name.empty()) {
+    const std::string target = fmt::format("{}limit={}", query.target(version), 2 * kLongestList);
+    if (!kube::read_page(session.get(target, deadline), keep).next.empty()) throw kube::Error("the list is too long");
+    return fresh;
   }
   try {
-    cache_.put_provisional(collection,
-                           model::parse_json(session.get(query.path(version, object.name), deadline)).root());
+    fresh.objects.push_back(model::parse_json(session.get(query.path(version, name.name), deadline)));
   } catch (const kube::ApiError& error) {
-    return error.object_missing;
+    if (!error.object_missing) throw;
   }
-  return true;
+  return fresh;
 }
 
 bool Confirmer::may_request() {
-  constexpr Clock::duration kCost = Clock::duration(std::chrono::seconds(1)) / kRequestsPerSecond;
   const std::lock_guard lock(mutex_);
   const Clock::time_point now = Clock::now();
-  const Clock::time_point paid_until = std::max(paid_until_, now) + kCost;
-  if (paid_until > now + kBurst * kCost) return false;
+  const Clock::time_point paid_until = std::max(paid_until_, now) + kRequestCost;
+  if (paid_until > now + kBurst * kRequestCost) return false;
   paid_until_ = paid_until;
   return true;
 }

@@ -12,40 +12,47 @@
 
 namespace usher::cluster {
 
-// Source::confirm() for a live cluster: asks the API server for objects that no watch has reported yet.
+// Source::confirm() for a live cluster: reads objects from the API server, whose watches may lag.
 class Confirmer {
  public:
-  static constexpr std::size_t kMostObjects = 16;  // in one question
+  static constexpr std::size_t kMostObjects = 32;  // in one question
+  // A longer list costs the API server too much, so there the watch is trusted.
+  static constexpr std::size_t kLongestList = 200;
   static constexpr std::size_t kMostWaiting = 256;
   static constexpr int kRequestsPerSecond = 100;
   static constexpr int kBurst = 200;
 
-  Confirmer(kube::Client& client, Cache& cache, Clock::duration timeout);
+  Confirmer(kube::Client& client, Cache& cache, SourceOptions options, Clock::duration timeout);
   ~Confirmer();
 
-  void confirm(std::vector<model::ObjectName> missing, std::function<void(ViewPointer)> done);
+  void confirm(std::vector<model::ObjectName> names, std::function<void(ViewPointer)> done);
 
  private:
   struct Question {
-    std::vector<model::ObjectName> missing;
+    std::vector<model::ObjectName> names;
     std::function<void(ViewPointer)> done;
     Clock::time_point deadline;
   };
 
   void work(const std::stop_token& stop);
   ViewPointer answer(kube::Session& session, const Question& question);
-  // False if it could not be told whether the object exists.
-  bool look_up(kube::Session& session, const model::ObjectName& object, Clock::time_point deadline);
+  // Throws if no answer came.
+  FreshRead read(kube::Session& session, const model::ObjectName& name, Clock::time_point deadline);
+  bool needs_reading(const model::ObjectName& name);
+  void remember_agreements(const std::vector<FreshRead>& reads);
   bool may_request();
 
   kube::Client& client_;
   Cache& cache_;
+  const SourceOptions options_;
   const Clock::duration timeout_;
 
   std::mutex mutex_;
   std::condition_variable_any asked_;
   std::deque<Question> waiting_;
   Clock::time_point paid_until_;  // when the requests so far would have ended at the steady rate
+  // Objects that the API server gave as the watch has them, within the last second.
+  std::deque<std::pair<Clock::time_point, model::ObjectName>> agreed_;
   std::vector<std::jthread> workers_;
 };
 

@@ -12,16 +12,16 @@ using kube::Clock;
 struct Timing {
   using Milliseconds = std::chrono::milliseconds;
 
-  kube::Backoff backoff;
+  kube::WatchPace watch;
   Milliseconds settle{10'000};  // the longest that readiness waits for the first lists
   Milliseconds stale{30'000};   // how long what a broken watch last saw is trusted
 
-  Milliseconds layout_quiet{50};      // flavors and topologies come several at a time
+  Milliseconds between_views{20};
+  Milliseconds layout_quiet{50};      // topologies come several at a time
   Milliseconds nodes_quiet{1'000};    // a burst of node changes is over after this pause
   Milliseconds nodes_latest{10'000};  // or is taken as far as it got
 
   Milliseconds confirm{800};
-  Milliseconds provisional{10'000};  // how long a watch has to report an object that confirm() found
 };
 
 }  // namespace usher::cluster

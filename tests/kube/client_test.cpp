@@ -1,5 +1,6 @@
 #include "kube/client.h"
 
+#include "kube/base64.h"
 #include "kube/error.h"
 #include "tests/kube/mock_server.h"
 #include "tests/kube/scratch.h"
@@ -85,6 +86,33 @@ TEST_CASE("a proxy is asked for a tunnel, and sees no token in the clear", "[cli
   kube::Client client(config);
   CHECK_FALSE(mentions(kube::Session(client).get("/a"), "secret"));
   CHECK(server.targets() == std::vector<std::string>{config.server.authority(), "/a"});
+}
+
+TEST_CASE("a read is tried again where client-go would", "[client]") {
+  const auto [status, header, requests] = GENERATE(table<int, std::string, std::size_t>(
+      {{429, "", 3}, {503, "Retry-After: 0\r\n", 3}, {0, "", 3}, {500, "", 1}, {403, "Retry-After: 0\r\n", 1}}));
+  std::atomic<int> seen = 0;
+  const MockServer server([&, status = status, header = header](const Exchange& exchange) {
+    if (++seen > 2) return exchange.respond(200, "well");
+    status == 0 ? exchange.cut() : exchange.respond(status, "", header);
+  });
+  kube::Client client(server.config());
+  kube::Session session(client);
+  if (requests > 1) {
+    CHECK(session.get("/a") == "well");
+  } else {
+    CHECK_THROWS_AS(session.get("/a"), kube::ApiError);
+  }
+  CHECK(server.count("/a") == requests);
+}
+
+TEST_CASE("a command asks for gzip, and unzips the answer", "[client]") {
+  const MockServer server([](const Exchange& exchange) {
+    if (!exchange.asks("Accept-Encoding: gzip")) return exchange.refuse(400);
+    exchange.respond(200, kube::decode_base64("H4sIAAAAAAAAA6uuBQBDv6ajAgAAAA=="), "Content-Encoding: gzip\r\n");
+  });
+  kube::Client client(server.config(), kube::Caller::kCommand);
+  CHECK(kube::Session(client).get("/a") == "{}");
 }
 
 TEST_CASE("a plugin runs again only when its token has expired", "[client]") {

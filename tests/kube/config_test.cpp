@@ -98,6 +98,34 @@ TEST_CASE("the flag comes first, then KUBECONFIG, the home folder and the pod", 
   CHECK(mentions(failure_of([&] { kube::load_config(sources, ""); }), "no cluster is configured"));
 }
 
+TEST_CASE("NO_PROXY is read as kubectl reads it", "[config]") {
+  const auto [server, no_proxy, proxied] = GENERATE(table<std::string, std::string, bool>({
+      {"https://api.example.com", "", true},
+      {"https://api.example.com", "other.test, EXAMPLE.com", false},
+      {"https://example.com", ".example.com", true},
+      {"https://notexample.com", "example.com", true},
+      {"https://api.example.com:6443", "*.example.com:6443", false},
+      {"https://api.example.com:6443", "example.com:443", true},
+      {"https://192.0.2.130", "192.0.2.128/25", false},
+      {"https://192.0.2.127", "192.0.2.128/25", true},
+      {"https://[2001:db8::1]", "2001:db8::/32", false},
+      {"https://[2001:db8::1]", "2001:db8:0::1", false},
+      {"https://api.example.com", "*", false},
+      {"https://127.0.0.1", "", false},
+      {"http://api.example.com", "", false},
+  }));
+  CAPTURE(server, no_proxy);
+  const kube::ConfigSources sources{.https_proxy = "proxy.test:3128", .no_proxy = no_proxy};
+  CHECK(kube::proxy_for(kube::Url::parse(server), sources).has_value() == proxied);
+}
+
+TEST_CASE("a proxy's password is sent, and never shown", "[config]") {
+  const kube::Proxy proxy = kube::parse_proxy("http://ann:p%40ss@proxy.test:3128");
+  CHECK(proxy.authorization == "Basic YW5uOnBAc3M=");
+  CHECK(proxy.url.text() == "http://proxy.test:3128");
+  CHECK_THROWS_WITH(kube::parse_proxy("socks5://ann:secret@proxy.test"), !says("secret"));
+}
+
 TEST_CASE("a kubeconfig saved with a BOM and CRLF is read", "[config]") {
   const Scratch scratch;
   std::string text = "\xEF\xBB\xBF";

@@ -94,11 +94,12 @@ TEST_CASE("a move is offered only where there is one place to go") {
   const auto repair_with = [&](const std::string& roles) {
     const Json jobset = object_of("apiVersion: jobset.x-k8s.io/v1alpha2\nkind: JobSet\n" + request +
                                   "\nspec: {replicatedJobs: [" + roles + "]}");
-    return Trial().check(jobset).findings.at(0).repair;
+    const model::Decision decision = Trial().check(jobset);
+    const model::Remedy* remedy = model::sure_remedy(decision.findings.at(0));
+    return remedy == nullptr ? std::string() : remedy->edits.at(0).destination.text();
   };
-  CHECK(repair_with(role).value().destination.text() ==
-        "spec.replicatedJobs[0].template.spec.template.metadata.annotations");
-  CHECK_FALSE(repair_with(role + ", " + role));
+  CHECK(repair_with(role) == "spec.replicatedJobs[0].template.spec.template.metadata.annotations");
+  CHECK(repair_with(role + ", " + role).empty());
 }
 
 TEST_CASE("a near miss of a known key is pointed out") {

@@ -23,6 +23,8 @@ void check_contradiction(const Subject& subject, Report& report) {
                alone ? "give In at least one value, and Gt or Lt exactly one whole number"
                      : "remove one of the two; to accept either, write them as separate nodeSelectorTerms")
         .offender = demand;
+    if (!alone) report.remove(*clash->second.field);
+    if (!alone && clash->first.field != nullptr) report.remove(*clash->first.field);
   }
 }
 

@@ -25,6 +25,7 @@ void report_invalid_expression(const Value& field, Report& report) {
     report.error(field,
                  fmt::format("the label expression {} names {} labels, and a node has one", quote(text), words.size()),
                  fmt::format("keep one of {}, as in\n{}", list_of(words), entry_line(field.key(), words[0])));
+    for (const std::string_view word : std::span(words).first(2)) report.write(field, word);
   } else {
     report.error(
         field, fmt::format("the label expression {} is no label", quote(text)),
@@ -43,6 +44,7 @@ void check_expression(const Subject& subject, Report& report) {
                                quote(expression.field->text())),
                    fmt::format("keep one of {}, as in\n{}", list_of(expression.labels),
                                entry_line(keys::kLabelExpression, expression.labels[0])));
+    for (const std::string_view label : std::span(expression.labels).first(2)) report.write(*expression.field, label);
   }
 }
 

@@ -19,6 +19,8 @@ void report_two_labels(const Subject& subject, const PodSet& pods, const Request
                   name_label(other), certain ? "no node has both" : "that works only if some node has both");
   const std::string hint = fmt::format("keep one of them: remove {} or {}", quote(one.label), quote(other.label));
   report.add(error_if(certain), *other.field, message, hint).offender = fmt::format("{} {}", one.label, other.label);
+  report.remove(*other.field);
+  report.remove(*one.field);
 }
 
 // An ask under another key than the first, where the keys have no label in common.
@@ -46,11 +48,13 @@ void check_choice(const Subject& subject, const PodSet& pods, const LabelRequest
       if (differing == nullptr && requested.label != first->label) differing = &requested;
     }
   }
-  if (differing == nullptr) return;
+  // Pods that each serve by themselves may well span pools.
+  if (differing == nullptr || (subject.workload.kind->pods_admitted_alone && !subject.workload.kind->is_pod())) return;
   report.warning(*differing->field,
                  fmt::format("{} takes a choice of labels, {} or {}, so its pods may be split between pools",
                              name_pods(subject.workload, pods), quote(first->label), quote(differing->label)),
                  "if they belong together, select one:\nnodeSelector: {" + entry_line(first->key, first->label) + "}");
+  report.write(pods.node_selector.path(*subject.workload.object).child(first->key), first->label);
 }
 
 void check_multiple_labels(const Subject& subject, Report& report) {

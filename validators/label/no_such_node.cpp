@@ -1,4 +1,7 @@
-#include "validators/label/node_match.h"
+#include <ranges>
+
+#include "validators/node/on_demand.h"
+#include "validators/node/tolerations.h"
 #include "validators/rule_kit.h"
 
 namespace usher::validators {
@@ -6,54 +9,35 @@ namespace {
 
 using model::NodeIndex;
 
-// Tolerations that the pod will have although its template does not show them.
-bool gains_toleration(const Subject& subject, const PodSet& pods, const model::Taint& taint) {
-  if (!pods.complete || (*pods.spec)["runtimeClassName"].is_set() || (*pods.spec)["nodeName"].is_set()) return true;
-  if (subject.workload.kind->is("apps", "DaemonSet") && taint.key.starts_with("node.kubernetes.io/")) return true;
-  // The ExtendedResourceToleration plugin, which GKE and EKS run.
-  if (!model::amount_of(subject.requests(pods), taint.key).is_zero()) return true;
-  const KueueChain& chain = subject.kueue();
-  if (!chain.is_named()) return false;
-  return !chain.sound || std::ranges::any_of(chain.flavors, [&](const KueueFlavor& flavor) {
-    return is_tolerated(taint, flavor.flavor->tolerations);
-  });
-}
-
-// Null if the pod may run on one of the groups.
-const model::Taint* barring_taint(const Subject& subject, const PodSet& pods, const NodeIndex::Groups& groups) {
-  const NodeIndex& nodes = *subject.cluster.nodes;
-  const model::Taint* first = nullptr;
-  for (std::size_t i = 0; i < nodes.groups.size(); ++i) {
-    if (!groups[i]) continue;
-    const auto barring = std::ranges::find_if(nodes.groups[i].taints, [&](const model::Taint& taint) {
-      return !is_tolerated(taint, pods.tolerations) && !gains_toleration(subject, pods, taint);
-    });
-    if (barring == nodes.groups[i].taints.end()) return nullptr;
-    if (first == nullptr) first = &*barring;
-  }
-  return first;
-}
-
-std::string values_on_nodes(const NodeIndex& nodes, const model::Requirement& requirement) {
+void advise_values(const NodeIndex& nodes, const model::NodeRequirement& requirement, Report& report) {
   constexpr std::size_t kMostRead = 200;
   const NodeIndex::Key* key = model::find(nodes.keys, requirement.key);
-  if (key == nullptr)
-    return fmt::format("no node has the key {}: remove it, or check its spelling", quote(requirement.key));
+  if (key == nullptr) {
+    report.findings().back().hint =
+        fmt::format("no node has the key {}: remove it, or check its spelling", quote(requirement.key));
+    if (requirement.field != nullptr) report.remove(*requirement.field);
+    return;
+  }
   std::vector<std::string_view> values;
   for (auto value = key->values.begin(); value != key->values.end() && values.size() < kMostRead; ++value) {
     values.push_back(value->first);
   }
   std::ranges::sort(values);
-  return fmt::format("write a value that nodes have: {}", list_of(values));
+  report.findings().back().hint = fmt::format("write a value that nodes have: {}", list_of(values));
+  if (requirement.field == nullptr || !requirement.field->is_string()) return;
+  const std::vector<std::string_view> near = model::nearest_names(requirement.field->text(), values);
+  for (const std::string_view value : (near.empty() ? values : near) | std::views::take(3)) {
+    report.write(*requirement.field, value);
+  }
 }
 
 void check_pods_on_nodes(const Subject& subject, const PodSet& pods, Report& report) {
   const NodeIndex& nodes = *subject.cluster.nodes;
   const LabelRequest& request = subject.label_request(pods);
   if (request.clash || pods.count == 0 || (pods.selector.empty() && pods.affinity.empty() && !request.addition)) return;
-  const NodeIndex::Groups& groups = subject.selected_nodes(pods);
-  const model::Taint* taint = barring_taint(subject, pods, groups);
-  if (groups.any() && taint == nullptr) return;
+  model::NodeSet left = subject.selected_nodes(pods);
+  const model::Taint* taint = Tolerations(subject, pods, Tolerations::SeenBy::kScheduler).keep_tolerated(left);
+  if (!left.empty() || may_get_new_nodes(subject, pods)) return;
 
   std::vector<model::NodeRequirement> demands = pods.selector;
   if (request.addition) demands.push_back(*request.addition);
@@ -61,18 +45,24 @@ void check_pods_on_nodes(const Subject& subject, const PodSet& pods, Report& rep
     demands.insert(demands.end(), term.requirements.begin(), term.requirements.end());
   }
   if (demands.empty()) return;
-  const auto unmet = std::ranges::find_if(demands, [&](const auto& demand) { return nodes.matching(demand).none(); });
+  const auto unmet = std::ranges::find_if(demands, [&](const auto& demand) {
+    model::NodeSet meeting = nodes.all();
+    nodes.keep_matching(meeting, demand);
+    return meeting.empty();
+  });
   const model::NodeRequirement& blamed = taint == nullptr && unmet != demands.end() ? *unmet : demands.front();
   const Value& field = blamed.field != nullptr ? *blamed.field : *pods.pod_template;
   const std::string name = name_pods(subject.workload, pods);
   if (taint != nullptr) {
-    report.warning(field,
-                   fmt::format("every node that {} selects has a taint that it does not tolerate, such as {}", name,
-                               describe(*taint)),
-                   "add to the pod's spec:\n" + toleration_line(*taint));
+    report
+        .warning(field, fmt::format("every node that {} selects has a taint that it does not tolerate, such as {}",
+                                    name, describe(*taint)))
+        .cause = describe(*taint);
+    advise_toleration(pods, *taint, report);
   } else if (unmet != demands.end()) {
-    report.warning(field, fmt::format("{} needs {}, and no node has that today", name, model::describe(blamed)),
-                   values_on_nodes(nodes, blamed));
+    report.warning(field, fmt::format("{} needs {}, and no node has that today", name, model::describe(blamed))).cause =
+        model::describe(blamed);
+    advise_values(nodes, blamed, report);
   } else {
     std::vector<std::string> texts;
     texts.reserve(demands.size());
@@ -80,6 +70,9 @@ void check_pods_on_nodes(const Subject& subject, const PodSet& pods, Report& rep
     report.warning(field,
                    fmt::format("no node today meets all that {} needs: {}", name, list_of(model::views_of(texts))),
                    "some node meets each of them alone: remove one");
+    for (const model::NodeRequirement& demand : demands | std::views::reverse | std::views::take(3)) {
+      if (demand.field != nullptr) report.remove(*demand.field);
+    }
   }
 }
 

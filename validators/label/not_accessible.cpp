@@ -15,6 +15,10 @@ void report_inaccessible(const Placement& placement, std::string_view label, con
       .error(field, fmt::format("queue {} may not use the label {}", model::printable(placement.path), quote(label)),
              hint)
       .offender = fmt::format("{} {}", placement.path, label);
+  for (const std::string& allowed : std::span(accessible).first(std::min<std::size_t>(accessible.size(), 3))) {
+    if (field.is_string()) report.write(field, allowed);
+  }
+  if (accessible.empty()) report.remove(field);
 }
 
 void check_not_accessible(const Subject& subject, Report& report) {

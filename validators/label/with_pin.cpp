@@ -11,12 +11,17 @@ void check_with_pin(const Subject& subject, Report& report) {
     if (labelled == request.alternatives.end()) continue;
 
     const Value& pin = *request.pin;
+    // The scheduler writes nodeName when it binds a pod.
+    const bool is_stored =
+        subject.stage == Stage::kStored || subject.workload.object->at("status.conditions").size() > 0;
+    if (pin.key() == "nodeName" && subject.workload.kind->is_pod() && is_stored) continue;
     const std::string pinned_by =
         pin.is_object() ? "its affinity for " + quote(pin["key"].text()) : entry_line(pin.key(), pin.text());
     report.warning(pin,
                    fmt::format("{} asks for the label {} and is also pinned by {}; it never runs if the two disagree",
                                name_pods(subject.workload, pods), quote(labelled->front().label), pinned_by),
                    "remove the pin to run on any node with the label, or remove the label");
+    report.remove(pin);
   }
 }
 

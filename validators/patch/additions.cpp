@@ -35,7 +35,7 @@ std::string to_record(const Additions& additions) {
   return record;
 }
 
-Additions recorded_additions(const model::Workload& workload) {
+Additions listed_additions(const model::Workload& workload) {
   Additions additions(workload.pod_sets.size());
   const std::string_view record = workload.metadata.annotations[model::keys::kPatched].string();
   if (record.empty()) return additions;
@@ -49,6 +49,11 @@ Additions recorded_additions(const model::Workload& workload) {
     additions[index].push_back(
         {parts[1] == "nodeSelector", std::string(parts[2]), std::string(item.substr(equals + 1))});
   }
+  return additions;
+}
+
+Additions recorded_additions(const model::Workload& workload) {
+  Additions additions = listed_additions(workload);
   for (std::size_t i = 0; i < additions.size(); ++i) {
     std::erase_if(additions[i], [&](const Addition& addition) { return !addition.stands_in(workload.pod_sets[i]); });
   }

@@ -26,6 +26,9 @@ using Additions = std::vector<std::vector<Addition>>;
 // The annotation usher.internal/patched remembers them, so that a later update can tell them from what the user wrote.
 // It reads "0:nodeSelector:KEY=VALUE,1:annotations:KEY=VALUE", each number being a pod set's position.
 std::string to_record(const Additions& additions);
+// All that the record lists, whether or not the object still holds them.
+Additions listed_additions(const model::Workload& workload);
+
 // Those of the record that the object really holds.
 Additions recorded_additions(const model::Workload& workload);
 

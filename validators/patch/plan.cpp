@@ -5,10 +5,10 @@
 #include <algorithm>
 
 #include "model/keys.h"
+#include "model/report.h"
 #include "model/text.h"
 #include "validators/patch/additions.h"
 #include "validators/patch/writer.h"
-#include "validators/report.h"
 #include "validators/update.h"
 
 namespace usher::validators {
@@ -48,7 +48,7 @@ Plan plan_without(const Additions& ours, const Subject& subject, const Request& 
   const model::Workload& patched = subject.workload;
   const model::Document written = without(patched, ours);
   const model::Workload workload =
-      model::decode(written.root(), *patched.kind, patched.namespace_name, subject.policy.kinds);
+      model::decode(written.root(), *patched.kind, patched.namespace_name, subject.cluster, subject.policy.kinds);
   Plan plan = plan_afresh(Subject(workload, request, subject.context, subject.recorded_queue));
   plan.additions.resize(ours.size());
   return plan;
@@ -85,13 +85,20 @@ Plan plan_update(Additions& ours, const Subject& subject, const model::Workload&
 
   const bool requeued = names_another_queue(now, before, subject.policy);
   Plan fresh = plan_without(ours, subject, request);
-  if (requeued) kept.queue_path = fresh.queue_path;
+  if (requeued) {
+    kept.queue_path = fresh.queue_path;
+  } else if (subject.policy.queues.tree && std::ranges::none_of(subject.placements(), &Placement::is_recorded)) {
+    kept.queue_path.clear();  // usher cannot have written it
+  }
   if (!templates_may_change(now, before)) return kept;
 
   const Plan unchanged =
       plan_without(recorded, Subject(before, request, subject.context, subject.recorded_queue), request);
+  // A server-side apply while usher is away drops an added entry, and leaves the record of it.
+  const Additions listed = listed_additions(before);
   for (std::size_t i = 0; i < earlier.size(); ++i) {
-    if (requeued || earlier[i] == nullptr || fresh.additions[i] != unchanged.additions[position(i)]) {
+    if (requeued || earlier[i] == nullptr || fresh.additions[i] != unchanged.additions[position(i)] ||
+        (listed[position(i)] != recorded[position(i)] && listed[position(i)] == fresh.additions[i])) {
       kept.additions[i] = std::move(fresh.additions[i]);
     }
   }
@@ -141,14 +148,17 @@ void announce(const Subject& subject, const model::PodSet& pods, const model::Po
 void plan_patch(const Subject& subject, const model::Workload* before, const Request& request,
                 model::Decision& decision) {
   const bool may_decide = decision.mode != model::Mode::kAudit;
-  if (!may_decide && before == nullptr) return;
-
   const model::Workload& workload = subject.workload;
+  PatchWriter writer(*workload.object);
+  if (!may_decide && before == nullptr) {
+    writer.remove(workload.metadata.annotations, model::keys::kQueuePath);  // the user wrote it
+    decision.patch = writer.take();
+    return;
+  }
   Additions ours = recorded_additions(workload);
   Plan plan = before == nullptr ? plan_without(ours, subject, request)
                                 : plan_update(ours, subject, *before, request, may_decide);
 
-  PatchWriter writer(*workload.object);
   const auto earlier =
       before == nullptr ? std::vector<const model::PodSet*>(ours.size()) : earlier_pod_sets(workload, *before);
   for (std::size_t i = 0; i < ours.size(); ++i) {
@@ -164,6 +174,13 @@ void plan_patch(const Subject& subject, const model::Workload* before, const Req
   };
   note(model::keys::kQueuePath, plan.queue_path);
   note(model::keys::kPatched, record);
+  // `kubectl create job --from=cronjob` copies only the Job template, so the queue has to be there too.
+  if (workload.kind->queue_site == model::QueueSite::kJobTemplate && !workload.pod_sets.empty()) {
+    const model::StringMap& of_jobs = workload.pod_sets.front().job_metadata.annotations;
+    plan.queue_path.empty() || !has_room(of_jobs, plan.queue_path.size())
+        ? writer.remove(of_jobs, model::keys::kQueuePath)
+        : writer.set(of_jobs, model::keys::kQueuePath, plan.queue_path);
+  }
   decision.patch = writer.take();
 }
 

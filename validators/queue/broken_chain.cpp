@@ -5,7 +5,6 @@ namespace usher::validators {
 namespace {
 
 void check_broken_chain(const Subject& subject, Report& report) {
-  using Link = model::ObjectName::Kind;
   const KueueChain& chain = subject.kueue();
   if (chain.cluster_queue != nullptr && !chain.cluster_queue->inactive_because.empty()) {
     report
@@ -17,22 +16,23 @@ void check_broken_chain(const Subject& subject, Report& report) {
         .offender = chain.name;
   }
   for (const auto& [missing, flavor] : chain.missing) {
-    if (missing.kind == Link::kLocalQueue) continue;
+    if (missing.collection == &model::LocalQueue::kCollection) continue;
     std::string way = "the ClusterQueue " + quote(chain.local_queue->cluster_queue);
-    std::string_view kind = "ClusterQueue";
-    if (missing.kind == Link::kResourceFlavor) {
-      kind = "ResourceFlavor";
+    if (missing.collection == &model::ResourceFlavor::kCollection) {
       way += " lists the ResourceFlavor " + quote(missing.name);
-    } else if (missing.kind == Link::kTopology) {
-      kind = "Topology";
+    } else if (missing.collection == &model::Topology::kCollection) {
       way += fmt::format(" lists the flavor {}, which names the Topology {}", quote(flavor), quote(missing.name));
     } else {
       way.insert(0, "it points at ");
     }
-    report_absence(subject, missing, queue_label_path(subject.workload),
-                   fmt::format("queue {} admits nothing: {}, which does not exist", quote(chain.name), way),
-                   fmt::format("name another queue, or have the {} {} applied first", kind, quote(missing.name)),
-                   report);
+    blame_absence(
+        report.error(queue_label_path(subject.workload),
+                     fmt::format("queue {} admits nothing: {}, which does not exist", quote(chain.name), way)),
+        missing);
+    report
+        .remedy(
+            fmt::format("ask an administrator to apply the {} {} first", missing.collection->kind, quote(missing.name)))
+        .needs_administrator();
   }
 }
 
@@ -42,6 +42,7 @@ extern constinit const Rule kBrokenChainRule{
     .id = "queue/broken-chain",
     .needs = Needs::kCluster,
     .depends_on_queue = true,
+    .rests_on_kueue = true,
     .summary = "The way from LocalQueue to ClusterQueue, ResourceFlavor and Topology has a missing link.",
     .explanation =
         "One missing flavor or Topology stops the whole ClusterQueue, even for work that would not use it. So does a "

@@ -1,5 +1,8 @@
-#include "validators/label/node_match.h"
+#include <ranges>
+
+#include "validators/node/tolerations.h"
 #include "validators/queue/assignment.h"
+#include "validators/resizing.h"
 #include "validators/rule_kit.h"
 
 namespace usher::validators {
@@ -48,23 +51,38 @@ std::string needs_and_most(const Subject& subject, const Scarcity& scarcity) {
   return text;
 }
 
-void report_over_quota(const Subject& subject, std::string message, std::string hint, Report& report) {
-  const KueueChain& chain = subject.kueue();
-  Finding& finding = report.error(queue_label_path(subject.workload), std::move(message), std::move(hint));
-  finding.offender = chain.name;
+void report_over_quota(const Subject& subject, std::string message, Report& report) {
+  Finding& finding = report.error(queue_label_path(subject.workload), std::move(message));
+  finding.offender = subject.kueue().name;
   finding.grows_with_request = true;
-  if (const std::string& cohort = chain.cluster_queue->cohort_without_object; !cohort.empty()) {
-    finding.missing = {.kind = model::ObjectName::Kind::kCohort, .name = cohort};
-  }
+  if (subject.known<model::LimitRange>().size() > 0) finding.rests_on.push_back(subject.name_of<model::LimitRange>());
+}
+
+// What takes `pods` off the scarce resource by as much as is lacking, or else as far as it goes.
+void advise_less(const Subject& subject, const PodSet& pods, const Scarcity& scarcity, Report& report) {
+  const std::string& resource = scarcity.needed.name;
+  const model::Quantity each =
+      resource == "pods" ? model::Quantity::units(1) : model::amount_of(subject.requests(pods), resource);
+  if (each.is_zero()) return;
+  const model::Quantity room = (each * *pods.least_admitted) - (scarcity.needed.amount - scarcity.quota.most);
+  advise_fewer_pods(subject, pods, std::max<std::int64_t>(room.holds(each), 1), report);
+  const model::Quantity for_each_pod =
+      *model::Quantity::parse("1m") * room.holds(*model::Quantity::parse("1m") * *pods.least_admitted);
+  advise_smaller_pods(subject, pods, resource, for_each_pod, report);
+}
+
+void advise_more_quota(const Subject& subject, const Scarcity& scarcity, Report& report) {
+  report
+      .remedy(fmt::format("ask an administrator: ClusterQueue {} needs {} more {}",
+                          model::printable(subject.kueue().local_queue->cluster_queue),
+                          (scarcity.needed.amount - scarcity.quota.most).text(),
+                          model::printable(scarcity.needed.name)))
+      .needs_administrator();
 }
 
 void report_slot_over_quota(const Subject& subject, const FlavorSlot& slot, Report& report) {
   const Scarcity best = least_scarce(slot, slot.total);
   const auto usable = std::ranges::count(slot.options, Objection::kNone, &FlavorOption::objection);
-  const FlavorOption* roomy = nullptr;
-  for (const FlavorOption& option : slot.options) {
-    if (within_quota(slot.total, *option.flavor->quotas)) roomy = &option;
-  }
   const PodSet& pods = *slot.members.back();
   std::string message = fmt::format("{}{} needs {}", name_pods(subject.workload, pods),
                                     slot.members.size() > 1 ? " with its group" : "", needs_and_most(subject, best));
@@ -72,24 +90,15 @@ void report_slot_over_quota(const Subject& subject, const FlavorSlot& slot, Repo
     message += fmt::format(" in flavor {}, {}", quote(best.flavor->name),
                            usable > 1 ? "and a pod set takes one flavor" : "the only one that it can use");
   }
-  const std::int64_t fitting = (best.quota.most * *pods.least_admitted).holds(best.needed.amount);
-  std::string hint =
-      slot.members.size() == 1 && fitting > 0
-          ? fmt::format("ask for {} at most", count_of(fitting, "such pod"))
-          : fmt::format("ask for {} {} at most", best.quota.most.text(), model::printable(best.quota.resource));
-  const std::int64_t replicas = (*pods.role)["replicas"].integer().value_or(0);
-  const std::int64_t per_replica = replicas > 0 ? *pods.least_admitted / replicas : 0;
-  if (slot.members.size() == 1 && per_replica > 0 && fitting >= per_replica)
-    hint += fmt::format(" (replicas: {})", fitting / per_replica);
-  hint += ", or name a larger queue";
-  if (roomy != nullptr && roomy->objection == Objection::kNeedsRequest) {
-    hint += fmt::format("; flavor {} has the quota, if you add the annotation\n{}", quote(roomy->flavor->name),
-                        entry_line(keys::kUnconstrainedTopology, "true"));
-  } else if (roomy != nullptr && roomy->taint != nullptr) {
-    hint += fmt::format("; flavor {} has the quota, if you add\n{}", quote(roomy->flavor->name),
-                        toleration_line(*roomy->taint));
+  report_over_quota(subject, std::move(message), report);
+  for (const FlavorOption& option : slot.options) {
+    if (!within_quota(slot.total, *option.flavor->quotas)) continue;
+    if (option.taint != nullptr) advise_toleration(*option.pods, *option.taint, report);
+    if (option.objection != Objection::kNeedsRequest) continue;
+    report.write(pods.metadata.annotations.path(*subject.workload.object).child(keys::kUnconstrainedTopology), "true");
   }
-  report_over_quota(subject, std::move(message), std::move(hint), report);
+  for (const PodSet* member : slot.members | std::views::reverse) advise_less(subject, *member, best, report);
+  advise_more_quota(subject, best, report);
 }
 
 // Holds the slots' requests, added up, against all the flavors that any of them can use.
@@ -113,17 +122,20 @@ Scarcity joint_scarcity(const std::vector<const FlavorSlot*>& slots) {
   return scarcity;
 }
 
-// usher sees one pod of a group, and the others may be smaller.
+// usher sees one pod of a group, and the others may be much smaller. Only their number is certain, and that a group
+// has one leader at most.
 void check_pod_group_quota(const Subject& subject, const FlavorSlot& slot, Report& report) {
   const auto size = parse_size(subject.workload.metadata.annotations[keys::kPodGroupCount].text());
-  if (!size || !subject.workload.kind->is("", "Pod")) return;
+  if (!size || !subject.workload.kind->is_pod()) return;
   model::Resources total = slot.total;
-  for (model::Resource& resource : total) resource.amount = resource.amount * *size;
+  for (model::Resource& resource : total)
+    resource.amount = resource.amount * (resource.name == "pods" ? *size : *size - 1);
   const Scarcity best = least_scarce(slot, total);
   if (best.needed.amount <= best.quota.most) return;
-  Finding& finding = report.add(error_if(best.needed.name == "pods"), queue_label_path(subject.workload),
-                                fmt::format("a group of {} such pods needs {}", *size, needs_and_most(subject, best)),
-                                "make the group smaller, or name a larger queue");
+  Finding& finding =
+      report.add(error_if(best.needed.name == "pods"), queue_label_path(subject.workload),
+                 fmt::format("a group of {} such pods needs at least {}", *size, needs_and_most(subject, best)),
+                 "make the group smaller, or name a larger queue");
   finding.offender = subject.kueue().name;
 }
 
@@ -144,7 +156,7 @@ void check_group_quota(const Subject& subject, const model::ResourceGroup& group
       report_slot_over_quota(subject, slot, report);
     }
   }
-  if (!each_fits || slots.size() < 2) return;
+  if (!each_fits || slots.size() < 2 || subject.workload.kueue.pods_admitted_alone) return;
 
   const Scarcity scarcity = joint_scarcity(slots);
   const bool over_in_sum = scarcity.needed.amount > scarcity.quota.most;
@@ -154,11 +166,20 @@ void check_group_quota(const Subject& subject, const model::ResourceGroup& group
       fmt::format(
           "the pod sets are admitted together, and need {}{}", needs_and_most(subject, scarcity),
           over_in_sum ? "" : " over several flavors, but each pod set takes one flavor, and no choice holds them all"),
-      "ask for fewer or smaller pods, or name a larger queue", report);
+      report);
+  // The pod set that takes most of the scarce resource gives way first.
+  std::ranges::stable_sort(slots, std::greater(),
+                           [&](const FlavorSlot* slot) { return model::amount_of(slot->total, scarcity.needed.name); });
+  for (const FlavorSlot* slot : slots | std::views::take(2)) {
+    const PodSet& pods = *slot->members.back();
+    over_in_sum ? advise_less(subject, pods, scarcity, report)
+                : advise_fewer_pods(subject, pods, *pods.least_admitted / 2, report);
+  }
+  if (over_in_sum) advise_more_quota(subject, scarcity, report);
 }
 
 void check_exceeds_quota(const Subject& subject, Report& report) {
-  if (subject.flavor_options().slots.empty()) return;
+  if (subject.flavor_options().slots.empty() || subject.kueue().cluster_queue->has_no_quota_at_all()) return;
   for (const model::ResourceGroup& group : subject.kueue().cluster_queue->resource_groups)
     check_group_quota(subject, group, report);
 }
@@ -169,6 +190,7 @@ extern constinit const Rule kExceedsQuotaRule{
     .id = "queue/exceeds-quota",
     .needs = Needs::kCluster,
     .depends_on_queue = true,
+    .rests_on_kueue = true,
     .summary = "The request exceeds all that the queue could ever get, borrowing included.",
     .explanation =
         "usher holds the request against an idle cluster: the queue's own quota and all that its cohort may "

@@ -4,7 +4,7 @@
 #include <map>
 
 #include "model/keys.h"
-#include "validators/label/node_match.h"
+#include "validators/node/tolerations.h"
 #include "validators/subject.h"
 #include "validators/topology/levels.h"
 
@@ -15,13 +15,15 @@ using Members = std::vector<const model::PodSet*>;
 
 bool is_excluded(std::string_view resource, const Subject& subject) {
   const auto is_prefix = [&](std::string_view prefix) { return resource.starts_with(prefix); };
+  const model::KueueSettings* settings = subject.cluster.kueue_settings();
   return std::ranges::any_of(subject.policy.excluded_resource_prefixes, is_prefix) ||
-         (subject.cluster.kueue && std::ranges::any_of(subject.cluster.kueue->excluded_prefixes, is_prefix));
+         (settings != nullptr && std::ranges::any_of(settings->excluded_prefixes, is_prefix));
 }
 
 bool needs_no_quota(std::string_view resource, const Subject& subject) {
+  const model::KueueSettings* settings = subject.cluster.kueue_settings();
   return is_excluded(resource, subject) ||
-         (subject.cluster.kueue && model::contains(subject.cluster.kueue->replaced_resources, resource));
+         (settings != nullptr && model::contains(settings->replaced_resources, resource));
 }
 
 // Kueue holds against a flavor only the keys that the flavor sets.
@@ -57,8 +59,8 @@ class OptionFinder {
     const model::PodSet& first = *members.front();
     const TopologyRequest& request = subject_.topology_request(first);
     // With a request that is in doubt, or made elsewhere, every flavor gets the benefit of the doubt.
-    const bool judges_topology =
-        request.sound && !chain_.cluster_queue->runs_elsewhere && (first.complete || request.asked() != nullptr);
+    const bool judges_topology = request.sound && !chain_.cluster_queue->runs_elsewhere &&
+                                 (!first.unknown.metadata || request.asked() != nullptr);
     const bool under_topology = judges_topology && (request.asked() != nullptr || implies_topology_);
 
     const std::size_t first_slot = found_.slots.size();
@@ -122,10 +124,9 @@ class OptionFinder {
       if (const auto* unmet = unmet_by(*link.flavor, *pods, subject_.label_request(*pods))) {
         return {.flavor = &link, .objection = Objection::kSelector, .pods = pods, .requirement = unmet};
       }
-      // An overlay does not show the tolerations of the template under it.
-      if (!pods->complete && !pods->patchable) continue;
+      const Tolerations tolerations(subject_, *pods, Tolerations::SeenBy::kKueue, link.flavor);
       for (const model::Taint& taint : link.flavor->taints) {
-        if (is_tolerated(taint, pods->tolerations) || is_tolerated(taint, link.flavor->tolerations)) continue;
+        if (tolerations.tolerate(taint)) continue;
         return {.flavor = &link, .objection = Objection::kTaint, .pods = pods, .taint = &taint};
       }
     }
@@ -155,14 +156,12 @@ class OptionFinder {
     }
   }
 
-  // Device claims, a RuntimeClass's overhead and Ray's autoscaler are requests that the template does not show.
+  // Device claims and a RuntimeClass's overhead are requests that the template does not show.
   bool surely_requests_nothing(const model::PodSet& pods) const {
     const model::Value& spec = *pods.spec;
-    const bool gains_autoscaler =
-        pods.role->key() == "headGroupSpec" && (*pods.role->parent())["enableInTreeAutoscaling"].is_true();
     const auto is_ignored = [&](const model::Resource& resource) { return is_excluded(resource.name, subject_); };
-    return pods.complete && std::ranges::all_of(subject_.requests(pods), is_ignored) &&
-           spec["resourceClaims"].size() == 0 && !spec["runtimeClassName"].is_set() && !gains_autoscaler;
+    return !pods.unknown.requests && std::ranges::all_of(subject_.requests(pods), is_ignored) &&
+           spec["resourceClaims"].size() == 0 && !spec["runtimeClassName"].is_set();
   }
 
   const Subject& subject_;
@@ -188,7 +187,7 @@ FlavorSlot::Obstacle FlavorSlot::obstacle() const {
 }
 
 FlavorOptions find_flavor_options(const Subject& subject) {
-  const model::Metadata& queued = queued_metadata(subject.workload);
+  const model::Metadata& queued = model::queued_metadata(subject.workload);
   // A prebuilt Workload, not the object, says what is admitted.
   if (!subject.kueue().sound || queued.labels.has(model::keys::kPrebuiltWorkload) ||
       queued.annotations.has(model::keys::kPrebuiltWorkload)) {

@@ -9,7 +9,8 @@ void check_forbidden(const Subject& subject, Report& report) {
   const KueueChain& chain = subject.kueue();
   if (chain.cluster_queue == nullptr) return;
   const auto& selector = chain.cluster_queue->namespace_selector;
-  if (selector && selects_namespace(*selector, subject.workload.namespace_name, subject.cluster).value_or(true)) return;
+  if (selector && model::selects_namespace(*selector, subject.workload.namespace_name, subject.cluster).value_or(true))
+    return;
 
   std::string hint =
       "it has no namespaceSelector, which selects no namespace: name another queue, or have namespaceSelector: {} set";
@@ -19,13 +20,15 @@ void check_forbidden(const Subject& subject, Report& report) {
     hint = fmt::format("it takes only namespaces with {}: name another queue, or submit in such a namespace",
                        list_of(model::views_of(demands)));
   }
-  report
-      .error(queue_label_path(subject.workload),
-             fmt::format("the ClusterQueue {} behind queue {} takes no work from the namespace {}",
-                         quote(chain.local_queue->cluster_queue), quote(chain.name),
-                         quote(subject.workload.namespace_name)),
-             hint)
-      .offender = chain.name;
+  Finding& finding = report.error(
+      queue_label_path(subject.workload),
+      fmt::format("the ClusterQueue {} behind queue {} takes no work from the namespace {}",
+                  quote(chain.local_queue->cluster_queue), quote(chain.name), quote(subject.workload.namespace_name)),
+      hint);
+  finding.offender = chain.name;
+  finding.rests_on = {subject.name_of<model::LocalQueue>(chain.name),
+                      subject.name_of<model::ClusterQueue>(chain.local_queue->cluster_queue)};
+  if (selector) finding.rests_on.push_back(subject.name_of<model::Namespace>(subject.workload.namespace_name));
 }
 
 }  // namespace

@@ -1,4 +1,7 @@
-#include "model/pod_counts.h"
+#include <set>
+
+#include "model/adapters/adapter.h"
+#include "model/names.h"
 #include "validators/rule_kit.h"
 
 namespace usher::validators {
@@ -13,12 +16,14 @@ void check_min_parallelism(const Value& field, const PodSet& pods, bool elastic,
   if (elastic) {
     report.error(field, fmt::format("an elastic Job cannot have {}", field.key()),
                  fmt::format("remove it, or remove {}", keys::kElasticJob));
+    report.remove(field);
   } else if (!least || *least >= *pods.count) {
     report.error(field,
                  fmt::format("{} is {}, and must be from 1 to one less than the Job's {}", field.key(),
                              quote(field.text()), count_of(*pods.count, "pod")),
                  *pods.count < 2 ? "remove it"
                                  : "remove it, or write\n" + entry_line(field.key(), std::to_string(*pods.count - 1)));
+    *pods.count < 2 ? report.remove(field) : report.write(field, std::to_string(*pods.count - 1));
   }
 }
 
@@ -29,11 +34,15 @@ void check_equal_completions(const Value& field, const Value& spec, Report& repo
     report.error(field,
                  fmt::format("{} is {}, which Kueue does not read as a boolean", field.key(), quote(field.text())),
                  "write\n" + entry_line(field.key(), "true"));
+    report.write(field, "true");
   } else if (*flag && (spec["completionMode"].string() != "Indexed" ||
                        model::count_in(spec["parallelism"], 1) != model::count_in(spec["completions"], 1))) {
     report.error(field, fmt::format("{} needs an indexed Job with as many completions as parallel pods", field.key()),
                  fmt::format("write in the Job's spec\ncompletionMode: Indexed\ncompletions: {}",
                              spec["parallelism"].integer().value_or(1)));
+    report.remedy("make it an indexed Job with as many completions as parallel pods")
+        .set({spec, "completionMode"}, "Indexed")
+        .set({spec, "completions"}, spec["parallelism"].integer().value_or(1));
   }
 }
 
@@ -53,8 +62,27 @@ void check_pod_group(const Metadata& pod, Report& report) {
   }
 }
 
+// The names of the controllers that must agree before Kueue admits the workload.
+void check_admission_gates(const Value& field, Report& report) {
+  if (field.string().empty()) return;
+  std::set<std::string_view> seen;
+  for (const std::string_view item : model::split(field.text(), ',')) {
+    const std::string_view gate = model::trim(item);
+    const std::size_t slash = gate.find('/');
+    const bool is_valid = slash != std::string_view::npos && slash + 1 < gate.size() && gate.size() <= 63 &&
+                          gate.find(' ') == std::string_view::npos &&
+                          model::dns_subdomain_error(gate.substr(0, slash)).empty();
+    if (is_valid && seen.insert(gate).second) continue;
+    report.warning(
+        field,
+        fmt::format("Kueue refuses the admission gate {} where it reads such gates: {}", quote(gate),
+                    is_valid ? "it is listed twice" : "it must be a domain, a slash and a name, in 63 characters"),
+        "write each controller once, with commas between, as in\n" + entry_line(field.key(), "example.com/budget"));
+    return;
+  }
+}
+
 void check_invalid_setting(const Subject& subject, Report& report) {
-  // Kueue itself lowers a Job's parallelism when it admits part of it.
   if (subject.stage == Stage::kStored) return;
   const model::Workload& workload = subject.workload;
   const model::Kind& kind = *workload.kind;
@@ -66,18 +94,24 @@ void check_invalid_setting(const Subject& subject, Report& report) {
         seconds,
         fmt::format("{} is {}, and must be a whole number of seconds from 1", seconds.key(), quote(seconds.text())),
         "write, for one hour,\n" + entry_line(seconds.key(), "3600"));
+    report.write(seconds, "3600");
   }
   const Value& elastic = queued.annotations[keys::kElasticJob];
   const bool is_elastic = elastic.string() == "true";
-  if (is_elastic && kind.group != "batch" && kind.group != "ray.io" && !kind.custom && !kind.is("", "Pod")) {
+  if (is_elastic && !kind.may_be_elastic && !kind.custom) {
     report.error(elastic, fmt::format("Kueue has no elastic {}: only Jobs and Ray's kinds can be", kind.name),
                  fmt::format("remove {}", elastic.key()));
+    report.remove(elastic);
   }
-  if (kind.group == "batch" && !workload.pod_sets.empty()) {
+  check_admission_gates(queued.annotations["kueue.x-k8s.io/admission-gated-by"], report);
+  // Kueue itself lowers a running Job's parallelism when it admits a part of it.
+  const bool may_be_partly_admitted = subject.stage == Stage::kValidate &&
+                                      workload.object->at("spec.suspend").text() == "false" &&
+                                      workload.object->at("metadata.resourceVersion").is_set();
+  if (is_queued_as_a_job(workload) && !may_be_partly_admitted) {
     const PodSet& pods = workload.pod_sets.front();
     check_min_parallelism(queued.annotations[keys::kMinParallelism], pods, is_elastic, report);
-    check_equal_completions(queued.annotations[keys::kCompletionsEqualParallelism], *pods.pod_template->parent(),
-                            report);
+    check_equal_completions(queued.annotations[keys::kCompletionsEqualParallelism], *pods.job_spec, report);
   }
   if (workload.pod_sets.size() > kMostKueuePodSets && subject.kueue().is_named() && !kind.custom &&
       kind.queue_site == model::QueueSite::kObject) {
@@ -86,7 +120,12 @@ void check_invalid_setting(const Subject& subject, Report& report) {
                                workload.pod_sets.size(), kMostKueuePodSets),
                    "join the pod sets that are alike, with more replicas each");
   }
-  if (kind.is("", "Pod") && subject.kueue().is_named()) check_pod_group(queued, report);
+  if (!subject.kueue().is_named()) return;
+  if (kind.is_pod()) check_pod_group(queued, report);
+  if (kind.adapter != nullptr && kind.adapter->check_kueue != nullptr && kind.queue_site == model::QueueSite::kObject &&
+      !workload.kueue.integration_is_off && !workload.kueue.pods_admitted_alone) {
+    kind.adapter->check_kueue(workload, workload.owners.front(), report);
+  }
 }
 
 }  // namespace
@@ -96,7 +135,7 @@ extern constinit const Rule kInvalidSettingRule{
     .summary = "One of Kueue's settings for a workload has a value that Kueue refuses.",
     .explanation =
         "This covers partial admission, `job-completions-equal-parallelism`, the longest running time, elastic "
-        "jobs, and the name and size of a pod group.",
+        "jobs, admission gates, the name and size of a pod group, and what Kueue demands of Ray and Spark.",
     .example = {R"(
  apiVersion: batch/v1
  kind: Job

@@ -7,6 +7,7 @@
 
 #include "model/cluster_view.h"
 #include "model/decision.h"
+#include "model/kueue_treatment.h"
 #include "model/workload.h"
 #include "validators/request.h"
 
@@ -27,6 +28,7 @@ struct KueueChain {
   // The label's value, or "default" where Kueue will write that label. Empty if it is no name.
   std::string_view name;
   bool default_exists = false;
+  bool cohorts_are_known = false;
 
   const model::LocalQueue* local_queue = nullptr;
   const model::ClusterQueue* cluster_queue = nullptr;
@@ -39,16 +41,10 @@ struct KueueChain {
   bool is_named() const { return label != nullptr || !name.empty(); }
 };
 
-// From the LocalQueue `instead`, if that is given.
-KueueChain follow_kueue_chain(const model::Workload& workload, const model::ClusterView& cluster, Stage stage,
-                              std::string_view instead = {});
+KueueChain follow_kueue_chain(const model::Workload& workload, const model::ClusterView& cluster, Stage stage);
 
-// Nothing if that depends on labels that are not known.
-std::optional<bool> selects_namespace(std::span<const model::Requirement> selector, std::string_view namespace_name,
-                                      const model::ClusterView& cluster);
-
-// The metadata in which Kueue looks for the workload's queue and its other settings.
-const model::Metadata& queued_metadata(const model::Workload& workload);
+// The objects from which the queue's quota and flavors follow, as far as the chain leads.
+std::vector<model::ObjectName> objects_behind(const KueueChain& chain, std::string_view namespace_name);
 // Where the queue's label is, or would be.
 model::FieldPath queue_label_path(const model::Workload& workload);
 

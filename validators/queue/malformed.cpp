@@ -1,7 +1,7 @@
 #include "model/names.h"
+#include "model/nearest_valid.h"
 #include "validators/queue/queue_findings.h"
 #include "validators/rule_kit.h"
-#include "validators/structure/nearest_valid.h"
 
 namespace usher::validators {
 namespace {
@@ -14,13 +14,15 @@ void check_malformed(const Subject& subject, Report& report) {
                fmt::format("no LocalQueue can be named {}: it {}", quote(label->text()),
                            model::dns_subdomain_error(label->text())),
                "write the name of a LocalQueue in this namespace, such as\n" +
-                   entry_line(label->key(), nearest_object_name(label->text())));
+                   entry_line(label->key(), model::nearest_object_name(label->text())));
+  report.write(*label, model::nearest_object_name(label->text()));
 }
 
 }  // namespace
 
 extern constinit const Rule kMalformedRule{
     .id = "queue/malformed",
+    .depends_on_queue = true,
     .summary = "A queue's name or path has an empty segment, a stray dot or space, or a bad character.",
     .explanation =
         "A path is names joined by single dots. The name of a Kueue LocalQueue is a lower-case DNS subdomain, "

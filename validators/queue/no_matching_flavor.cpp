@@ -1,4 +1,4 @@
-#include "validators/label/node_match.h"
+#include "validators/node/tolerations.h"
 #include "validators/rule_kit.h"
 
 namespace usher::validators {
@@ -27,20 +27,27 @@ void report_no_flavor(const Subject& subject, const FlavorSlot& slot, Report& re
   auto blamed = std::ranges::find(slot.options, Objection::kTaint, &FlavorOption::objection);
   if (blamed == slot.options.end())
     blamed = std::ranges::find(slot.options, Objection::kSelector, &FlavorOption::objection);
-  std::string hint;
-  if (blamed->taint != nullptr) {
-    hint = "add to the pod's spec:\n" + toleration_line(*blamed->taint);
-  } else {
-    const std::string& key = blamed->requirement->key;
-    hint = "name another queue, or select what this one has:\n" +
-           entry_line(key, *model::label_value(blamed->flavor->flavor->node_labels, key));
+  Finding& finding =
+      report.error(blamed->taint != nullptr ? *blamed->pods->pod_template : *blamed->requirement->field,
+                   fmt::format("{} can use no flavor of queue {}: {}", name_pods(subject.workload, *blamed->pods),
+                               quote(subject.kueue().name), objections));
+  finding.offender = finding.cause = fmt::format("{} {}", subject.kueue().name, objections);
+  for (const FlavorOption& option : slot.options) {
+    if (option.taint != nullptr) advise_toleration(*option.pods, *option.taint, report);
   }
-  report
-      .error(blamed->taint != nullptr ? *blamed->pods->pod_template : *blamed->requirement->field,
-             fmt::format("{} can use no flavor of queue {}: {}", name_pods(subject.workload, *blamed->pods),
-                         quote(subject.kueue().name), objections),
-             hint)
-      .offender = fmt::format("{} {}", subject.kueue().name, objections);
+  for (const FlavorOption& option : slot.options) {
+    if (option.requirement == nullptr) continue;
+    const Value& field = *option.requirement->field;
+    const std::string_view offered = *model::label_value(option.flavor->flavor->node_labels, option.requirement->key);
+    if (field.is_string()) {
+      report.write(field, offered);
+    } else {
+      report.remedy(fmt::format("let the affinity for {} take {}", quote(option.requirement->key), quote(offered)))
+          .set({field, "operator"}, "In")
+          .set_json({field, "values"}, '[' + model::json_string(offered) + ']');
+    }
+  }
+  report.remedy("name a queue with a flavor for these nodes").needs_administrator();
 }
 
 void check_no_matching_flavor(const Subject& subject, Report& report) {
@@ -55,6 +62,7 @@ extern constinit const Rule kNoMatchingFlavorRule{
     .id = "queue/no-matching-flavor",
     .needs = Needs::kCluster,
     .depends_on_queue = true,
+    .rests_on_kueue = true,
     .summary = "The selectors or tolerations rule out each of the queue's flavors.",
     .explanation =
         "A flavor takes a pod set only if the pod's selectors agree with the flavor's `nodeLabels`, and the pod "

@@ -3,40 +3,26 @@
 #include <algorithm>
 
 #include "model/keys.h"
-#include "model/text.h"
+#include "model/report.h"
 
 namespace usher::validators {
-namespace {
 
-// Each queue costs a trial of the rules. With more queues or pod sets than this, the hint goes without.
-constexpr std::size_t kMostTried = 32;
-
-std::vector<std::string_view> queues_that_take(const Subject& subject, const model::ByName<model::LocalQueue>& queues) {
-  std::vector<const Rule*> rules;
-  std::ranges::copy_if(all_rules(), std::back_inserter(rules), &Rule::depends_on_queue);
-  std::vector<std::string_view> names;
-  for (const auto& [name, queue] : queues) {
-    const Subject trial = subject.in_kueue_queue(name);
-    if (trial.kueue().sound && judge(trial, rules).findings.empty()) names.emplace_back(name);
-  }
-  std::ranges::sort(names);
-  return names;
+model::Remedy in_kueue_queue(const model::Workload& workload, std::string_view name) {
+  return {.text = "write " + model::entry_line(model::keys::kKueueQueue, name),
+          .edits = {{model::FieldEdit::Action::kSet, queue_label_path(workload), model::json_string(name)}}};
 }
 
-}  // namespace
-
-void suggest_other_queues(const Subject& subject, Judgement& judgement) {
-  const auto& known = subject.cluster.local_queues;
-  if (judgement.findings.empty() || !known || subject.workload.pod_sets.size() > kMostTried) return;
-  const auto finding = std::ranges::find_if(judgement.findings,
-                                            [](const Finding& one) { return find_rule(one.rule)->depends_on_queue; });
-  const auto* queues = model::find(*known, subject.workload.namespace_name);
-  if (finding == judgement.findings.end() || queues == nullptr || queues->size() > kMostTried) return;
-
-  const std::vector<std::string_view> names = queues_that_take(subject, *queues);
-  if (names.empty()) return;
-  finding->hint += "\nas it is, it fits " + (names.size() == 1 ? entry_line(model::keys::kKueueQueue, names[0])
-                                                               : "the queues " + model::list_of(names));
+std::vector<model::Remedy> other_queues(const Subject& subject) {
+  constexpr std::size_t kMostQueues = 64;
+  const auto queues = subject.known<model::LocalQueue>();
+  if (!subject.workload.kueue.is_managed || queues.size() > kMostQueues) return {};
+  std::vector<model::Remedy> remedies;
+  for (const auto& [name, queue] : queues.all()) {
+    const model::ClusterQueue* behind = subject.known<model::ClusterQueue>().find(queue->cluster_queue);
+    if (name == subject.kueue().name || queue->on_hold || behind == nullptr || behind->on_hold) continue;
+    remedies.push_back(in_kueue_queue(subject.workload, name));
+  }
+  return remedies;
 }
 
 }  // namespace usher::validators

@@ -5,6 +5,8 @@
 #include <set>
 #include <utility>
 
+#include "model/cluster/scheduler_queues.h"
+#include "model/cluster/yunikorn_config.h"
 #include "model/keys.h"
 #include "validators/queue/tree/by_policy.h"
 #include "validators/queue/tree/claims.h"
@@ -35,13 +37,17 @@ class SchedulerPlacer {
 
   void run() {
     for (const PodSet& pods : workload_.pod_sets) {
-      const Host host = hosts_.of(pods);
+      const model::Owner& owner = workload_.owner_of(pods);
       const bool patched = to_be_written_ && pods.patchable;
-      const bool yunikorns = is_yunikorns(workload_, host, pods, context_.policy, patched);
-      if (yunikorns && !speaks_for_policy(model::keys::kYuniKornQueue)) add_yunikorn(host, pods, patched);
-      const auto claim = volcano_claim(host, pods);
+      const bool yunikorns = is_yunikorns(workload_, pods, context_, patched);
+      if (yunikorns && !speaks_for_policy(model::keys::kYuniKornQueue)) add_yunikorn(owner, pods, patched);
+      const auto claim = volcano_claim(owner, pods);
       if (claim && (claim->volcano_job || !yunikorns) && !speaks_for_policy(claim->field->key()))
-        add_volcano(*claim, pods);
+        add_volcano(*claim, owner, &pods);
+    }
+    for (const model::Owner& owner : workload_.owners) {
+      if (owner.kind->makes_no_pods && owner.volcano_spec != nullptr)
+        add_volcano({owner.volcano_queue, true}, owner, nullptr);
     }
   }
 
@@ -57,19 +63,24 @@ class SchedulerPlacer {
   }
 
   // A field outside the pod templates speaks for several pod sets, and its fault is told once.
-  void add(Placement placement, const Value& field, const PodSet& pods) {
+  void add(Placement placement, const Value& field, const PodSet* pods) {
     if (field.exists()) {
       if (is_refused(placement) || field.text().size() > kLongestSharedName) told_.insert(&field);
       placement.field = workload_.path_of(field);
     }
-    placement.pods = &pods;
+    placement.pods = pods;
+    if (is_refused(placement) && placement.source == Source::kYuniKorn && context_.cluster.yunikorn) {
+      placement.rests_on = {model::object_name<model::YuniKornDefaults>(),
+                            model::object_name<model::YuniKornConfigs>()};
+    }
     placements_.push_back(std::move(placement));
   }
 
   Placement ask_yunikorn(Question question, const PodSet& pods) const {
     const std::optional<model::User> recorded = context_.cluster.yunikorn ? recorded_user(pods) : std::nullopt;
     if (recorded) question.user = &*recorded;
-    if (recorded || user_ == nullptr || records_submitter(workload_))
+    // YuniKorn's webhook records the submitter on Kubernetes' own kinds.
+    if (recorded || user_ == nullptr || workload_.kind->is_built_into_kubernetes())
       return resolve_in_yunikorn(context_.cluster, question);
 
     // YuniKorn will see the operator's account, which usher does not know. It seldom fares better than the submitter.
@@ -78,35 +89,37 @@ class SchedulerPlacer {
     Placement as_anyone = resolve_in_yunikorn(context_.cluster, question);
     if (as_anyone.outcome != Outcome::kUndetermined || !is_refused(as_submitter)) return as_anyone;
     as_submitter.only_probable = true;
-    as_submitter.hint += "\nfor this kind, YuniKorn takes the operator that creates the pods as the user";
+    as_submitter.hint.text += "\nfor this kind, YuniKorn takes the operator that creates the pods as the user";
     return as_submitter;
   }
 
   bool some_pod_set_names_queue() {
     if (!some_names_queue_) {
-      some_names_queue_ = std::ranges::any_of(
-          workload_.pod_sets, [&](const PodSet& pods) { return yunikorn_field(hosts_.of(pods), pods).exists(); });
+      some_names_queue_ = std::ranges::any_of(workload_.pod_sets, [&](const PodSet& pods) {
+        return yunikorn_field(workload_.owner_of(pods), pods).exists();
+      });
     }
     return *some_names_queue_;
   }
 
-  void add_yunikorn(const Host& host, const PodSet& pods, bool patched) {
-    const Value& field = yunikorn_field(host, pods);
-    if (told_.contains(&field)) return;
+  void add_yunikorn(const model::Owner& owner, const PodSet& pods, bool patched) {
+    const Value& field = yunikorn_field(owner, pods);
+    if (told_.contains(&field) || joins_application(workload_, pods)) return;
     Question question = question_for(Source::kYuniKorn, field, model::keys::kYuniKornQueue);
     if (patched && field.key() != model::keys::kYuniKornQueue) return add_written(question, pods);
-    if (field.exists() && !field.is_string()) return add(question.answer(Outcome::kUndetermined), field, pods);
-    if (field.exists()) return add(ask_yunikorn(question, pods), field, pods);
+    if (field.exists() && !field.is_string()) return add(question.answer(Outcome::kUndetermined), field, &pods);
+    if (field.exists()) return add(ask_yunikorn(question, pods), field, &pods);
 
     if (!context_.cluster.yunikorn) return;
     // An application's first pod decides its queue.
-    const bool follows = shares_application(host, pods);
-    if (follows && (some_pod_set_names_queue() || pods.metadata.labels["spark-role"].string() == "executor")) return;
+    const bool follows = shares_application(owner, pods);
+    if (follows && some_pod_set_names_queue()) return;
     Placement placement = ask_yunikorn(question, pods);
-    if (is_refused(placement) && (!pods.complete || (follows && host.kind == "Pod"))) placement.only_probable = true;
-    if (!pods.complete && !is_refused(placement)) placement = question.answer(Outcome::kUndetermined);
+    if (is_refused(placement) && (pods.unknown.metadata || (follows && owner.kind->is_pod())))
+      placement.only_probable = true;
+    if (pods.unknown.metadata && !is_refused(placement)) placement = question.answer(Outcome::kUndetermined);
     placement.field = pods.metadata.labels.path(*workload_.object).child(model::keys::kYuniKornQueue);
-    add(std::move(placement), field, pods);
+    add(std::move(placement), field, &pods);
   }
 
   void add_written(Question question, const PodSet& pods) {
@@ -115,50 +128,45 @@ class SchedulerPlacer {
     question.key = context_.policy.queues.key;
     Placement placement = ask_yunikorn(question, pods);
     placement.field = to_be_written_->field;
-    if (!is_refused(placement) || told_.insert(nullptr).second) add(std::move(placement), Value::absent(), pods);
+    if (!is_refused(placement) || told_.insert(nullptr).second) add(std::move(placement), Value::absent(), &pods);
   }
 
   // Where its webhook for PodGroups is on, Volcano moves work from "default" to the namespace's queue.
   bool namespace_has_queue() const {
-    const auto* annotations = model::find(context_.cluster.namespace_annotations, workload_.namespace_name);
-    return annotations != nullptr && std::ranges::any_of(*annotations, [](const auto& entry) {
-             return entry.first == model::keys::kVolcanoQueue;
-           });
+    const model::Namespace* record = context_.cluster.get<model::Namespace>().find(workload_.namespace_name);
+    return record != nullptr && model::label_value(record->annotations, model::keys::kVolcanoQueue);
   }
 
-  // Beside the list of tasks.
-  model::FieldPath volcano_queue_path(const PodSet& pods) const {
-    const Value* tasks = pods.role->parent();
-    return workload_.path_of(tasks->key() == "tasks" ? *tasks->parent() : *pods.role).child("queue");
-  }
-
-  void add_volcano(const VolcanoClaim& claim, const PodSet& pods) {
+  // `pods` is null for a PodGroup.
+  void add_volcano(const VolcanoClaim& claim, const model::Owner& owner, const PodSet* pods) {
     const Value& field = *claim.field;
     if (told_.contains(&field)) return;
     const model::QueueTree* tree = context_.cluster.volcano.get();
     const Question question =
         question_for(Source::kVolcano, field, claim.volcano_job ? "queue" : model::keys::kVolcanoQueue);
     if (tree == nullptr && (!names_queue(field) || !claim.certain)) return;
-    const bool may_move =
-        !claim.volcano_job && (question.name.empty() || question.name == "default") && namespace_has_queue();
+    const bool is_default = question.name.empty() || question.name == "default";
+    const bool may_move = (!claim.volcano_job || pods == nullptr) && is_default && namespace_has_queue();
     if (may_move || (field.is_set() && !field.is_string()))
       return add(question.answer(Outcome::kUndetermined), field, pods);
 
     Placement placement = resolve_in_volcano(tree, question, claim.volcano_job);
     if (!claim.certain && !is_refused(placement)) placement = question.answer(Outcome::kUndetermined);
-    // A CronJob's queue may well be open again by the time that it runs.
-    const bool may_pass = placement.outcome == Outcome::kStopped && workload_.kind->name == "CronJob";
-    if (!claim.certain || may_pass) placement.only_probable = true;
+    if (!claim.certain || (placement.outcome == Outcome::kStopped && owner.runs_on_a_schedule))
+      placement.only_probable = true;
+    if (is_refused(placement) && tree != nullptr) {
+      const std::string_view missing = is_default ? "default" : question.name;
+      placement.rests_on = {model::object_name<model::VolcanoQueue>(placement.queue_is_missing ? missing : "")};
+    }
     if (!field.exists()) {
-      if (claim.volcano_job && is_refused(placement) && !told_.insert(workload_.object).second) return;
-      placement.field = claim.volcano_job ? volcano_queue_path(pods)
-                                          : pods.metadata.annotations.path(*workload_.object).child(question.key);
+      if (claim.volcano_job && is_refused(placement) && !told_.insert(owner.object).second) return;
+      placement.field = claim.volcano_job ? workload_.path_of(*owner.volcano_spec).child("queue")
+                                          : pods->metadata.annotations.path(*workload_.object).child(question.key);
     }
     add(std::move(placement), field, pods);
   }
 
   const model::Workload& workload_;
-  Hosts hosts_{workload_};
   const model::User* user_;
   const Context& context_;
   std::vector<Placement>& placements_;
@@ -173,7 +181,7 @@ class SchedulerPlacer {
 
 std::vector<Placement> place(const model::Workload& workload, const model::User* user, const Context& context,
                              std::string_view recorded) {
-  std::vector<Placement> placements = trees::place_by_policy(workload, user, context.policy, recorded);
+  std::vector<Placement> placements = trees::place_by_policy(workload, user, context, recorded);
   trees::SchedulerPlacer(workload, user, context, placements).run();
   return placements;
 }

@@ -9,6 +9,19 @@
 
 namespace usher::validators {
 
+// What to do about a queue that does not take the work, and the queues that the text offers.
+struct QueueHint {
+  std::string text;
+  std::vector<std::string> queues;
+
+  // Implicit, since most hints offer no queue.
+  QueueHint(std::string words = {}, std::vector<std::string> offered = {})
+      : text(std::move(words)), queues(std::move(offered)) {}
+  QueueHint(const char* words) : text(words) {}
+
+  QueueHint after(std::string_view words) && { return {std::string(words) + text, std::move(queues)}; }
+};
+
 // Where a workload, or one of its pod sets, lands in a QueueTree. Kueue's queues are no tree: see kueue_chain.h.
 struct Placement {
   enum class Source { kPolicy, kYuniKorn, kVolcano };
@@ -32,15 +45,18 @@ struct Placement {
   // The full path, and the queue or the parent that will create it. Both are empty if no queue was reached.
   std::string path;
   const model::Queue* queue = nullptr;
+  // It is the path that usher recorded when the object was created.
+  bool is_recorded = false;
 
   // For the outcomes that are faults.
   model::FieldPath field;
   std::string asked;
   std::string message;
-  std::string hint;
+  QueueHint hint;
   bool only_probable = false;  // a warning
-  // The name of a Volcano Queue that was not found, and may have been made a moment ago.
-  std::string missing_object;
+  std::vector<model::ObjectName> rests_on;
+  // The last of those does not exist, and may have been made a moment ago.
+  bool queue_is_missing = false;
 };
 
 // Empty where no tree has a say: nothing is named, and no rule places the workload.

@@ -1,41 +1,41 @@
+#include "validators/resizing.h"
 #include "validators/rule_kit.h"
 
 namespace usher::validators {
 namespace {
 
-const Value& field_requesting(const PodSet& pods, std::string_view resource) {
-  for (const std::string_view list : {"containers", "initContainers"}) {
-    for (const Value& container : (*pods.spec)[list].items()) {
-      for (const std::string_view field : {"resources.requests", "resources.limits"}) {
-        if (const Value& amount = container.at(field)[resource]; amount.is_set()) return amount;
-      }
-    }
-  }
-  return *pods.pod_template;
-}
-
 void check_resource_not_covered(const Subject& subject, Report& report) {
-  const auto& settings = subject.cluster.kueue;
-  if (subject.flavor_options().uncovered.empty() || (settings && settings->ignores_undeclared)) return;
+  const model::KueueSettings* settings = subject.cluster.kueue_settings();
+  if (subject.flavor_options().uncovered.empty() || (settings != nullptr && settings->ignores_undeclared)) return;
   const KueueChain& chain = subject.kueue();
   std::vector<std::string_view> covered;
   for (const model::ResourceGroup& group : chain.cluster_queue->resource_groups) {
     covered.insert(covered.end(), group.covered.begin(), group.covered.end());
   }
   for (const auto& [pods, resource] : subject.flavor_options().uncovered) {
-    std::string hint = fmt::format("remove the request, or name another queue: this one covers {}",
-                                   covered.empty() ? "nothing" : list_of(covered));
-    if (const auto near = model::nearest_names(resource, covered, 1); !near.empty())
-      hint = "write: " + model::printable(near[0]);
-    if (!settings)
-      hint +=
-          "\nif Kueue is set to ignore this resource, list it under kueue.excludeResourcePrefixes in usher's policy";
+    const std::vector<const Value*> fields = fields_naming(*pods, resource);
+    const std::string caveat =
+        settings != nullptr
+            ? ""
+            : "; if Kueue is set to ignore it, list it under kueue.excludeResourcePrefixes in usher's policy";
+    Finding& finding = report.add(error_if(settings != nullptr || !subject.cluster.live),
+                                  fields.empty() ? *pods->pod_template : *fields.front(),
+                                  fmt::format("{} requests {}, for which queue {} has no quota; it covers {}{}",
+                                              name_pods(subject.workload, *pods), quote(resource), quote(chain.name),
+                                              covered.empty() ? "nothing" : list_of(covered), caveat),
+                                  {});
+    finding.offender = finding.cause = fmt::format("{} {}", resource, chain.name);
+    if (settings != nullptr) finding.rests_on.push_back(subject.name_of<model::KueueSettings>());
+    for (const std::string_view near : model::nearest_names(resource, covered, 1)) {
+      model::RemedyBuilder renaming = report.remedy("write " + model::printable(near));
+      for (const Value* field : fields) renaming.rename(*field, near);
+    }
+    model::RemedyBuilder removal = report.remedy("remove the request for " + model::printable(resource)).smaller_pods();
+    for (const Value* field : fields) removal.remove(*field);
     report
-        .add(error_if(settings || !subject.cluster.live), field_requesting(*pods, resource),
-             fmt::format("{} requests {}, for which queue {} has no quota", name_pods(subject.workload, *pods),
-                         quote(resource), quote(chain.name)),
-             hint)
-        .offender = fmt::format("{} {}", resource, chain.name);
+        .remedy(fmt::format("ask an administrator: ClusterQueue {} needs quota for {}",
+                            model::printable(chain.local_queue->cluster_queue), model::printable(resource)))
+        .needs_administrator();
   }
 }
 
@@ -45,6 +45,7 @@ extern constinit const Rule kResourceNotCoveredRule{
     .id = "queue/resource-not-covered",
     .needs = Needs::kCluster,
     .depends_on_queue = true,
+    .rests_on_kueue = true,
     .summary = "The queue has no quota for a requested resource.",
     .explanation =
         "Kueue wants quota for every resource above zero, `ephemeral-storage` too, unless its configuration "

@@ -8,6 +8,15 @@ void check_stopped(const Subject& subject, Report& report) {
   report_placements(subject, Placement::Outcome::kStopped, report);
   const KueueChain& chain = subject.kueue();
   const bool local_holds = chain.local_queue != nullptr && chain.local_queue->on_hold;
+  if (!local_holds && chain.cluster_queue != nullptr && chain.cluster_queue->has_no_quota_at_all()) {
+    report
+        .warning(queue_label_path(subject.workload),
+                 fmt::format("all the quota of queue {} is 0, so the workload waits until that is raised",
+                             quote(chain.name)),
+                 "name another queue, or ask the queue's owner when it opens again")
+        .offender = chain.name;
+    return;
+  }
   if (!local_holds && (chain.cluster_queue == nullptr || !chain.cluster_queue->on_hold)) return;
   const std::string held = local_holds ? "LocalQueue " + quote(chain.name)
                                        : fmt::format("ClusterQueue {} behind queue {}",
@@ -29,7 +38,8 @@ extern constinit const Rule kStoppedRule{
     .summary = "The queue is stopped, closed or on hold.",
     .explanation =
         "A queue that the policy has stopped, or one under it, takes no work. A Kueue queue on hold takes it "
-        "and starts it later, so that is a warning.",
+        "and starts it later, so that is a warning. So is a queue whose quota is all 0, which is another way "
+        "to pause one.",
     .example = {R"(
  apiVersion: v1
  kind: Pod

@@ -1,43 +1,42 @@
+#include "validators/queue/other_queues.h"
 #include "validators/queue/queue_findings.h"
 #include "validators/rule_kit.h"
 
 namespace usher::validators {
 namespace {
 
-std::string suggest_local_queue(const Subject& subject, std::string_view name) {
-  std::vector<std::string_view> names;
-  if (const auto* local = model::find(*subject.cluster.local_queues, subject.workload.namespace_name)) {
-    for (const auto& [local_name, queue] : *local) {
-      if (queue.cluster_queue == name)
-        return "that is a ClusterQueue; write the LocalQueue that leads to it:\n" +
-               entry_line(keys::kKueueQueue, local_name);
-      names.push_back(local_name);
-    }
+void advise_local_queue(const Subject& subject, std::string_view name, Finding& finding) {
+  const auto queues = subject.known<model::LocalQueue>();
+  const auto offer = [&](std::string_view lead, std::string_view local) {
+    finding.hint = std::string(lead) + entry_line(keys::kKueueQueue, local);
+    finding.remedies.push_back(in_kueue_queue(subject.workload, local));
+  };
+  for (const auto& [local_name, queue] : queues.all()) {
+    if (queue->cluster_queue == name)
+      return offer("that is a ClusterQueue; write the LocalQueue that leads to it:\n", local_name);
   }
+  const std::vector<std::string_view> names = queues.names();
   if (const auto near = model::nearest_names(name, names, 1); !near.empty()) {
-    return "if it is a new queue, apply it first; otherwise write\n" + entry_line(keys::kKueueQueue, near[0]);
+    return offer("if it is a new queue, apply it first; otherwise write\n", near[0]);
   }
-  std::ranges::sort(names);
-  std::string hint = names.empty() ? "this namespace has no LocalQueue: apply one first"
-                                   : fmt::format("apply the queue first, or write one of: {}", list_of(names));
-  std::vector<std::string_view> elsewhere;
-  for (const auto& [namespace_name, queues] : *subject.cluster.local_queues) {
-    if (queues.contains(name)) elsewhere.push_back(namespace_name);
-  }
-  std::ranges::sort(elsewhere);
+  finding.hint = names.empty() ? "this namespace has no LocalQueue: apply one first"
+                               : fmt::format("apply the queue first, or write one of: {}", list_of(names));
+  std::vector<std::string_view> elsewhere = subject.cluster.namespaces_with(model::LocalQueue::kCollection);
+  std::erase_if(elsewhere,
+                [&](std::string_view other) { return subject.cluster.get<model::LocalQueue>(other).lacks(name); });
   if (!elsewhere.empty())
-    hint += fmt::format("; a queue of this name exists in the namespace {}", list_of(elsewhere, 3));
-  return hint;
+    finding.hint += fmt::format("; a queue of this name exists in the namespace {}", list_of(elsewhere, 3));
 }
 
 void check_unknown_queue(const Subject& subject, Report& report) {
   report_placements(subject, Placement::Outcome::kUnknown, report);
   for (const auto& [missing, named_by] : subject.kueue().missing) {
-    if (missing.kind != model::ObjectName::Kind::kLocalQueue) continue;
-    report_absence(subject, missing, queue_label_path(subject.workload),
-                   fmt::format("there is no LocalQueue {} in the namespace {}", quote(missing.name),
-                               quote(missing.namespace_name)),
-                   suggest_local_queue(subject, missing.name), report);
+    if (missing.collection != &model::LocalQueue::kCollection) continue;
+    Finding& finding = report.error(queue_label_path(subject.workload),
+                                    fmt::format("there is no LocalQueue {} in the namespace {}", quote(missing.name),
+                                                quote(missing.namespace_name)));
+    blame_absence(finding, missing);
+    advise_local_queue(subject, missing.name, finding);
   }
 }
 

@@ -1,6 +1,6 @@
 #include "model/names.h"
+#include "model/nearest_valid.h"
 #include "validators/rule_kit.h"
-#include "validators/structure/nearest_valid.h"
 #include "validators/structure/string_maps.h"
 
 namespace usher::validators {
@@ -14,9 +14,11 @@ void check_invalid_key(const Subject& subject, Report& report) {
       if (cause.empty()) continue;
       Finding& finding =
           report.error(entry, fmt::format("the {} key {} {}", entry_noun(map), quote(entry.key()), cause),
-                       "write a key such as: " + nearest_label_key(entry.key()));
+                       "write a key such as: " + model::nearest_label_key(entry.key()));
       finding.at_key = true;
       finding.offender.clear();
+      report.remedy("write the key " + model::nearest_label_key(entry.key()))
+          .rename(entry, model::nearest_label_key(entry.key()));
     }
   });
 }

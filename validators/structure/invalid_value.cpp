@@ -1,6 +1,6 @@
 #include "model/names.h"
+#include "model/nearest_valid.h"
 #include "validators/rule_kit.h"
-#include "validators/structure/nearest_valid.h"
 #include "validators/structure/string_maps.h"
 
 namespace usher::validators {
@@ -16,7 +16,8 @@ void check_invalid_value(const Subject& subject, Report& report) {
           entry,
           fmt::format("the value {} of the {} {} {}", quote(entry.text()), entry_noun(map), quote(entry.key()), cause),
           fmt::format("{}write a value such as\n{}", map.key() == "labels" ? "make it an annotation, or " : "",
-                      entry_line(entry.key(), nearest_label_value(entry.text()))));
+                      entry_line(entry.key(), model::nearest_label_value(entry.text()))));
+      report.write(entry, model::nearest_label_value(entry.text()));
     }
   });
 }

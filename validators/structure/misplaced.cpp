@@ -18,7 +18,9 @@ bool is_read_at(const KnownKey& known, MetadataLevel level, const model::Kind& k
   const bool on_object = level == MetadataLevel::kObject;
   const bool on_pod = level == MetadataLevel::kPod;
   switch (known.place) {
-    case KeyPlace::kPod: return on_pod || (on_object && kind.group == "ray.io" && known.reader == "YuniKorn");
+    case KeyPlace::kPod:
+      return on_pod || (on_object && (kind.passes_on_keys_of == known.reader ||
+                                      (kind.passes_on_keys_of == "*" && known.sort != KnownKey::Sort::kAnnotation)));
     case KeyPlace::kObjectOrPod: return on_object || on_pod;
     case KeyPlace::kObject:
       return on_object || (!on_pod && kind.queue_site == QueueSite::kJobTemplate && known.key != keys::kIgnore);
@@ -26,7 +28,7 @@ bool is_read_at(const KnownKey& known, MetadataLevel level, const model::Kind& k
     case KeyPlace::kQueuedObject: break;
   }
   // Kueue may admit a wrapped object, or the pods of a kind that it does not know, by themselves.
-  if (kind.custom || kind.sites[0].shape == model::TemplateSite::Shape::kWrapped) return true;
+  if (kind.custom || kind.wraps_objects()) return true;
   switch (kind.queue_site) {
     case QueueSite::kObject: return on_object;
     case QueueSite::kObjectOrTemplate: return true;
@@ -53,7 +55,7 @@ class MisplacedKeys {
   void check(const Metadata& metadata, const Value& entry, bool is_label) {
     const std::optional<KnownKey> known = known_key(entry.key());
     if (!known || is_left_to_wrapped_kind(*known, metadata)) return;
-    const bool right_level = is_read_at(*known, metadata.level, *subject_.workload.kind);
+    const bool right_level = is_read_here(*known, metadata.level);
     const bool right_sort =
         &proper_map(*known, metadata, is_label) == (is_label ? &metadata.labels : &metadata.annotations);
     if (right_level && (right_sort || stands_in(*known, metadata))) return;
@@ -62,9 +64,15 @@ class MisplacedKeys {
     if (read_elsewhere && !own_pods_go_without(*known, metadata, homes)) return;
 
     const Metadata* home = right_level ? &metadata : nearest_home(homes, metadata);
-    const bool certain = known->steers_scheduling && !read_elsewhere && !pods_may_read_it(*known, metadata);
+    const bool may_work = !right_level && pods_may_read_it(*known, metadata);
+    const bool certain = known->steers_scheduling && !read_elsewhere && !may_work;
     Finding& finding = report_.add(error_if(certain), entry, message(*known, right_level, is_label, homes), {});
     finding.at_key = true;
+    if (may_work && subject_.workload.kueue.pods_admitted_alone && !subject_.workload.kind->pods_admitted_alone) {
+      finding.message =
+          fmt::format("with {} on the pod template, Kueue admits each pod by itself, not the {} as a whole",
+                      quote(entry.key()), subject_.workload.kind->name);
+    }
     const Metadata* shown = home != nullptr || homes.places.empty() ? home : homes.places.back();
     if (shown == nullptr) {
       finding.hint = "remove it: this object has no pod template to take it";
@@ -74,7 +82,7 @@ class MisplacedKeys {
     finding.hint =
         fmt::format("move it {} {}:\n{}", home != nullptr ? "to" : "to each template that it is meant for, such as",
                     destination.text(), entry_line(entry.key(), entry.text()));
-    if (home != nullptr) finding.repair = Repair{.action = Repair::Action::kMove, .destination = destination};
+    if (home != nullptr) report_.remedy("move it to " + destination.text()).move(entry, destination).sure(!may_work);
   }
 
  private:
@@ -85,6 +93,15 @@ class MisplacedKeys {
     bool taken = false;
     bool taken_for_all_pods = false;
   };
+
+  bool is_read_here(const KnownKey& known, MetadataLevel level) const {
+    const model::Workload& workload = subject_.workload;
+    if (known.place == KeyPlace::kQueuedObject && workload.kueue.queue_site != workload.kind->queue_site) {
+      if (workload.kueue.integration_is_off) return true;  // its pods are the only way into a queue
+      if (workload.kueue.queue_site == QueueSite::kObject) return level == MetadataLevel::kObject;
+    }
+    return is_read_at(known, level, *workload.kind);
+  }
 
   // An AppWrapper may hold a Service, or a kind that reads a pod's key on itself.
   bool is_left_to_wrapped_kind(const KnownKey& known, const Metadata& metadata) const {
@@ -111,7 +128,7 @@ class MisplacedKeys {
     if (!is_new) return homes;
     const model::Kind& kind = *subject_.workload.kind;
     for (const Metadata* metadata : subject_.all_metadata()) {
-      if (!is_read_at(known, metadata->level, kind)) continue;
+      if (!is_read_here(known, metadata->level)) continue;
       homes.places.push_back(metadata);
       if (!stands_in(known, *metadata)) continue;
       homes.taken = true;
@@ -136,11 +153,16 @@ class MisplacedKeys {
     return homes.places.size() == 1 || homes.places[0]->level == MetadataLevel::kObject ? homes.places[0] : nullptr;
   }
 
-  // Kueue can take a StatefulSet's pods one by one, and may have an integration of its own for a Volcano Job.
+  // Kueue's pod integration takes pods one by one. It is on for a StatefulSet, and may be on in a cluster whose
+  // configuration usher cannot read. Kueue may also have an external integration for a kind that it does not know.
   bool pods_may_read_it(const KnownKey& known, const Metadata& metadata) const {
-    const model::Kind& kind = *subject_.workload.kind;
-    return known.place == KeyPlace::kQueuedObject && !is_read_at(known, metadata.level, kind) &&
-           (kind.is("apps", "StatefulSet") || kind.queue_site == QueueSite::kNowhere);
+    const model::Workload& workload = subject_.workload;
+    if (known.place != KeyPlace::kQueuedObject) return false;
+    if (workload.kind->kueue_integration == "statefulset" || workload.kind->queue_site == QueueSite::kNowhere)
+      return true;
+    return metadata.level == MetadataLevel::kPod &&
+           (workload.kueue.queue_site != workload.kind->queue_site ||
+            (subject_.cluster.live && subject_.cluster.kueue_settings() == nullptr));
   }
 
   std::string message(const KnownKey& known, bool right_level, bool is_label, const Homes& homes) const {

@@ -46,7 +46,7 @@ void report_typo(const Value& entry, std::string_view known, bool evident, Repor
       "write: " + model::printable(known));
   finding.at_key = true;
   finding.offender.clear();
-  if (evident) finding.repair = Repair{.action = Repair::Action::kRename, .key = std::string(known)};
+  report.remedy(finding.hint).rename(entry, known).sure(evident);
 }
 
 constexpr std::string_view kTopologyPrefix = "kueue.x-k8s.io/podset-";

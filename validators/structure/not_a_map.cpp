@@ -21,10 +21,11 @@ std::string first_entry(const Value& map) {
 void check_not_a_map(const Subject& subject, Report& report) {
   for_each_string_map(subject, [&](const Value& map) {
     if (map.is_object()) return;
-    Finding& finding = report.error(
+    report.error(
         map, fmt::format("{} is {}, and must be a map", map.key(), type_noun(map)),
         fmt::format("write each entry on a line of its own, without a dash:\n{}:\n  {}", map.key(), first_entry(map)));
-    if (map.is_string() || map.is_array()) finding.repair = Repair{.action = Repair::Action::kMakeMap};
+    if (!map.is_string() && !map.is_array()) return;
+    report.remedy("write each entry on a line of its own, without a dash").make_map(map, {}).sure();
   });
 }
 

@@ -19,11 +19,11 @@ void check_not_a_string(const Subject& subject, Report& report) {
         hint += fmt::format("; if it is JSON, quote it:\n{}: '{}'", model::printable(entry.key()),
                             model::printable(model::shorten(model::to_json(entry), 200)));
       }
-      Finding& finding = report.error(
+      report.error(
           entry,
           fmt::format("the {} {} is {}, and must be a string", entry_noun(map), quote(entry.key()), type_noun(entry)),
           hint);
-      if (quotable) finding.repair = Repair{.action = Repair::Action::kQuote};
+      if (quotable) report.remedy("put the value in quotes, spelt as you meant it").quote(entry).sure();
     }
   });
 }

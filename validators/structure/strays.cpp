@@ -14,7 +14,7 @@ Finding& report_move(const Value& entry, std::string message, const model::Field
                      Report& report) {
   Finding& finding = report.error(entry, std::move(message), "move it under " + destination.text());
   finding.at_key = true;
-  if (evident) finding.repair = Repair{.action = Repair::Action::kMove, .destination = destination};
+  report.remedy(finding.hint).move(entry, destination).sure(evident);
   return finding;
 }
 
@@ -89,8 +89,7 @@ void report_stray_maps(const Subject& subject, const PodSet& pods, Report& repor
   report_stray_map(subject, (*pods.pod_template)["metadata"], pods.node_selector, report);
   // In a Job's or Deployment's own spec. Other kinds may have a field of this name.
   const Value* outer_spec = pods.pod_template->parent();
-  const std::string_view group = subject.workload.kind->group;
-  if (outer_spec != nullptr && (group == "batch" || group == "apps" || group == "jobset.x-k8s.io")) {
+  if (outer_spec != nullptr && subject.workload.kind->validation != model::Validation::kWithThePod) {
     report_stray_map(subject, *outer_spec, pods.node_selector, report);
   }
 }
@@ -105,7 +104,7 @@ void report_strays(const Subject& subject, Report& report) {
   }
   for (const PodSet& pods : subject.workload.pod_sets) {
     report_stray_entries(subject, *pods.spec, pod_spec_fields(), report);
-    const bool is_pod_template = !pods.node_selector.via.empty() && pods.complete && !subject.workload.kind->custom;
+    const bool is_pod_template = pods.is_whole_template && !subject.workload.kind->custom;
     if (is_pod_template && subject.stage == Stage::kFile) report_stray_maps(subject, pods, report);
   }
 }

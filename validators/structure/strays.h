@@ -1,6 +1,6 @@
 #pragma once
 
-#include "validators/report.h"
+#include "model/report.h"
 #include "validators/subject.h"
 
 namespace usher::validators {

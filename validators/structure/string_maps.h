@@ -12,7 +12,12 @@ void for_each_string_map(const Subject& subject, Visit visit) {
     if (map.underlay->is_set()) visit(*map.underlay);
   };
   for (const model::Metadata* metadata : subject.all_metadata()) {
-    visit_both(metadata->labels);
+    // The labels that a Job inherits are visited with its pod template.
+    if (metadata->level == model::Metadata::Level::kPod) {
+      visit_both(metadata->labels);
+    } else if (metadata->labels.node->is_set()) {
+      visit(*metadata->labels.node);
+    }
     visit_both(metadata->annotations);
   }
   const model::Value* shared = nullptr;

@@ -1,6 +1,8 @@
 #include <ranges>
 
-#include "validators/label/node_match.h"
+#include "validators/node/on_demand.h"
+#include "validators/node/tolerations.h"
+#include "validators/resizing.h"
 #include "validators/rule_kit.h"
 #include "validators/topology/capacity.h"
 #include "validators/topology/levels.h"
@@ -14,7 +16,12 @@ constexpr std::int64_t kMostDomainSteps = 200'000;
 struct Shortfall {
   std::int64_t held = -1;
   std::string message;
-  std::string hint;
+  // What would fit, where that is known: so many pods, slices of so many, or these pods at a wider level.
+  std::int64_t most_pods = 0;
+  std::int64_t most_in_slice = 0;
+  std::string_view wider_level;
+  bool fits_if_spread = false;
+  const KueueFlavor* flavor = nullptr;
 };
 
 Shortfall explain_shortfall(Capacity& capacity, const TopologyRequest& request, const KueueFlavor& flavor,
@@ -23,32 +30,30 @@ Shortfall explain_shortfall(Capacity& capacity, const TopologyRequest& request, 
   for (const SliceLayer& layer : std::views::reverse(request.layers)) {
     const std::int64_t most = capacity.largest(1 + depth_of(layer.level, levels), *layer.size, false);
     if (most >= *layer.size || most == 0) continue;
-    return {held,
-            fmt::format("no {} holds a slice of {} of these pods (the largest holds {})", model::printable(layer.level),
-                        *layer.size, most),
-            fmt::format("make the slices {} at most, or give them a wider level", count_of(most, "pod"))};
+    return {.held = held,
+            .message = fmt::format("no {} holds a slice of {} of these pods (the largest holds {})",
+                                   model::printable(layer.level), *layer.size, most),
+            .most_in_slice = most};
   }
   if (capacity.largest(0, 1, false) == 0) {
-    return {held, fmt::format("no node of flavor {} can take even one of these pods", quote(flavor.name)),
-            "lower the pod's requests, or check its selectors and tolerations against those nodes"};
+    return {held, fmt::format("no node of flavor {} can take even one of these pods", quote(flavor.name))};
   }
   if (depth == 0) {
     return {held, fmt::format("the nodes of flavor {} hold only {} of these {} pods", quote(flavor.name), held, needed),
-            "ask for fewer or smaller pods"};
+            held};
   }
   Shortfall shortfall{held,
                       fmt::format("no {} holds {} of these pods (the largest holds {})",
                                   model::printable(levels[depth - 1]), needed, held),
-                      fmt::format("ask for {} at most, or for smaller ones", count_of(held, "pod"))};
+                      held};
   do {
     --depth;
   } while (depth > 0 && capacity.largest(depth, needed) < needed);
   if (depth > 0) {
     shortfall.message += fmt::format("; one {} does", model::printable(levels[depth - 1]));
-    shortfall.hint += "; or write\n" + entry_line(keys::kRequiredTopology, levels[depth - 1]);
-  } else if (capacity.largest(0, needed) >= needed) {
-    shortfall.hint += "; or let them spread, with\n" + entry_line(keys::kPreferredTopology, request.required->text());
+    shortfall.wider_level = levels[depth - 1];
   }
+  shortfall.fits_if_spread = depth > 0 || capacity.largest(0, needed) >= needed;
   return shortfall;
 }
 
@@ -57,9 +62,9 @@ bool crowds_out(const Subject& subject, const PodSet& other, const PodSet& pods)
   const auto is_matched = [&](const model::Resource& resource) {
     return model::amount_of(subject.requests(other), resource.name) >= resource.amount;
   };
-  return &other != &pods && other.complete && other.tolerations == pods.tolerations &&
+  return &other != &pods && !other.unknown.tolerations && other.tolerations == pods.tolerations &&
          std::ranges::all_of(subject.requests(pods), is_matched) &&
-         (subject.selected_nodes(other) & ~subject.selected_nodes(pods)).none();
+         subject.selected_nodes(other).is_within(subject.selected_nodes(pods));
 }
 
 // The pods that compete with `pods` for the same domain, and for the flavor as a whole.
@@ -71,6 +76,7 @@ struct Rivals {
 Rivals rivals_of(const Subject& subject, const FlavorSlot& own, const PodSet& pods, const KueueFlavor& flavor) {
   constexpr std::size_t kMostSlotsCompared = 32;
   Rivals rivals;
+  if (subject.workload.kueue.pods_admitted_alone) return rivals;
   const std::vector<FlavorSlot>& slots = subject.flavor_options().slots;
   for (const FlavorSlot& slot : std::span(slots).first(std::min(slots.size(), kMostSlotsCompared))) {
     const auto is_elsewhere = [&](const FlavorOption& option) {
@@ -81,8 +87,8 @@ Rivals rivals_of(const Subject& subject, const FlavorSlot& own, const PodSet& po
     if ((&slot != &own && !bound_here) || slot.members.size() > 2) continue;
     for (const PodSet* other : slot.members) {
       if (!crowds_out(subject, *other, pods)) continue;
-      rivals.in_flavor += std::min(*other->least_admitted, Capacity::kMostPods);
-      if (&slot == &own) rivals.in_domain = std::min(*other->least_admitted, Capacity::kMostPods);
+      rivals.in_flavor += std::min(*other->least_admitted, Room::kMostPods);
+      if (&slot == &own) rivals.in_domain = std::min(*other->least_admitted, Room::kMostPods);
     }
   }
   return rivals;
@@ -104,12 +110,13 @@ std::optional<Shortfall> shortfall_in(const Subject& subject, const FlavorSlot& 
   std::int64_t needed = *pods.least_admitted;
   if (!request.layers.empty()) needed -= needed % *request.layers[0].size;
   const std::size_t depth = request.required == nullptr ? 0 : 1 + depth_of(request.required->text(), levels);
-  Capacity capacity(nodes, *domains, flavor, {pods, subject.requests(pods), subject.selected_nodes(pods), request},
-                    steps);
+  Capacity capacity(subject, pods, flavor, *domains, steps);
   const Rivals rivals = rivals_of(subject, slot, pods, flavor);
   const std::int64_t together = needed + rivals.in_domain;
   if (const std::int64_t held = capacity.largest(depth, together); held < together) {
-    return explain_shortfall(capacity, request, flavor, depth, together, held);
+    Shortfall shortfall = explain_shortfall(capacity, request, flavor, depth, together, held);
+    shortfall.most_pods -= rivals.in_domain;
+    return shortfall;
   }
   const std::int64_t all = needed + rivals.in_flavor;
   const std::int64_t held = all > together ? capacity.largest(0, all, false) : all;
@@ -118,27 +125,58 @@ std::optional<Shortfall> shortfall_in(const Subject& subject, const FlavorSlot& 
       held,
       fmt::format("with the other pod sets it needs room for {} such pods, and the nodes of flavor {} hold {}", all,
                   quote(flavor.name), held),
-      "ask for fewer or smaller pods"};
+      std::max<std::int64_t>(held - rivals.in_flavor, 1)};
+}
+
+void advise_on_shortfall(const Subject& subject, const PodSet& pods, const Shortfall& shortfall, Report& report) {
+  const TopologyRequest& request = subject.topology_request(pods);
+  if (!shortfall.wider_level.empty()) report.write(*request.required, shortfall.wider_level);
+  if (shortfall.fits_if_spread) {
+    report.remedy("let them spread, with " + entry_line(keys::kPreferredTopology, request.required->text()))
+        .rename(*request.required, keys::kPreferredTopology);
+  }
+  if (shortfall.most_in_slice > 0 && request.slice_size != nullptr) {
+    std::int64_t size = std::min<std::int64_t>(shortfall.most_in_slice, 4096);
+    while (*pods.least_admitted % size != 0) --size;
+    report.write(*request.slice_size, std::to_string(size));
+  }
+  advise_fewer_pods(subject, pods, shortfall.most_pods, report);
+  model::NodeSet nodes = subject.selected_nodes(pods);
+  for (const auto& [key, value] : shortfall.flavor->flavor->node_labels)
+    subject.cluster.nodes->keep_labelled(nodes, key, value);
+  for (const model::Resource& resource : subject.requests(pods)) {
+    advise_smaller_pods(subject, pods, resource.name, subject.cluster.nodes->largest(nodes, resource.name), report);
+  }
+  if (shortfall.held == 0) {
+    if (const model::Taint* taint = Tolerations(subject, pods, Tolerations::SeenBy::kKueue).keep_tolerated(nodes)) {
+      advise_toleration(pods, *taint, report);
+    }
+  }
+  report
+      .remedy(
+          fmt::format("ask an administrator for more or larger nodes in the flavor {}", quote(shortfall.flavor->name)))
+      .needs_administrator();
 }
 
 bool check_pods_fit(const Subject& subject, const FlavorSlot& slot, const PodSet& pods, std::int64_t& steps,
                     Report& report) {
   const TopologyRequest& request = subject.topology_request(pods);
-  if (!request.sound || subject.label_request(pods).clash) return true;
+  if (!request.sound || subject.label_request(pods).clash || may_get_new_nodes(subject, pods)) return true;
   Shortfall least;
   for (const FlavorOption& option : slot.options) {
     if (option.objection != Objection::kNone || !within_quota(slot.total, *option.flavor->quotas)) continue;
     std::optional<Shortfall> shortfall = shortfall_in(subject, slot, pods, *option.flavor, steps);
     if (!shortfall) return true;
+    shortfall->flavor = option.flavor;
     if (shortfall->held > least.held) least = std::move(*shortfall);
   }
   if (least.held < 0) return true;
   report
       .warning(request.asked() != nullptr ? *request.asked() : *pods.pod_template,
                fmt::format("{} does not fit today's nodes, even if they are empty: {}",
-                           name_pods(subject.workload, pods), least.message),
-               least.hint)
+                           name_pods(subject.workload, pods), least.message))
       .grows_with_request = true;
+  advise_on_shortfall(subject, pods, least, report);
   return false;
 }
 

@@ -4,13 +4,16 @@ namespace usher::validators {
 namespace {
 
 void check_elastic(const Subject& subject, Report& report) {
-  if (subject.workload.kind->group != "batch") return;
+  if (!model::is_queued_as_a_job(subject.workload)) return;
   for (const PodSet& pods : subject.workload.pod_sets) {
     const Value* level = subject.topology_request(pods).level();
     if (level == nullptr || queued_metadata(subject.workload).annotations[keys::kElasticJob].text() != "true") continue;
     report.error(*level, fmt::format("an elastic Job cannot have {}", level->key()),
                  fmt::format("remove {}, or write in this annotation's place\n{}", keys::kElasticJob,
                              entry_line(keys::kUnconstrainedTopology, "true")));
+    report.remedy("write in its place " + entry_line(keys::kUnconstrainedTopology, "true"))
+        .remove(*level)
+        .set({*level->parent(), keys::kUnconstrainedTopology}, "true");
   }
 }
 

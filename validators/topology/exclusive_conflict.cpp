@@ -1,4 +1,3 @@
-#include "model/pod_counts.h"
 #include "validators/rule_kit.h"
 
 namespace usher::validators {
@@ -6,7 +5,6 @@ namespace {
 
 void check_exclusive_conflict(const Subject& subject, Report& report) {
   const model::Workload& workload = subject.workload;
-  if (!workload.kind->is("jobset.x-k8s.io", "JobSet")) return;
   const Value& for_all = workload.metadata.annotations[keys::kExclusiveTopology];
   for (const PodSet& pods : workload.pod_sets) {
     const Value* asked = subject.topology_request(pods).asked();
@@ -15,15 +13,15 @@ void check_exclusive_conflict(const Subject& subject, Report& report) {
       if (metadata->annotations.has(keys::kExclusiveTopology))
         exclusive = &metadata->annotations[keys::kExclusiveTopology];
     }
-    if (asked == nullptr || !exclusive->is_set()) continue;
-    report.warning(
-        *asked,
-        fmt::format("{} is placed both by Kueue and by JobSet's {}, which may choose different nodes",
-                    name_pods(workload, pods), keys::kExclusiveTopology),
-        fmt::format(
-            "remove one of them; to have Kueue keep each Job within a domain, write\n{}\n{}",
-            entry_line(keys::kSliceTopology, exclusive->text()),
-            entry_line(keys::kSliceSize, std::to_string(model::job_pods(pods.role->at("template.spec")).value_or(1)))));
+    // Only a JobSet makes Jobs of a template and gives them defaults.
+    if (asked == nullptr || !exclusive->is_set() || !pods.restart_policy_has_default) continue;
+    report.warning(*asked,
+                   fmt::format("{} is placed both by Kueue and by JobSet's {}, which may choose different nodes",
+                               name_pods(workload, pods), keys::kExclusiveTopology),
+                   fmt::format("remove one of them; to have Kueue keep each Job within a domain, write\n{}\n{}",
+                               entry_line(keys::kSliceTopology, exclusive->text()),
+                               entry_line(keys::kSliceSize, std::to_string(pods.pods_per_replica))));
+    report.remove(*exclusive);
   }
 }
 

@@ -18,14 +18,17 @@ void check_group_member(const PodSet& pods, const TopologyRequest& request, Repo
     report.error(
         field, fmt::format("the pod set group is named {}, and Kueue takes no number for a name", quote(field.text())),
         "write\n" + entry_line(field.key(), fmt::format("group-{}", field.text())));
+    report.write(field, fmt::format("group-{}", field.text()));
   }
   if (request.slice_level != nullptr || request.slice_size != nullptr || request.constraints != nullptr) {
     report.error(field, fmt::format("a pod set in the group {} cannot also have slices", quote(field.text())),
                  fmt::format("remove either {} or the slice annotations", field.key()));
-  } else if (request.level() == nullptr && pods.complete) {
+    report.remove(field);
+  } else if (request.level() == nullptr && !pods.unknown.metadata) {
     report.error(field,
                  fmt::format("a pod set in the group {} needs a required or a preferred level", quote(field.text())),
                  fmt::format("add {} or {} beside it", keys::kRequiredTopology, keys::kPreferredTopology));
+    report.remove(field);
   }
 }
 
@@ -39,6 +42,7 @@ void check_whole_group(const Subject& subject, const std::vector<const PodSet*>&
                              count_of(std::ssize(members), "pod set")),
                  fmt::format("remove the annotation, or have exactly two pod templates carry\n{}",
                              entry_line(keys::kPodSetGroup, first.group->text())));
+    report.remove(*last.group);
     return;
   }
   const model::Count one = members[0]->count;
@@ -48,11 +52,15 @@ void check_whole_group(const Subject& subject, const std::vector<const PodSet*>&
         *first.group,
         fmt::format("the group {} has pod sets of {} and {} pods, and its leader must be one pod", group, *one, *other),
         fmt::format("give {} or {} exactly one pod", quote(members[0]->name), quote(members[1]->name)));
+    report.remedy("remove the group's name from both").remove(*first.group).remove(*last.group);
   }
   if (first.level()->key() != last.level()->key() || first.level()->text() != last.level()->text()) {
     report.error(*last.level(), fmt::format("the two pod sets of the group {} ask for different topologies", group),
                  fmt::format("write what {} has:\n{}", quote(members[0]->name),
                              entry_line(first.level()->key(), first.level()->text())));
+    report.remedy("write " + entry_line(first.level()->key(), first.level()->text()))
+        .remove(*last.level())
+        .set({*last.level()->parent(), first.level()->key()}, first.level()->text());
   }
 }
 

@@ -12,6 +12,9 @@ void check_level_name(const Subject& subject, std::string_view level, const Valu
   report.error(field, fmt::format("the topology level {} is no node label key: it {}", quote(level), cause),
                known.empty() ? "write the key of one node label, such as: kubernetes.io/hostname"
                              : "write one of: " + list_of(known));
+  for (const std::string_view candidate : known) {
+    if (field.text() == level) report.write(field, candidate);
+  }
 }
 
 void check_unconstrained(const TopologyRequest& request, Report& report) {
@@ -22,11 +25,14 @@ void check_unconstrained(const TopologyRequest& request, Report& report) {
     report.error(field,
                  fmt::format("{} is {}, which Kueue does not read as a boolean", field.key(), quote(field.text())),
                  "to let the pods spread freely, write\n" + entry_line(field.key(), "true"));
+    report.write(field, "true");
   } else if (!*flag && request.level() == nullptr && request.slice_level == nullptr && request.constraints == nullptr) {
     report.error(field,
                  fmt::format("{} is false, which still asks for topology but names no level, so no flavor takes it",
                              field.key()),
                  "remove the annotation, or write\n" + entry_line(field.key(), "true"));
+    report.write(field, "true");
+    report.remove(field);
   }
 }
 
@@ -42,6 +48,7 @@ void check_invalid_topology_value(const Subject& subject, Report& report) {
       report.error(*size, fmt::format("{} is {}, and must be a whole number from 1", size->key(), quote(size->text())),
                    "write the number of pods in one slice, as in\n" +
                        entry_line(size->key(), std::to_string(natural_slice(pods))));
+      report.write(*size, std::to_string(natural_slice(pods)));
     }
     if (request.constraints == nullptr) continue;
     for (const SliceLayer& layer : request.layers) {

@@ -19,6 +19,11 @@ void report_order(const TopologyRequest& request, const SliceLayer& layer, Repor
                fmt::format("the slice level {} is wider than {}, which is to hold all the slices", quote(layer.level),
                            quote(own.text())),
                hint);
+  if (layer.level_field == request.constraints) {
+    report.write(own, layer.level);
+  } else {
+    report.remedy("swap the two levels").set(own, layer.level).set(*layer.level_field, own.text());
+  }
 }
 
 void check_level_order(const Subject& subject, Report& report) {
@@ -41,6 +46,7 @@ extern constinit const Rule kLevelOrderRule{
     .id = "topology/level-order",
     .needs = Needs::kPolicyOrCluster,
     .depends_on_queue = true,
+    .rests_on_kueue = true,
     .summary = "A slice level is wider than its pod set's.",
     .explanation =
         "Slices lie within the pod set's domain, so their level is the same or narrower, and each further "

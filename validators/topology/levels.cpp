@@ -9,10 +9,9 @@ namespace usher::validators {
 
 std::vector<Levels> reachable_topologies(const Subject& subject) {
   const KueueChain& chain = subject.kueue();
-  const auto& known = subject.cluster.topologies;
   std::vector<Levels> reachable;
   if (chain.cluster_queue != nullptr && chain.cluster_queue->runs_elsewhere) return reachable;
-  if (!known || known->empty()) {
+  if (subject.known<model::Topology>().size() == 0) {
     if (!subject.policy.topology_levels.empty()) reachable.emplace_back(subject.policy.topology_levels);
     return reachable;
   }

@@ -19,6 +19,9 @@ void check_multiple_modes(const Subject& subject, Report& report) {
                  fmt::format("{} asks for {} topology modes, and Kueue takes one", name_pods(subject.workload, pods),
                              modes.size()),
                  "keep only one of: " + list_of(modes));
+    for (const Value* mode : {request.unconstrained, request.preferred, request.required}) {
+      if (mode != nullptr) report.remove(*mode);
+    }
   }
 }
 

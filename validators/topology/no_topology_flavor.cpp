@@ -22,6 +22,7 @@ void report_topology_obstacle(const Subject& subject, const FlavorSlot& slot, Re
                  fmt::format("{} fits only flavors of queue {} that need a topology request: {}", name, queue,
                              flavors_with(slot, Objection::kNeedsRequest)),
                  "add the annotation\n" + entry_line(keys::kUnconstrainedTopology, "true"));
+    report.write(pods.metadata.annotations.path(*subject.workload.object).child(keys::kUnconstrainedTopology), "true");
     return;
   }
   if (const std::string lacking = flavors_with(slot, Objection::kLacksLevel); lacking.empty()) {
@@ -29,6 +30,11 @@ void report_topology_obstacle(const Subject& subject, const FlavorSlot& slot, Re
                  fmt::format("{} asks for topology, but queue {} has no flavor with a Topology for {}", name, queue,
                              list_of(model::views_of(slot.group->covered))),
                  fmt::format("remove {}, or name a queue whose flavor has a topologyName", request.asked()->key()));
+    model::RemedyBuilder removal = report.remedy("remove the topology annotations");
+    for (const Value* field : {request.required, request.preferred, request.unconstrained, request.slice_level,
+                               request.slice_size, request.constraints, request.group}) {
+      if (field != nullptr) removal.remove(*field);
+    }
   } else if (const std::vector<std::string_view> known = reachable_levels(subject); std::ranges::all_of(
                  request.levels(), [&](const auto& level) { return model::contains(known, level.first); })) {
     // A level that is unknown altogether is topology/unknown-level's to explain.
@@ -37,6 +43,10 @@ void report_topology_obstacle(const Subject& subject, const FlavorSlot& slot, Re
                  fmt::format("{} names a level that is missing from each flavor of queue {} that it could use: {}",
                              name, queue, lacking),
                  "write levels among: " + list_of(model::views_of(option->flavor->topology->levels), 16));
+    for (const auto& [level, field] : request.levels()) {
+      if (model::contains(option->flavor->topology->levels, level) || field == request.constraints) continue;
+      for (const std::string& known_level : option->flavor->topology->levels) report.write(*field, known_level);
+    }
   }
 }
 
@@ -52,6 +62,10 @@ void check_no_topology_flavor(const Subject& subject, Report& report) {
                              "the topology that {}",
                              name_pods(subject.workload, *pods), asked ? "it asks for" : "its queue implies"),
                  "give a container a request, as in\nresources: {requests: {cpu: 100m}}");
+    for (const Value& container : (*pods->spec)["containers"].items()) {
+      if (container.index() > 0) break;
+      report.write(subject.workload.path_of(container).child("resources").child("requests").child("cpu"), "100m");
+    }
   }
   for (const PodSet* pods : options.spanning_groups) {
     report.error(
@@ -68,6 +82,7 @@ extern constinit const Rule kNoTopologyFlavorRule{
     .id = "topology/no-topology-flavor",
     .needs = Needs::kCluster,
     .depends_on_queue = true,
+    .rests_on_kueue = true,
     .summary = "The topology request and the queue's flavors do not go together.",
     .explanation =
         "A pod set that asks for topology needs exactly one flavor with a Topology, which it gets only by "

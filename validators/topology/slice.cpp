@@ -1,3 +1,4 @@
+#include "validators/resizing.h"
 #include "validators/rule_kit.h"
 #include "validators/topology/levels.h"
 
@@ -19,18 +20,22 @@ void check_slice_keys(const Subject& subject, const PodSet& pods, const Topology
       if (other == nullptr) continue;
       report.error(*other, fmt::format("{} cannot stand beside {}", other->key(), keys::kSliceConstraints),
                    "remove it, and write each layer of slices in the constraints");
+      report.remove(*other);
     }
-  } else if (request.slice_level != nullptr && request.slice_size == nullptr && pods.complete) {
+  } else if (request.slice_level != nullptr && request.slice_size == nullptr && !pods.unknown.metadata) {
     report.error(*request.slice_level, fmt::format("{} needs {} beside it", keys::kSliceTopology, keys::kSliceSize),
                  "add the number of pods in one slice, as in\n" +
                      entry_line(keys::kSliceSize, std::to_string(natural_slice(pods))));
-  } else if (request.slice_level == nullptr && request.slice_size != nullptr && pods.complete) {
+    report.write({*request.slice_level->parent(), keys::kSliceSize}, std::to_string(natural_slice(pods)));
+  } else if (request.slice_level == nullptr && request.slice_size != nullptr && !pods.unknown.metadata) {
     // A slice is seldom meant for one node, so the narrowest level above that is the likeliest.
     std::vector<std::string_view> levels = reachable_levels(subject);
     std::erase(levels, keys::kHostname);
     report.error(*request.slice_size, fmt::format("{} needs {} beside it", keys::kSliceSize, keys::kSliceTopology),
                  "add the level that holds one slice, as in\n" +
                      entry_line(keys::kSliceTopology, levels.empty() ? "LEVEL" : levels.back()));
+    if (!levels.empty()) report.write({*request.slice_size->parent(), keys::kSliceTopology}, levels.back());
+    report.remove(*request.slice_size);
   }
 }
 
@@ -60,12 +65,10 @@ void check_layers_nest(const TopologyRequest& request, Report& report) {
 
 void check_slice_size(const Subject& subject, const PodSet& pods, const SliceLayer& layer, Report& report) {
   // A Pod may be one of a group, whose size usher does not see.
-  if (!layer.size || !pods.count || subject.workload.kind->pods_admitted_alone) return;
+  if (!layer.size || !pods.count || subject.workload.kueue.pods_admitted_alone) return;
   const std::int64_t size = *layer.size;
   const std::int64_t count = *pods.count;
   if (size <= count && count % size == 0) return;
-  // Kueue makes no Workload for a StatefulSet until it is scaled up.
-  if (count == 0 && subject.workload.kind->is("apps", "StatefulSet")) return;
 
   const std::string name = name_pods(subject.workload, pods);
   const std::string better =
@@ -86,6 +89,9 @@ void check_slice_size(const Subject& subject, const PodSet& pods, const SliceLay
                                count_of(count % size, "pod")),
                    hint);
   }
+  if (layer.size_field == layer.level_field) return advise_fewer_pods(subject, pods, count - 1, report);
+  if (count > 0) report.write(*layer.size_field, better);
+  if (count == 0) report.remedy("remove the slice annotations").remove(*layer.size_field).remove(*layer.level_field);
 }
 
 void check_slice(const Subject& subject, Report& report) {

@@ -1,3 +1,5 @@
+#include <ranges>
+
 #include "model/names.h"
 #include "validators/rule_kit.h"
 #include "validators/topology/levels.h"
@@ -5,22 +7,31 @@
 namespace usher::validators {
 namespace {
 
-std::string suggest_level(std::string_view level, const Value& field, const std::vector<std::string_view>& known) {
+void advise_level(std::string_view level, const Value& field, const std::vector<std::string_view>& known,
+                  Report& report) {
   std::vector<std::string_view> likely = model::nearest_names(level, known, 1);
   for (const std::string_view candidate : known) {
     const bool spelt_short =
         candidate.ends_with(fmt::format("/{}", level)) || candidate.ends_with(fmt::format("-{}", level));
     if (likely.empty() && spelt_short) likely.push_back(candidate);
   }
-  const std::string all = list_of(known, 16);
-  if (likely.empty() || field.key() == keys::kSliceConstraints) return "write one of, widest first: " + all;
-  return fmt::format("the levels are, widest first: {}; write\n{}", all, entry_line(field.key(), likely[0]));
+  // Without a likeness, the narrowest level above one node is the commonest choice.
+  for (const std::string_view candidate : known | std::views::reverse) {
+    if (candidate != keys::kHostname && !model::contains(likely, candidate)) likely.push_back(candidate);
+  }
+  if (likely.empty()) likely = known;
+  for (const std::string_view candidate : likely | std::views::take(4)) {
+    std::string text(field.key() == keys::kSliceConstraints ? field.text() : level);
+    const std::size_t at = field.key() == keys::kSliceConstraints ? text.find(model::json_string(level)) + 1 : 0;
+    report.write(field, text.replace(at, level.size(), candidate));
+  }
+  report.remedy("write one of these levels");
 }
 
 void check_unknown_level(const Subject& subject, Report& report) {
   const std::vector<std::string_view> known = reachable_levels(subject);
   if (known.empty()) return;
-  const bool from_cluster = subject.cluster.topologies && !subject.cluster.topologies->empty();
+  const bool from_cluster = subject.known<model::Topology>().size() > 0;
   for (const PodSet& pods : subject.workload.pod_sets) {
     const TopologyRequest& request = subject.topology_request(pods);
     for (const auto& [level, field] : request.levels()) {
@@ -29,9 +40,10 @@ void check_unknown_level(const Subject& subject, Report& report) {
           from_cluster ? fmt::format("of any Topology that queue {} can reach", quote(subject.kueue().name))
                        : "of this cluster";
       report
-          .error(*field, fmt::format("{} is no topology level {}", quote(level), where),
-                 suggest_level(level, *field, known))
+          .error(*field, fmt::format("{} is no topology level {}; the levels are, widest first: {}", quote(level),
+                                     where, list_of(known, 16)))
           .offender = fmt::format("{} {}", level, subject.kueue().name);
+      advise_level(level, *field, known, report);
     }
   }
 }
@@ -42,6 +54,7 @@ extern constinit const Rule kUnknownLevelRule{
     .id = "topology/unknown-level",
     .needs = Needs::kPolicyOrCluster,
     .depends_on_queue = true,
+    .rests_on_kueue = true,
     .summary = "The level is in no Topology that the queue can reach.",
     .explanation =
         "Kueue accepts any label key as a level, and the workload then waits for ever, even if the level is "

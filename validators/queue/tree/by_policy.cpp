@@ -4,6 +4,7 @@
 #include <array>
 #include <optional>
 
+#include "model/adapters/adapter.h"
 #include "model/keys.h"
 #include "model/text.h"
 #include "validators/queue/tree/claims.h"
@@ -38,8 +39,8 @@ bool could_be_one_queue(std::string_view left, std::string_view right) {
 
 class PolicyPlacer {
  public:
-  PolicyPlacer(const model::Workload& workload, const model::User* user, const model::Policy& policy)
-      : workload_(workload), policy_(policy), queues_(policy.queues), user_(user) {}
+  PolicyPlacer(const model::Workload& workload, const model::User* user, const Context& context)
+      : workload_(workload), context_(context), queues_(context.policy.queues), user_(user) {}
 
   std::vector<Placement> run(std::string_view recorded) const {
     Fields named = outer_fields();
@@ -47,6 +48,8 @@ class PolicyPlacer {
       if (named.empty() && queues_.write_to.empty() && pod_sets_differ()) return each_pod_set();
       for (const model::PodSet& pods : workload_.pod_sets) add_pod_fields(named, pods, queues_.key);
     }
+    if (named.empty() && is_made_from_job_template())
+      add_field(named, workload_.metadata.annotations[model::keys::kQueuePath]);
     Fields written;
     if (!queues_.write_to.empty()) {
       for (const model::PodSet& pods : workload_.pod_sets) add_pod_fields(written, pods, queues_.write_to);
@@ -75,17 +78,32 @@ class PolicyPlacer {
 
   Fields outer_fields() const {
     Fields fields;
-    const auto add = [&](const Value& metadata) {
-      add_field(fields, metadata["labels"][queues_.key]);
-      if (!key_is_kueues()) add_field(fields, metadata["annotations"][queues_.key]);
+    const auto add = [&](const model::Metadata& metadata) {
+      add_field(fields, metadata.labels[queues_.key]);
+      if (!key_is_kueues()) add_field(fields, metadata.annotations[queues_.key]);
     };
-    add((*workload_.object)["metadata"]);
-    if (workload_.kind->name == "CronJob") add(workload_.object->at("spec.jobTemplate.metadata"));
+    add(workload_.metadata);
+    if (workload_.kind->queue_site == model::QueueSite::kJobTemplate && !workload_.pod_sets.empty()) {
+      add(workload_.pod_sets.front().job_metadata);
+    } else if (!workload_.kind->wraps_objects() && workload_.owners.front().runs_on_a_schedule) {
+      add(model::metadata_in(workload_.object->at("spec.jobTemplate"), "metadata",
+                             model::Metadata::Level::kJobTemplate));
+    }
     return fields;
   }
 
+  // `kubectl create job --from=cronjob` copies the path that usher gave the template. Anyone could write it, so it is
+  // judged as a name that the user chose.
+  bool is_made_from_job_template() const {
+    return queues_.tree &&
+           std::ranges::any_of(workload_.object->at("metadata.ownerReferences").items(), [](const Value& owner) {
+             const model::Kind* kind = model::find_kind(owner["apiVersion"].string(), owner["kind"].string());
+             return kind != nullptr && kind->queue_site == model::QueueSite::kJobTemplate;
+           });
+  }
+
   bool reads_pod_templates(bool named_outside) const {
-    const model::QueueSite site = workload_.kind->queue_site;
+    const model::QueueSite site = workload_.kueue.queue_site;
     const bool kueue_does =
         site == model::QueueSite::kTemplate || (site == model::QueueSite::kObjectOrTemplate && !named_outside);
     return key_is_read_on_pods() || (key_is_kueues() && kueue_does);
@@ -95,16 +113,16 @@ class PolicyPlacer {
     add_field(fields, pods.metadata.labels[key]);
     if (key != model::keys::kKueueQueue) add_field(fields, pods.metadata.annotations[key]);
     if (key != model::keys::kYuniKornQueue) return;
-    const Host host = hosts_.of(pods);
-    if (host.yunikorn_queue->key() == key && &yunikorn_field(host, pods) == host.yunikorn_queue)
-      add_field(fields, *host.yunikorn_queue);
+    const model::Owner& owner = workload_.owner_of(pods);
+    if (owner.yunikorn_queue->key() == key && &yunikorn_field(owner, pods) == owner.yunikorn_queue) {
+      add_field(fields, *owner.yunikorn_queue);
+    }
   }
 
   // Such as the old label `queue`. Where the policy places a workload, its patch comes before them.
   void add_yunikorn_fallback(Fields& fields, const model::PodSet& pods) const {
     if (queues_.write_to != model::keys::kYuniKornQueue && queues_.key != model::keys::kYuniKornQueue) return;
-    const Host host = hosts_.of(pods);
-    if (is_yunikorns(workload_, host, pods, policy_)) add_field(fields, yunikorn_field(host, pods));
+    if (is_yunikorns(workload_, pods, context_)) add_field(fields, yunikorn_field(workload_.owner_of(pods), pods));
   }
 
   Fields fields_of(const model::PodSet& pods) const {
@@ -125,6 +143,7 @@ class PolicyPlacer {
   std::vector<Placement> each_pod_set() const {
     std::vector<Placement> placements;
     for (const model::PodSet& pods : workload_.pod_sets) {
+      if (pods.is_implied) continue;
       Placement placement = judge(fields_of(pods));
       placement.pods = &pods;
       if (placement.outcome != Outcome::kMissing) placements.push_back(std::move(placement));
@@ -150,14 +169,28 @@ class PolicyPlacer {
     return placement;
   }
 
+  // For some user, in this namespace.
+  bool some_rule_gives(std::string_view path) const {
+    return std::ranges::any_of(queues_.tree->mappings.all(), [&](const model::Mapping& mapping) {
+      if (mapping.target.empty() || mapping.matches(nullptr, workload_.namespace_name) == model::Answer::kNo)
+        return false;
+      const std::size_t variable = mapping.target.find('%');
+      if (variable == std::string::npos) return model::look_up(*queues_.tree, mapping.target).path == path;
+      const std::string fixed = mapping.target.substr(0, variable);
+      return fixed.find('.') == std::string::npos || path.starts_with(model::from_root(fixed));
+    });
+  }
+
   // The key may also stand in a template, and have changed there.
   bool still_stands(std::string_view recorded, const Fields& named) const {
     if (recorded.empty() || !queues_.tree) return false;
-    return queues_.tree->override_specified || std::ranges::all_of(named, [&](const Value* field) {
-             // A name that a later policy has made ambiguous still means what it meant.
-             const std::string path = model::look_up(*queues_.tree, field->text()).path;
-             return path.empty() ? could_be_one_queue(field->text(), recorded) : path == recorded;
-           });
+    // The user may have written the annotation while usher was away, so it must be one that usher could have given.
+    if ((named.empty() || queues_.tree->override_specified) && some_rule_gives(recorded)) return true;
+    return !named.empty() && std::ranges::all_of(named, [&](const Value* field) {
+      // A name that a later policy has made ambiguous still means what it meant.
+      const std::string path = model::look_up(*queues_.tree, field->text()).path;
+      return path.empty() ? could_be_one_queue(field->text(), recorded) : path == recorded;
+    });
   }
 
   Placement as_recorded(std::string_view recorded, const Fields& named) const {
@@ -165,6 +198,7 @@ class PolicyPlacer {
     model::QueueLookup found = model::look_up(*queues_.tree, recorded);
     Placement placement = question_for(field).answer(Outcome::kUndetermined);
     placement.field = path_to(field);
+    placement.is_recorded = true;
     if (!found.takes_work()) return placement;
     placement.outcome = Outcome::kPlaced;
     placement.path = std::move(found.path);
@@ -201,7 +235,7 @@ class PolicyPlacer {
         Outcome::kConflict,
         fmt::format("{} is not the same queue as {} in {}", model::quote(other.text()), model::quote(first.text()),
                     model::printable(workload_.path_of(first).text())),
-        "keep one of the two, or give both the same queue");
+        {"keep one of the two, or give both the same queue", {std::string(first.text())}});
     placement.field = workload_.path_of(other);
     return placement;
   }
@@ -222,30 +256,29 @@ class PolicyPlacer {
     const Question question = question_for(field);
     const std::string meaning =
         for_yunikorn && !field.text().starts_with("root.") ? " as " + model::quote(read) : " here";
-    Placement fault =
-        question.answer(Outcome::kConflict,
-                        fmt::format("the scheduler reads {}{}, but the workload's queue is {}",
-                                    model::quote(field.text()), meaning, path),
-                        write_hint(question, std::array{path}) +
-                            (named.empty() || queues_.key == queues_.write_to
-                                 ? ""
-                                 : ", or remove the line; a template that can no longer change needs a new object"));
+    Placement fault = question.answer(Outcome::kConflict,
+                                      fmt::format("the scheduler reads {}{}, but the workload's queue is {}",
+                                                  model::quote(field.text()), meaning, path),
+                                      write_hint(question, std::array{path}));
+    if (!named.empty() && queues_.key != queues_.write_to) {
+      fault.hint.text += ", or remove the line; a template that can no longer change needs a new object";
+    }
     fault.field = workload_.path_of(field);
     return fault;
   }
 
   const model::Workload& workload_;
-  Hosts hosts_{workload_};
-  const model::Policy& policy_;
+  const Context& context_;
   const model::Policy::Queues& queues_;
   const model::User* user_;
 };
 
 }  // namespace
 
-std::vector<Placement> place_by_policy(const model::Workload& workload, const model::User* user,
-                                       const model::Policy& policy, std::string_view recorded) {
-  return PolicyPlacer(workload, user, policy).run(recorded);
+std::vector<Placement> place_by_policy(const model::Workload& workload, const model::User* user, const Context& context,
+                                       std::string_view recorded) {
+  if (workload.kind->makes_no_pods) return {};
+  return PolicyPlacer(workload, user, context).run(recorded);
 }
 
 }  // namespace usher::validators::trees

@@ -2,103 +2,78 @@
 
 #include <algorithm>
 #include <array>
-#include <initializer_list>
 
+#include "model/adapters/adapter.h"
 #include "model/json.h"
 #include "model/keys.h"
 
 namespace usher::validators::trees {
 namespace {
 
+using model::first_given;
 using model::Value;
-
-constexpr std::string_view kRayGroup = "ray.io";
-constexpr std::string_view kSparkGroup = "sparkoperator.k8s.io";
-constexpr std::string_view kVolcanoGroup = "batch.volcano.sh";
-constexpr std::string_view kYuniKornPrefix = "yunikorn.apache.org/";
-
-const Value& first_naming(std::initializer_list<const Value*> fields) {
-  const auto* found = std::ranges::find_if(fields, [](const Value* field) { return names_queue(*field); });
-  return found == fields.end() ? Value::absent() : **found;
-}
-
-// Empty for the default scheduler, which is what the API server fills in, and what other webhooks replace.
-std::string_view scheduler_of(const Host& host, const model::PodSet& pods) {
-  if (!host.scheduler.empty()) return host.scheduler;
-  const std::string_view name =
-      first_naming({&(*pods.pod_template)["schedulerName"], &(*pods.spec)["schedulerName"]}).string();
-  if (name.empty() && host.group == kVolcanoGroup) return "volcano";
-  return name == "default-scheduler" ? "" : name;
-}
 
 bool has_yunikorn_key(const Value* map) {
   return std::ranges::any_of(map->members(),
-                             [](const Value& entry) { return entry.key().starts_with(kYuniKornPrefix); });
-}
-
-Host read_host(const Value& object) {
-  Host host{&object, model::group_of(object["apiVersion"].string()), object["kind"].string()};
-  const Value& metadata = object["metadata"];
-  if (host.group == kVolcanoGroup) {
-    host.volcano_queue = &object.at(host.kind == "CronJob" ? "spec.jobTemplate.spec.queue" : "spec.queue");
-  } else if (host.group == kRayGroup) {
-    const Value& labels = metadata["labels"];
-    host.scheduler = labels["ray.io/scheduler-name"].string();
-    host.has_yunikorn_key = has_yunikorn_key(&labels);
-    host.yunikorn_queue = &labels[model::keys::kYuniKornQueue];
-    host.volcano_queue = &labels[model::keys::kVolcanoQueueLabel];
-  } else if (host.group == kSparkGroup) {
-    host.scheduler = object.at("spec.batchScheduler").string();
-    (host.scheduler == "volcano" ? host.volcano_queue : host.yunikorn_queue) =
-        &object.at("spec.batchSchedulerOptions.queue");
-  } else if (host.group == "kubeflow.org" || host.kind == "LeaderWorkerSet") {
-    host.volcano_queue = &first_naming(
-        {&object.at("spec.runPolicy.schedulingPolicy.queue"), &metadata["annotations"][model::keys::kVolcanoQueue]});
-  }
-  return host;
+                             [](const Value& entry) { return entry.key().starts_with("yunikorn.apache.org/"); });
 }
 
 bool is_bound_already(const model::PodSet& pods) { return !(*pods.spec)["nodeName"].string().empty(); }
 
+// Whether YuniKorn's webhook hands it the pods of a namespace. The namespace's own annotation beats the filters.
+bool yunikorn_processes(std::string_view namespace_name, const model::ClusterView& cluster) {
+  if (const model::Namespace* record = cluster.get<model::Namespace>().find(namespace_name)) {
+    const std::string enabled =
+        model::lower(model::label_value(record->annotations, model::keys::kYuniKornEnabled).value_or(""));
+    if (enabled == "true" || enabled == "false") return enabled == "true";
+  }
+  if (!cluster.yunikorn_namespaces) return namespace_name != "kube-system";
+  return cluster.yunikorn_namespaces(namespace_name) == model::Answer::kYes;
+}
+
 }  // namespace
 
-bool names_queue(const Value& field) { return field.is_set() && !(field.is_string() && field.text().empty()); }
+bool names_queue(const Value& field) { return first_given({&field}).exists(); }
 
-Host Hosts::of(const model::PodSet& pods) const {
-  const Value* object = workload_.object;
-  if (workload_.kind->sites.front().shape == model::TemplateSite::Shape::kWrapped) {
-    // The last one found is the outermost: spec.components[].template.
-    for (const Value* node = pods.pod_template; node != workload_.object; node = node->parent()) {
-      if (node->key() == "template") object = node;
-    }
-  }
-  if (last_.object != object) last_ = read_host(*object);
-  return last_;
+std::string_view scheduler_of(const model::Owner& owner, const model::PodSet& pods) {
+  if (!owner.scheduler.empty()) return owner.scheduler;
+  const std::string_view name =
+      first_given({&(*pods.pod_template)["schedulerName"], &(*pods.spec)["schedulerName"]}).string();
+  if (name.empty()) return owner.default_scheduler;
+  return name == "default-scheduler" ? "" : name;
 }
 
-const Value& yunikorn_field(const Host& host, const model::PodSet& pods) {
+const Value& yunikorn_field(const model::Owner& owner, const model::PodSet& pods) {
   // KubeRay and the Spark operator hand their queue on in the old label, which loses to both of the others.
-  return first_naming({&pods.metadata.labels[model::keys::kYuniKornQueue],
-                       &pods.metadata.annotations[model::keys::kYuniKornQueue], host.yunikorn_queue,
-                       &pods.metadata.labels["queue"]});
+  return first_given({&pods.metadata.labels[model::keys::kYuniKornQueue],
+                      &pods.metadata.annotations[model::keys::kYuniKornQueue], owner.yunikorn_queue,
+                      &pods.metadata.labels["queue"]});
 }
 
-bool is_yunikorns(const model::Workload& workload, const Host& host, const model::PodSet& pods,
-                  const model::Policy& policy, bool gets_key) {
-  if (is_bound_already(pods)) return false;
-  // Its webhook leaves kube-system alone.
-  if (policy.queues.yunikorn_takes_all_pods && workload.namespace_name != "kube-system") return true;
-  if (const std::string_view scheduler = scheduler_of(host, pods); !scheduler.empty()) return scheduler == "yunikorn";
+bool is_yunikorns(const model::Workload& workload, const model::PodSet& pods, const Context& context, bool gets_key) {
+  if (is_bound_already(pods) || pods.is_implied) return false;
+  if (context.policy.queues.yunikorn_takes_all_pods && yunikorn_processes(workload.namespace_name, context.cluster))
+    return true;
+  const model::Owner& owner = workload.owner_of(pods);
+  if (const std::string_view scheduler = scheduler_of(owner, pods); !scheduler.empty()) return scheduler == "yunikorn";
   const model::Metadata& own = pods.metadata;
-  const std::array maps{own.labels.node, own.annotations.node, own.labels.underlay, own.annotations.underlay};
-  return gets_key || host.has_yunikorn_key || std::ranges::any_of(maps, has_yunikorn_key);
+  const std::array maps{own.labels.node, own.annotations.node, own.labels.underlay, own.annotations.underlay,
+                        owner.passes_on_yunikorn_keys ? &owner.object->at("metadata.labels") : &Value::absent()};
+  return (gets_key || std::ranges::any_of(maps, has_yunikorn_key)) &&
+         yunikorn_processes(workload.namespace_name, context.cluster);
 }
 
-bool shares_application(const Host& host, const model::PodSet& pods) {
+bool shares_application(const model::Owner& owner, const model::PodSet& pods) {
   constexpr std::string_view kAppId = "yunikorn.apache.org/app-id";
   const model::StringMap& labels = pods.metadata.labels;
-  return host.group == kSparkGroup || labels.has(kAppId) || pods.metadata.annotations.has(kAppId) ||
+  return owner.is_one_yunikorn_application || labels.has(kAppId) || pods.metadata.annotations.has(kAppId) ||
          labels.has("applicationId") || labels.has("spark-app-selector");
+}
+
+bool joins_application(const model::Workload& workload, const model::PodSet& pods) {
+  const model::Owner& owner = workload.owner_of(pods);
+  if (owner.is_one_yunikorn_application) return &pods != workload.pod_sets_of(owner).data();
+  return pods.metadata.labels["spark-role"].string() == "executor" && shares_application(owner, pods);
 }
 
 std::optional<model::User> recorded_user(const model::PodSet& pods) {
@@ -108,31 +83,25 @@ std::optional<model::User> recorded_user(const model::PodSet& pods) {
   model::Document info;
   if (model::try_parse_json(text, info).has_value()) return user;  // broken JSON means nobody, as it does to YuniKorn
   if (names_queue(info.root()["user"])) user.name = info.root()["user"].string();
-  for (const Value& group : info.root()["groups"].items()) user.groups.emplace_back(group.string());
+  user.groups = model::strings_of(info.root()["groups"]);
+  if (user.groups.empty()) user.groups.push_back(user.name);  // YuniKorn's default group
   return user;
 }
 
-bool records_submitter(const model::Workload& workload) {
-  const std::string& group = workload.kind->group;
-  return group.empty() || group == "batch" || group == "apps";
-}
-
-std::optional<VolcanoClaim> volcano_claim(const Host& host, const model::PodSet& pods) {
-  if (host.group == kVolcanoGroup) return VolcanoClaim{host.volcano_queue, true};
-  const std::string_view scheduler = scheduler_of(host, pods);
+std::optional<VolcanoClaim> volcano_claim(const model::Owner& owner, const model::PodSet& pods) {
+  if (owner.volcano_spec != nullptr) return VolcanoClaim{owner.volcano_queue, true};
+  const std::string_view scheduler = scheduler_of(owner, pods);
   const bool chosen = scheduler == "volcano";
-  if (!chosen && !scheduler.empty()) return std::nullopt;
-
+  if (pods.is_implied || (!chosen && !scheduler.empty())) return std::nullopt;
   // These operators make the PodGroup themselves, and set the scheduler's name.
-  if (names_queue(*host.volcano_queue) || !host.scheduler.empty()) {
-    return VolcanoClaim{.field = host.volcano_queue, .certain = chosen || host.group == kRayGroup};
+  if (names_queue(*owner.volcano_queue) || !owner.scheduler.empty()) {
+    return VolcanoClaim{.field = owner.volcano_queue, .certain = chosen || owner.volcano_queue_is_certain};
   }
   if (!chosen) return std::nullopt;
-
   const model::StringMap& annotations = pods.metadata.annotations;
   if (is_bound_already(pods) || names_queue(annotations["scheduling.k8s.io/group-name"])) return std::nullopt;
   const Value& own = annotations[model::keys::kVolcanoQueue];
-  if (!names_queue(own) && !pods.complete) return std::nullopt;
+  if (!names_queue(own) && pods.unknown.metadata) return std::nullopt;
   return VolcanoClaim{&own};
 }
 

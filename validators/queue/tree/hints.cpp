@@ -38,7 +38,7 @@ class Choices {
 
   bool empty() const { return spellings_.empty(); }
   bool full() const { return spellings_.size() > kMostChoices || visited_ > kMostQueuesVisited; }
-  std::string hint() const { return write_hint(question_, spellings_); }
+  QueueHint hint() const { return write_hint(question_, spellings_); }
 
  private:
   const Question& question_;
@@ -87,19 +87,21 @@ Answer may_submit(const Queue& queue, const Question& question) {
   return best;
 }
 
-std::string write_hint(const Question& question, std::span<const std::string> choices) {
+QueueHint write_hint(const Question& question, std::span<const std::string> choices) {
   if (choices.empty()) return "look for another queue with `usher queues`";
   if (choices.size() == 1) {
     const bool too_long = choices[0].size() > 63 && question.source != Source::kVolcano;
-    return fmt::format("write `{}: {}`{}", question.key, model::printable(choices[0]),
-                       too_long ? " as an annotation, since it is too long for a label" : "");
+    return {fmt::format("write `{}: {}`{}", question.key, model::printable(choices[0]),
+                        too_long ? " as an annotation, since it is too long for a label" : ""),
+            {choices[0]}};
   }
-  return model::printable(fmt::format("write one of: {}{}",
-                                      fmt::join(choices.first(std::min(choices.size(), kMostChoices)), ", "),
-                                      choices.size() > kMostChoices ? " (`usher queues` lists more)" : ""));
+  const std::span<const std::string> shown = choices.first(std::min(choices.size(), kMostChoices));
+  return {model::printable(fmt::format("write one of: {}{}", fmt::join(shown, ", "),
+                                       choices.size() > kMostChoices ? " (`usher queues` lists more)" : "")),
+          {shown.begin(), shown.end()}};
 }
 
-std::string leaves_hint(const Queue& queue, const Question& question) {
+QueueHint leaves_hint(const Queue& queue, const Question& question) {
   for (const Queue* top = &queue; top != nullptr; top = top->parent) {
     Choices choices(question);
     choices.add_leaves(*top, true);
@@ -108,7 +110,7 @@ std::string leaves_hint(const Queue& queue, const Question& question) {
   return write_hint(question, {});
 }
 
-std::string nearest_hint(const model::QueueTree& tree, const Question& question) {
+QueueHint nearest_hint(const model::QueueTree& tree, const Question& question) {
   const std::string_view name = question.name.substr(0, 1024);
   const std::string path =
       model::from_root(question.source == Source::kPolicy ? std::string(name) : model::lower(name));
@@ -119,7 +121,7 @@ std::string nearest_hint(const model::QueueTree& tree, const Question& question)
   return choices.empty() ? leaves_hint(tree.deepest(path), question) : choices.hint();
 }
 
-std::string access_hint(const model::QueueTree& tree, const Queue& queue, const Question& question) {
+QueueHint access_hint(const model::QueueTree& tree, const Queue& queue, const Question& question) {
   std::vector<std::string> lists;
   for (const Queue* guard = queue.guard; guard != nullptr; guard = guard->parent ? guard->parent->guard : nullptr) {
     lists.push_back(fmt::format("{} admits {}", guard->path, guard->submit->text()));
@@ -128,8 +130,8 @@ std::string access_hint(const model::QueueTree& tree, const Queue& queue, const 
   if (lists.empty()) lists.push_back(fmt::format("no ACL of {} or above admits anyone", queue.path));
   Choices choices(question);
   choices.add_leaves(tree.root(), true);
-  return fmt::format("{}\nask the cluster's administrator for access{}", fmt::join(lists, "\n"),
-                     choices.empty() ? "" : ", or " + choices.hint());
+  const std::string ask = fmt::format("{}\nask the cluster's administrator for access", fmt::join(lists, "\n"));
+  return choices.empty() ? ask : choices.hint().after(ask + ", or ");
 }
 
 }  // namespace usher::validators::trees

@@ -11,12 +11,12 @@ namespace usher::validators::trees {
 
 model::Answer may_submit(const model::Queue& queue, const Question& question);
 
-std::string write_hint(const Question& question, std::span<const std::string> choices);
+QueueHint write_hint(const Question& question, std::span<const std::string> choices);
 // The leaves at or below `queue` that would take the workload.
-std::string leaves_hint(const model::Queue& queue, const Question& question);
+QueueHint leaves_hint(const model::Queue& queue, const Question& question);
 // For a name that does not resolve.
-std::string nearest_hint(const model::QueueTree& tree, const Question& question);
+QueueHint nearest_hint(const model::QueueTree& tree, const Question& question);
 // Who may submit to `queue`, and where this submitter may.
-std::string access_hint(const model::QueueTree& tree, const model::Queue& queue, const Question& question);
+QueueHint access_hint(const model::QueueTree& tree, const model::Queue& queue, const Question& question);
 
 }  // namespace usher::validators::trees

@@ -106,7 +106,7 @@ Placement entry_to(const QueueTree& tree, const Queue& queue, const std::string&
   if (queue.stopped_by != nullptr) {
     const std::string cause = queue.stopped_by->path == path ? "" : ", with everything under " + queue.stopped_by->path;
     return question.answer(Outcome::kStopped, fmt::format("queue {} is stopped{}", path, cause),
-                           "wait until it runs again, or " + leaves_hint(queue, question));
+                           leaves_hint(queue, question).after("wait until it runs again, or "));
   }
   question.step("it is running");
   const Answer admitted = may_submit(queue, question);

@@ -16,8 +16,8 @@ Placement no_volcano_queue(const model::QueueTree& tree, const Question& questio
                       fmt::format("Volcano has no queue named {}{}", model::quote(question.name),
                                   is_path ? ": it knows a queue by its name alone, not by its path" : ""),
                       nearest_hint(tree, question));
-  if (!is_path) placement.hint += "; if the queue is new, apply it first";
-  placement.missing_object = question.name;
+  if (!is_path) placement.hint.text += "; if the queue is new, apply it first";
+  placement.queue_is_missing = true;
   return placement;
 }
 
@@ -39,7 +39,7 @@ Placement entry_to_volcano(const model::Queue& queue, const Question& question, 
       fmt::format("Volcano's queue {} takes no work: {} is {}", model::quote(queue.name),
                   &closed == &queue ? "its state" : "the state of " + model::quote(closed.name) + " above it",
                   model::quote(closed.state)),
-      "wait until it is open, or " + leaves_hint(queue, question));
+      leaves_hint(queue, question).after("wait until it is open, or "));
 }
 
 }  // namespace

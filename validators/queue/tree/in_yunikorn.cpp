@@ -92,7 +92,7 @@ class RuleWalk {
                        refusal_ ? refusal_->cause : "it has no \"provided\" rule that comes first");
   }
 
-  std::string refusal_hint() const {
+  QueueHint refusal_hint() const {
     if (!refusal_ || (refusal_->outcome == Outcome::kForbidden && refusal_->queue == nullptr)) {
       return "remove the queue's name, or ask the cluster's administrator for a \"provided\" placement rule";
     }
@@ -132,13 +132,13 @@ class RuleWalk {
                             nearest_hint(tree_, question_));
   }
 
-  std::string naming_hint() const {
+  QueueHint naming_hint() const {
     if (std::ranges::none_of(tree_.rules, reads_the_name)) {
       return "ask the cluster's administrator for a placement rule; `usher queues resolve` shows why each one is "
              "skipped";
     }
-    return fmt::format("name a queue in the pod template's label {}\n{}", question_.key,
-                       leaves_hint(tree_.root(), question_));
+    return leaves_hint(tree_.root(), question_)
+        .after(fmt::format("name a queue in the pod template's label {}\n", question_.key));
   }
 
   Placement rejected() const {

@@ -30,7 +30,7 @@ struct Question {
     if (steps != nullptr) steps->push_back(fmt::format(format, std::forward<Values>(values)...));
   }
 
-  Placement answer(Outcome outcome, std::string message = {}, std::string hint = {}) const {
+  Placement answer(Outcome outcome, std::string message = {}, QueueHint hint = {}) const {
     return {.source = source,
             .outcome = outcome,
             .asked = std::string(name),

@@ -38,14 +38,9 @@ std::optional<std::string> value_for(const YuniKornRule& rule, const model::Clus
     return question.user == nullptr ? std::nullopt : std::optional(model::without_dots(question.user->name));
   }
   if (rule.value == YuniKornRule::kNamespaceTag) return std::string(question.namespace_name);
-  if (rule.value != YuniKornRule::kParentQueueTag || !cluster.namespaces.contains(question.namespace_name))
-    return std::nullopt;
-  if (const auto* annotations = model::find(cluster.namespace_annotations, question.namespace_name)) {
-    for (const auto& [key, value] : *annotations) {
-      if (key == kParentQueueAnnotation) return value;
-    }
-  }
-  return "";
+  const model::Namespace* record = cluster.get<model::Namespace>().find(question.namespace_name);
+  if (rule.value != YuniKornRule::kParentQueueTag || record == nullptr) return std::nullopt;
+  return std::string(model::label_value(record->annotations, kParentQueueAnnotation).value_or(""));
 }
 
 // Whether the rule gives `path` to some pod.

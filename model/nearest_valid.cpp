@@ -1,9 +1,9 @@
-#include "validators/structure/nearest_valid.h"
+#include "model/nearest_valid.h"
 
 #include "model/names.h"
 #include "model/text.h"
 
-namespace usher::validators {
+namespace usher::model {
 namespace {
 
 std::string keep_only(std::string_view text, std::string_view punctuation) {
@@ -11,13 +11,13 @@ std::string keep_only(std::string_view text, std::string_view punctuation) {
   std::string kept;
   for (const char c : text) {
     if (kept.size() == kLongestName) break;
-    if (model::is_letter_or_digit(c)) {
+    if (is_letter_or_digit(c)) {
       kept += c;
-    } else if (!kept.empty() && model::is_letter_or_digit(kept.back())) {
+    } else if (!kept.empty() && is_letter_or_digit(kept.back())) {
       kept += punctuation.find(c) == std::string_view::npos ? '-' : c;
     }
   }
-  if (!kept.empty() && !model::is_letter_or_digit(kept.back())) kept.pop_back();
+  if (!kept.empty() && !is_letter_or_digit(kept.back())) kept.pop_back();
   return kept.empty() ? "name" : kept;
 }
 
@@ -25,14 +25,16 @@ std::string keep_only(std::string_view text, std::string_view punctuation) {
 
 std::string nearest_label_value(std::string_view text) { return keep_only(text, "._"); }
 
-std::string nearest_object_name(std::string_view text) { return keep_only(model::lower(text), "."); }
+std::string nearest_object_name(std::string_view text) { return keep_only(lower(text), "."); }
+
+std::string nearest_dns_label(std::string_view text) { return keep_only(lower(text), ""); }
 
 std::string nearest_label_key(std::string_view text) {
   const std::size_t slash = text.find('/');
   if (slash == std::string_view::npos || slash == 0) return nearest_label_value(text);
   const std::string_view prefix = text.substr(0, slash);
-  return (model::dns_subdomain_error(prefix).empty() ? std::string(prefix) : nearest_object_name(prefix)) + '/' +
+  return (dns_subdomain_error(prefix).empty() ? std::string(prefix) : nearest_object_name(prefix)) + '/' +
          nearest_label_value(text.substr(slash + 1));
 }
 
-}  // namespace usher::validators
+}  // namespace usher::model

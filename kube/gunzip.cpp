@@ -1,4 +1,4 @@
-#include "cluster/gunzip.h"
+#include "kube/gunzip.h"
 
 #include <zlib.h>
 
@@ -6,14 +6,9 @@
 #include <new>
 #include <stdexcept>
 
-namespace usher::cluster {
-namespace {
+namespace usher::kube {
 
-constexpr std::size_t kMostUnzippedBytes = std::size_t{16} << 20;
-
-}  // namespace
-
-std::string gunzip(std::string zipped) {
+std::string gunzip(std::string zipped, std::size_t most_bytes) {
   z_stream stream{};
   if (inflateInit2(&stream, 16 + MAX_WBITS) != Z_OK) throw std::bad_alloc();
   stream.next_in = reinterpret_cast<Bytef*>(zipped.data());
@@ -21,16 +16,18 @@ std::string gunzip(std::string zipped) {
   std::string text;
   std::array<char, 16384> block{};
   int result = Z_OK;
-  while (result == Z_OK && text.size() <= kMostUnzippedBytes) {
+  while (result == Z_OK && text.size() <= most_bytes) {
     stream.next_out = reinterpret_cast<Bytef*>(block.data());
     stream.avail_out = block.size();
     result = inflate(&stream, Z_NO_FLUSH);
     text.append(block.data(), block.size() - stream.avail_out);
   }
   inflateEnd(&stream);
-  if (text.size() > kMostUnzippedBytes) throw std::runtime_error("it unzips to more than 16 MiB");
+  if (text.size() > most_bytes) {
+    throw std::runtime_error("it unzips to more than " + std::to_string(most_bytes >> 20U) + " MiB");
+  }
   if (result != Z_STREAM_END) throw std::runtime_error("the data is not gzip");
   return text;
 }
 
-}  // namespace usher::cluster
+}  // namespace usher::kube

@@ -1,0 +1,22 @@
+#include "model/finding.h"
+
+#include <algorithm>
+
+#include "model/text.h"
+
+namespace usher::model {
+
+const Remedy* sure_remedy(const Finding& finding) {
+  const auto found = std::ranges::find_if(finding.remedies, &Remedy::sure);
+  return found == finding.remedies.end() || found->edits.empty() ? nullptr : &*found;
+}
+
+std::string advice_on_one_line(const Finding& finding) {
+  std::string text;
+  for (const Remedy& remedy : finding.remedies) text.append(text.empty() ? "" : "; or ").append(remedy.text);
+  if (!text.empty()) return text;
+  for (const std::string_view line : split(finding.hint, '\n')) text.append(text.empty() ? "" : " ").append(trim(line));
+  return text;
+}
+
+}  // namespace usher::model

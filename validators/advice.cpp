@@ -1,0 +1,172 @@
+#include "validators/advice.h"
+
+#include <algorithm>
+#include <numeric>
+#include <set>
+
+#include "model/keys.h"
+#include "validators/queue/other_queues.h"
+
+namespace usher::validators {
+namespace {
+
+using model::Remedy;
+
+constexpr std::size_t kMostRemedies = 3;
+// How many further changes a remedy may need before it is given up.
+constexpr int kMostFollowUps = 5;
+// A trial costs one step for each value of the object, and this many for the rules that run whatever its size.
+constexpr std::int64_t kStepsPerTrial = 100;
+constexpr std::int64_t kStepsInWebhook = 2'500;
+constexpr std::int64_t kStepsInCommand = 200'000;
+
+std::int64_t values_in(const model::Value& value) {
+  std::int64_t count = 1;
+  for (const model::Value& child : value.is_array() ? value.items() : value.members()) count += values_in(child);
+  return count;
+}
+
+// Numbers in the message change as a remedy takes effect, so they are no part of what makes two findings the same.
+std::string place_of(const Finding& finding) {
+  return std::string(finding.rule) + finding.path.pointer() + '\n' + finding.offender + '\n' + finding.cause;
+}
+
+void sort_by_cost(std::vector<Remedy>& remedies) { std::ranges::stable_sort(remedies, {}, &Remedy::cost); }
+
+// Whether `next` gives a new value to each field that `earlier` sets, so that `earlier` need not be told.
+bool sets_again(const Remedy& next, const Remedy& earlier) {
+  return std::ranges::all_of(earlier.edits, [&](const model::FieldEdit& edit) {
+    return edit.action == model::FieldEdit::Action::kSet && std::ranges::any_of(next.edits, [&](const auto& later) {
+             return later.action == edit.action && later.path == edit.path;
+           });
+  });
+}
+
+Remedy as_one(const std::vector<Remedy>& changes) {
+  Remedy whole = changes.front();
+  for (const Remedy& change : std::span(changes).subspan(1)) {
+    whole.text += ", and " + change.text;
+    whole.edits.insert(whole.edits.end(), change.edits.begin(), change.edits.end());
+    whole.cost = std::max(whole.cost, change.cost);
+    whole.sure = false;
+  }
+  return whole;
+}
+
+class Adviser {
+ public:
+  Adviser(const Subject& subject, const std::vector<Finding>& findings)
+      : subject_(subject),
+        steps_per_trial_(kStepsPerTrial + values_in(*subject.workload.object)),
+        steps_(subject.stage == Stage::kFile || subject.stage == Stage::kStored ? kStepsInCommand : kStepsInWebhook) {
+    for (const Finding& finding : findings) known_.insert(place_of(finding));
+  }
+
+  void advise(Finding& finding) {
+    std::vector<Remedy> offered = std::exchange(finding.remedies, {});
+    const std::size_t own = offered.size();
+    if (find_rule(finding.rule)->depends_on_queue && !std::exchange(offered_queues_, true)) {
+      for (Remedy& other : other_queues(subject_)) {
+        if (std::ranges::find(offered, other.edits, &Remedy::edits) == offered.end())
+          offered.push_back(std::move(other));
+      }
+    }
+    std::vector<std::size_t> order(offered.size());
+    std::iota(order.begin(), order.end(), 0);
+    std::ranges::stable_sort(order, {}, [&](std::size_t i) { return offered[i].cost; });
+
+    bool hint_holds = !finding.hint.empty();
+    std::vector<Remedy> unproven;
+    std::string other_ways;
+    for (const std::size_t i : order) {
+      Remedy& remedy = offered[i];
+      const bool is_own = i < own;
+      // One other queue is enough where something else may help too.
+      if (finding.remedies.size() == kMostRemedies || (!is_own && !other_ways.empty() && own > 1)) continue;
+      const bool can_try = !remedy.edits.empty() && steps_ >= steps_per_trial_;
+      std::optional<Remedy> works = can_try ? completed({remedy}, finding, is_own ? kMostFollowUps : 0) : std::nullopt;
+      const bool is_unchanged = works && works->edits == remedy.edits;
+      const bool is_disproven = can_try && !works && steps_ >= steps_per_trial_;
+      if (is_own && !remedy.sure && (works ? !is_unchanged : is_disproven)) hint_holds = false;
+      if (works && !is_own) other_ways += "\nor " + works->text;
+      if (works) finding.remedies.push_back(std::move(*works));
+      // `usher fix` makes a sure repair even if that brings another fault to light.
+      if (is_own && !is_unchanged && (remedy.sure || (!works && !is_disproven))) unproven.push_back(std::move(remedy));
+    }
+    if (hint_holds) finding.hint += other_ways;
+    sort_by_cost(finding.remedies);
+    add_unproven(finding, unproven);
+    if (!hint_holds) write_hint(finding);
+  }
+
+ private:
+  static void add_unproven(Finding& finding, std::vector<Remedy>& unproven) {
+    const bool has_tried = !finding.remedies.empty();
+    for (Remedy& remedy : unproven) {
+      const bool has_room = !has_tried && finding.remedies.size() < kMostRemedies;
+      if (!remedy.sure && !has_room) continue;
+      if (!remedy.sure && !remedy.edits.empty()) remedy.text.insert(0, "perhaps ");
+      finding.remedies.push_back(std::move(remedy));
+    }
+  }
+
+  static void write_hint(Finding& finding) {
+    if (finding.remedies.empty() && finding.hint.empty()) finding.hint = "no small change to the workload mends this";
+    if (finding.remedies.empty()) return;
+    finding.hint.clear();
+    for (const Remedy& remedy : finding.remedies) finding.hint += (finding.hint.empty() ? "" : "\nor ") + remedy.text;
+  }
+
+  // The changes as one remedy, with all that they need besides. Nothing if that does not work.
+  std::optional<Remedy> completed(const std::vector<Remedy>& changes, const Finding& target, int follow_ups) {
+    if (steps_ < steps_per_trial_) return std::nullopt;
+    Remedy remedy = as_one(changes);
+    steps_ -= steps_per_trial_;
+    const model::Workload& original = subject_.workload;
+    std::optional<model::EditedObject> copy = model::with_edits(*original.object, remedy.edits);
+    if (!copy) return std::nullopt;
+    const model::Value& object = copy->document.root();
+    const model::Kind* kind =
+        model::find_kind(object["apiVersion"].text(), object["kind"].text(), subject_.policy.kinds);
+    const model::Workload workload = model::decode(object, kind != nullptr ? *kind : *original.kind,
+                                                   original.namespace_name, subject_.cluster, subject_.policy.kinds);
+    // The user edits a file, so the copy gets the rules of every stage.
+    const Stage stage = subject_.stage == Stage::kStored ? Stage::kStored : Stage::kFile;
+    Judgement judgement = judge(Subject(workload, {.stage = stage, .user = subject_.user}, subject_.context));
+
+    const auto left = std::ranges::find_if(judgement.findings, [&](const Finding& finding) {
+      return place_of(finding) == place_of(target) || !known_.contains(place_of(finding));
+    });
+    if (left == judgement.findings.end()) {
+      remedy.tried = true;
+      remedy.patch = std::move(copy->patch);
+      return remedy;
+    }
+    sort_by_cost(left->remedies);
+    for (const Remedy& next : left->remedies) {
+      if (follow_ups == 0 || next.edits.empty()) continue;
+      if (std::ranges::find(changes, next.edits, &Remedy::edits) != changes.end()) continue;
+      std::vector<Remedy> more = changes;
+      std::erase_if(more, [&](const Remedy& earlier) { return sets_again(next, earlier); });
+      more.push_back(next);
+      if (std::optional<Remedy> works = completed(more, target, follow_ups - 1)) return works;
+    }
+    return std::nullopt;
+  }
+
+  const Subject& subject_;
+  const std::int64_t steps_per_trial_;
+  std::int64_t steps_;
+  std::set<std::string> known_;
+  bool offered_queues_ = false;
+};
+
+}  // namespace
+
+void advise(const Subject& subject, std::vector<Finding>& findings) {
+  if (findings.empty()) return;
+  Adviser adviser(subject, findings);
+  for (Finding& finding : findings) adviser.advise(finding);
+}
+
+}  // namespace usher::validators

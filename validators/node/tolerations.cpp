@@ -1,0 +1,69 @@
+#include "validators/node/tolerations.h"
+
+#include <algorithm>
+#include <span>
+
+#include <fmt/format.h>
+
+#include "validators/subject.h"
+
+namespace usher::validators {
+namespace {
+
+bool any_tolerates(std::span<const model::Toleration> tolerations, const model::Taint& taint) {
+  return std::ranges::any_of(tolerations, [&](const model::Toleration& one) { return one.tolerates(taint); });
+}
+
+}  // namespace
+
+bool Tolerations::tolerate(const model::Taint& taint) const {
+  if (pods_.unknown.tolerations) return true;
+  return any_tolerates(pods_.tolerations, taint) || added_by_kueue(taint) ||
+         (seen_by_ == SeenBy::kScheduler && added_to_the_pod(taint));
+}
+
+bool Tolerations::added_by_kueue(const model::Taint& taint) const {
+  if (flavor_ != nullptr) return any_tolerates(flavor_->tolerations, taint);
+  const KueueChain& chain = subject_.kueue();
+  if (!chain.is_named()) return false;
+  return !chain.sound || std::ranges::any_of(chain.flavors, [&](const KueueFlavor& link) {
+    return any_tolerates(link.flavor->tolerations, taint);
+  });
+}
+
+bool Tolerations::added_to_the_pod(const model::Taint& taint) const {
+  if (pods_.setting("nodeName").is_set()) return true;
+  if (pods_.setting("runtimeClassName").is_set()) {
+    const model::RuntimeClass* runtime = subject_.runtime_class(pods_);
+    if (runtime == nullptr || any_tolerates(runtime->tolerations, taint)) return true;
+  }
+  // The ExtendedResourceToleration plugin, which GKE and EKS run.
+  return subject_.policy.nodes.extended_resource_toleration != false &&
+         !model::amount_of(subject_.requests(pods_), taint.key).is_zero();
+}
+
+const model::Taint* Tolerations::keep_tolerated(model::NodeSet& nodes) const {
+  const model::Taint* first = nullptr;
+  for (const auto& [taint, tainted] : subject_.cluster.nodes->taints) {
+    if (!nodes.intersects(tainted) || tolerate(taint)) continue;
+    nodes.remove(tainted);
+    if (first == nullptr) first = &taint;
+  }
+  return first;
+}
+
+std::string describe(const model::Taint& taint) {
+  return model::printable(
+      fmt::format("{}{}{}:{}", taint.key, taint.value.empty() ? "" : "=", taint.value, taint.effect));
+}
+
+void advise_toleration(const model::PodSet& pods, const model::Taint& taint, model::Report& report) {
+  const model::Value& holder = pods.spec_overrides->exists() ? *pods.spec_overrides : *pods.spec;
+  report
+      .remedy(fmt::format("add to the pod's spec tolerations: [{{key: {}, operator: Exists, effect: {}}}]",
+                          model::quote(taint.key), taint.effect))
+      .append_json({holder, "tolerations"}, fmt::format(R"({{"key":{},"operator":"Exists","effect":"{}"}})",
+                                                        model::json_string(taint.key), taint.effect));
+}
+
+}  // namespace usher::validators

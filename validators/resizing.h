@@ -1,0 +1,22 @@
+#pragma once
+
+#include <cstdint>
+#include <string_view>
+
+#include "model/report.h"
+#include "validators/subject.h"
+
+// Remedies that change the size of the work. Each adds to the report's last finding, or does nothing if it cannot help.
+namespace usher::validators {
+
+// In whole replicas and slices.
+void advise_fewer_pods(const Subject& subject, const model::PodSet& pods, std::int64_t most, model::Report& report);
+
+// Lowers the containers' values until one pod requests no more than `most`.
+void advise_smaller_pods(const Subject& subject, const model::PodSet& pods, std::string_view resource,
+                         model::Quantity most, model::Report& report);
+
+// Each entry of `requests` and `limits`, in the pod and its containers, that names the resource.
+std::vector<const model::Value*> fields_naming(const model::PodSet& pods, std::string_view resource);
+
+}  // namespace usher::validators
