@@ -194,20 +194,20 @@ metadata:
     app.kubernetes.io/instance: "usher"
     app.kubernetes.io/version: "0.1.0"
 rules:
-  - apiGroups: [kueue.x-k8s.io]
-    resources: [admissionchecks, clusterqueues, cohorts, localqueues, resourceflavors, topologies]
-    verbs: [get, list, watch]
-  - apiGroups: [scheduling.volcano.sh]
-    resources: [queues]
-    verbs: [get, list, watch]
-  - apiGroups: [""]
-    resources: [limitranges, namespaces, nodes]
-    verbs: [get, list, watch]
-  # By name, and not in a Role, which could not be made before the scheduler's namespace exists.
+  - {apiGroups: [""], resources: [namespaces, nodes, persistentvolumes], verbs: [get, list, watch]}
+  - {apiGroups: ["kueue.x-k8s.io"], resources: [admissionchecks, clusterqueues, cohorts, resourceflavors, topologies, workloadpriorityclasses], verbs: [get, list, watch]}
+  - {apiGroups: ["node.k8s.io"], resources: [runtimeclasses], verbs: [get, list, watch]}
+  - {apiGroups: ["scheduling.k8s.io"], resources: [priorityclasses], verbs: [get, list, watch]}
+  - {apiGroups: ["scheduling.volcano.sh"], resources: [queues], verbs: [get, list, watch]}
+  - {apiGroups: ["storage.k8s.io"], resources: [storageclasses], verbs: [get, list, watch]}
+  - {apiGroups: ["trainer.kubeflow.org"], resources: [clustertrainingruntimes], verbs: [get, list, watch]}
   - apiGroups: [""]
     resources: [configmaps]
     resourceNames: [kueue-manager-config, yunikorn-configs, yunikorn-defaults]
     verbs: [get, list, watch]
+  - {apiGroups: [""], resources: [limitranges, persistentvolumeclaims, resourcequotas, serviceaccounts], verbs: [get, list, watch]}
+  - {apiGroups: ["kueue.x-k8s.io"], resources: [localqueues], verbs: [get, list, watch]}
+  - {apiGroups: ["trainer.kubeflow.org"], resources: [trainingruntimes], verbs: [get, list, watch]}
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRoleBinding
@@ -318,12 +318,22 @@ webhooks:
         scope: Namespaced
       - apiGroups: ["ray.io"]
         apiVersions: ["*"]
-        resources: ["rayclusters","rayjobs","rayservices"]
+        resources: ["rayclusters","raycronjobs","rayjobs","rayservices"]
+        operations: [CREATE, UPDATE]
+        scope: Namespaced
+      - apiGroups: ["scheduling.volcano.sh"]
+        apiVersions: ["*"]
+        resources: ["podgroups"]
+        operations: [CREATE, UPDATE]
+        scope: Namespaced
+      - apiGroups: ["scheduling.x-k8s.io"]
+        apiVersions: ["*"]
+        resources: ["podgroups"]
         operations: [CREATE, UPDATE]
         scope: Namespaced
       - apiGroups: ["sparkoperator.k8s.io"]
         apiVersions: ["*"]
-        resources: ["sparkapplications"]
+        resources: ["scheduledsparkapplications","sparkapplications"]
         operations: [CREATE, UPDATE]
         scope: Namespaced
       - apiGroups: ["trainer.kubeflow.org"]
@@ -364,11 +374,18 @@ webhooks:
         - calico-system
         - tigera-operator
         - gatekeeper-system
+        - openshift
     matchConditions:
       - name: not-being-deleted
-        expression: "!has(object.metadata) || !has(object.metadata.deletionTimestamp)"
+        expression: "request.operation != 'UPDATE' || !has(object.metadata) || !has(object.metadata.deletionTimestamp)"
       - name: not-from-a-node
         expression: "!has(request.userInfo.groups) || !('system:nodes' in request.userInfo.groups)"
+      - name: not-an-update-by-kueue
+        expression: >-
+          request.operation != 'UPDATE' || !has(request.userInfo.username) ||
+          request.userInfo.username != 'system:serviceaccount:kueue-system:kueue-controller-manager'
+      - name: not-in-a-managed-namespace
+        expression: '!has(request.namespace) || !["openshift-"].exists(prefix, request.namespace.startsWith(prefix))'
       - name: not-from-a-built-in-controller
         expression: >-
           !has(request.userInfo.username) || !(request.userInfo.username in [
@@ -440,12 +457,22 @@ webhooks:
         scope: Namespaced
       - apiGroups: ["ray.io"]
         apiVersions: ["*"]
-        resources: ["rayclusters","rayjobs","rayservices"]
+        resources: ["rayclusters","raycronjobs","rayjobs","rayservices"]
+        operations: [CREATE, UPDATE]
+        scope: Namespaced
+      - apiGroups: ["scheduling.volcano.sh"]
+        apiVersions: ["*"]
+        resources: ["podgroups"]
+        operations: [CREATE, UPDATE]
+        scope: Namespaced
+      - apiGroups: ["scheduling.x-k8s.io"]
+        apiVersions: ["*"]
+        resources: ["podgroups"]
         operations: [CREATE, UPDATE]
         scope: Namespaced
       - apiGroups: ["sparkoperator.k8s.io"]
         apiVersions: ["*"]
-        resources: ["sparkapplications"]
+        resources: ["scheduledsparkapplications","sparkapplications"]
         operations: [CREATE, UPDATE]
         scope: Namespaced
       - apiGroups: ["trainer.kubeflow.org"]
@@ -486,11 +513,18 @@ webhooks:
         - calico-system
         - tigera-operator
         - gatekeeper-system
+        - openshift
     matchConditions:
       - name: not-being-deleted
-        expression: "!has(object.metadata) || !has(object.metadata.deletionTimestamp)"
+        expression: "request.operation != 'UPDATE' || !has(object.metadata) || !has(object.metadata.deletionTimestamp)"
       - name: not-from-a-node
         expression: "!has(request.userInfo.groups) || !('system:nodes' in request.userInfo.groups)"
+      - name: not-an-update-by-kueue
+        expression: >-
+          request.operation != 'UPDATE' || !has(request.userInfo.username) ||
+          request.userInfo.username != 'system:serviceaccount:kueue-system:kueue-controller-manager'
+      - name: not-in-a-managed-namespace
+        expression: '!has(request.namespace) || !["openshift-"].exists(prefix, request.namespace.startsWith(prefix))'
       - name: not-from-a-built-in-controller
         expression: >-
           !has(request.userInfo.username) || !(request.userInfo.username in [
@@ -500,3 +534,24 @@ webhooks:
           'system:serviceaccount:kube-system:job-controller',
           'system:serviceaccount:kube-system:replicaset-controller',
           'system:serviceaccount:kube-system:statefulset-controller'])
+  # It only ever warns, and an administrator must be able to change a queue while usher is down.
+  - name: config.validate.usher.internal
+    failurePolicy: Ignore
+    admissionReviewVersions: [v1]
+    sideEffects: None
+    matchPolicy: Equivalent
+    timeoutSeconds: 3
+    clientConfig:
+      service:
+        name: usher
+        namespace: "usher"
+        port: 443
+        path: /validate
+    rules:
+      - apiGroups: [kueue.x-k8s.io]
+        apiVersions: ["*"]
+        resources: [clusterqueues, cohorts, localqueues, resourceflavors, topologies]
+        operations: [CREATE, UPDATE]
+    matchConditions:
+      - name: not-from-kueue
+        expression: "!has(request.userInfo.username) || request.userInfo.username != 'system:serviceaccount:kueue-system:kueue-controller-manager'"

@@ -15,7 +15,11 @@ std::string advice_on_one_line(const Finding& finding) {
   std::string text;
   for (const Remedy& remedy : finding.remedies) text.append(text.empty() ? "" : "; or ").append(remedy.text);
   if (!text.empty()) return text;
-  for (const std::string_view line : split(finding.hint, '\n')) text.append(text.empty() ? "" : " ").append(trim(line));
+  for (const std::string_view line : split(trim(finding.hint), '\n')) {
+    const bool continues = text.ends_with(':') || line.find(": ") != std::string_view::npos;
+    if (!text.empty()) text += continues ? " " : "; ";
+    text += trim(line);
+  }
   return text;
 }
 

@@ -58,7 +58,7 @@ std::vector<Kind> make_kinds() {
     {.group = "", .name = "Pod", .resource = "pods", .sites = {{}}, .validation = kWithTheObject,
      .kueue_integration = "pod", .pods_admitted_alone = true, .may_be_elastic = true},
     {.group = "batch", .name = "Job", .resource = "jobs", .sites = {{.role = "spec", .pod_template = "template"}},
-     .adapter = &kJobAdapter, .validation = kWithTheObject, .may_be_elastic = true},
+     .adapter = &kJobAdapter, .validation = kWithTheObject, .kueue_integration = "batch/job", .may_be_elastic = true},
     {.group = "batch", .name = "CronJob", .resource = "cronjobs", .sites = {{.role = "spec.jobTemplate", .pod_template = "spec.template"}},
      .adapter = &kCronJobAdapter, .validation = kWithTheObject, .templates_mutable = true,
      .queue_site = QueueSite::kJobTemplate, .kueue_integration = "batch/job", .may_be_elastic = true},

@@ -51,9 +51,17 @@ webhooks:
     - calico-system
     - tigera-operator
     - gatekeeper-system
+    - openshift
+  # Whoever may create a namespace with such a name is not checked in it.
+  managedNamespacePrefixes: [openshift-]
   # Kubernetes' workload controllers only make children of objects that usher has judged. Leaving their
   # requests out saves two calls for each pod, and lets pods be replaced while usher is down.
   skipBuiltInControllers: true
+  # By default /mutate gets only what this release's policy could patch. Set this if you edit the policy's ConfigMap
+  # without Helm.
+  mutateEverything: false
+  # Warns of faults in Kueue's queues, flavors and topologies as they are applied. It never refuses one.
+  warnAdministrators: true
   # These three narrow the match further.
   namespaceSelector: {}
   objectSelector: {}
@@ -76,10 +84,10 @@ certificate:
   # PEM. If set, callers need a client certificate from this CA; the API server must be set up to send one.
   clientCA: ""
 
-# What usher watches: queues, flavors, topologies, namespaces, limit ranges and nodes.
-# Without it, the rules that need them are silent.
+# usher watches what `usher rules --collections` lists. Without that, the rules that need it are silent.
 cluster:
   live: true
+  # NAMESPACE/PREFIX-manager-config. Kueue's account is taken to be PREFIX-controller-manager in that namespace.
   kueueConfigMap: kueue-system/kueue-manager-config
   yunikornNamespace: yunikorn
 
@@ -104,6 +112,10 @@ serviceAccount:
   annotations: {}
 rbac:
   create: true
+  # A ClusterRole for submitters, so that usher's commands see the queues, nodes and classes as the webhook does.
+  reader:
+    create: false
+    groups: []  # to bind it to, such as system:authenticated
 
 resources:
   requests:

@@ -1,3 +1,4 @@
+#include "model/cluster/pod_references.h"
 #include "model/json.h"
 #include "model/queue_tree.h"
 #include "tests/cluster/views.h"
@@ -21,33 +22,33 @@ constexpr const char* kVolcanoQueue = "apiVersion: scheduling.volcano.sh/v1beta1
 
 TEST_CASE("files say all there is of Kueue, and nothing of what they do not mention", "[files]") {
   const auto view = view_of({kueue_object("LocalQueue", "a", "clusterQueue: c, stopPolicy: HoldAndDrain")});
-  CHECK(view->local_queues->at("ml").at("a").cluster_queue == "c");
-  CHECK(view->local_queues->at("ml").at("a").on_hold);
-  CHECK(view->cluster_queues.value().empty());
-  CHECK(view->flavors.value().empty());
-  CHECK(view->topologies.value().empty());
-  CHECK_FALSE((view->nodes || view->volcano || view->yunikorn || view->kueue || view->live));
+  CHECK(view->get<model::LocalQueue>("ml").find("a")->cluster_queue == "c");
+  CHECK(view->get<model::LocalQueue>("ml").find("a")->on_hold);
+  CHECK(view->get<model::ClusterQueue>().lacks("any"));
+  CHECK(view->get<model::ResourceFlavor>().lacks("any"));
+  CHECK(view->get<model::Topology>().lacks("any"));
+  CHECK_FALSE((view->nodes || view->volcano || view->yunikorn || view->kueue_settings() || view->live));
 }
 
 TEST_CASE("another scheduler's files leave Kueue unknown", "[files]") {
   const std::string document = GENERATE(as<std::string>(), kVolcanoQueue, config_map("yunikorn-configs", ""));
-  CHECK_FALSE(view_of({document})->local_queues);
-  CHECK(view_of({document, kueue_object("Topology", "t")})->local_queues);
+  CHECK_FALSE(view_of({document})->get<model::LocalQueue>("ml"));
+  CHECK(view_of({document, kueue_object("Topology", "t")})->get<model::LocalQueue>("ml"));
 }
 
 TEST_CASE("what a snapshot could not read stays unknown", "[files]") {
   const auto view =
       view_of({"apiVersion: usher.internal/v1alpha1\nkind: Snapshot\nunknown: [topologies]", kVolcanoQueue});
-  CHECK_FALSE(view->topologies);
-  CHECK(view->flavors);
+  CHECK_FALSE(view->get<model::Topology>());
+  CHECK(view->get<model::ResourceFlavor>());
   CHECK(view->live);
 }
 
 TEST_CASE("no namespace selector differs from an empty one", "[files]") {
   const auto view =
       view_of({kueue_object("ClusterQueue", "none"), kueue_object("ClusterQueue", "all", "namespaceSelector: {}")});
-  CHECK_FALSE(view->cluster_queues->at("none").namespace_selector);
-  CHECK(view->cluster_queues->at("all").namespace_selector.value().empty());
+  CHECK_FALSE(view->get<model::ClusterQueue>().find("none")->namespace_selector);
+  CHECK(view->get<model::ClusterQueue>().find("all")->namespace_selector.value().empty());
 }
 
 TEST_CASE("an admission check is known by its controller", "[files]") {
@@ -63,8 +64,8 @@ TEST_CASE("an admission check is known by its controller", "[files]") {
                kueue_object("AdmissionCheck", "grow", "controllerName: kueue.x-k8s.io/provisioning-request"),
                kueue_object("AdmissionCheck", "away", "controllerName: kueue.x-k8s.io/multikueue"),
                kueue_object("AdmissionCheck", "custom", "controllerName: example.com/budget")});
-  CHECK(view->cluster_queues->at("q").nodes_come_later == later);
-  CHECK(view->cluster_queues->at("q").runs_elsewhere == elsewhere);
+  CHECK(view->get<model::ClusterQueue>().find("q")->nodes_come_later == later);
+  CHECK(view->get<model::ClusterQueue>().find("q")->runs_elsewhere == elsewhere);
 }
 
 TEST_CASE("a missing or inactive check, or a cycle of cohorts, stops a queue", "[files]") {
@@ -80,7 +81,7 @@ TEST_CASE("a missing or inactive check, or a cycle of cohorts, stops a queue", "
       {kueue_object("Cohort", "a", "parentName: a"), "the parents of its cohort \"a\" form a cycle"},
   }));
   const auto view = view_of({kueue_object("ClusterQueue", "q", "cohortName: a, admissionChecks: [c]"), other});
-  CHECK(view->cluster_queues->at("q").inactive_because == cause);
+  CHECK(view->get<model::ClusterQueue>().find("q")->inactive_because == cause);
 }
 
 TEST_CASE("Kueue's ConfigMap is known by its content", "[files]") {
@@ -96,7 +97,7 @@ TEST_CASE("Kueue's ConfigMap is known by its content", "[files]") {
       transformations: [{input: mig, strategy: Replace}, {input: kept}]
       deviceClassMappings: [{name: dra}])"),
                              config_map("jobset-manager-config", "data: {controller_manager_config.yaml: 'a: b'}")});
-  const model::KueueSettings& settings = view->kueue.value();
+  const model::KueueSettings& settings = *view->kueue_settings();
   CHECK(settings.ignores_undeclared);
   CHECK(settings.excluded_prefixes == std::vector<std::string>{"example.com"});
   CHECK(settings.replaced_resources == std::vector<std::string>{"mig", "dra"});
@@ -104,27 +105,21 @@ TEST_CASE("Kueue's ConfigMap is known by its content", "[files]") {
   CHECK(settings.managed_namespaces.value().at(0).values == std::vector<std::string>{"kube-system", "batch"});
 }
 
-TEST_CASE("LimitRanges give the smallest default request of each resource", "[files]") {
-  const auto limit_range = [](std::string_view name, std::string_view limits) {
-    return fmt::format("apiVersion: v1\nkind: LimitRange\nmetadata: {{name: {}}}\nspec: {{limits: [{}]}}", name,
-                       limits);
-  };
-  const auto view = view_of(
-      {limit_range("a",
-                   "{type: Container, defaultRequest: {cpu: 2}, default: {cpu: 4, memory: 8}, max: {memory: 9, x: 5}}"),
-       limit_range("b", "{type: Container, max: {x: 3, cpu: 7}}, {type: Pod, max: {cpu: 1}}")});
-  CHECK(view->default_requests.at("ml") == model::Resources{{"cpu", model::Quantity::units(2)},
-                                                            {"memory", model::Quantity::units(8)},
-                                                            {"x", model::Quantity::units(3)}});
+TEST_CASE("a collection that came after the first release is known only where the files hold one", "[files]") {
+  const auto view = view_of({"apiVersion: v1\nkind: ServiceAccount\nmetadata: {name: a, namespace: web}"});
+  CHECK(view->get<model::ServiceAccount>("web").lacks("b"));
+  CHECK_FALSE(view->get<model::ServiceAccount>("ml"));
+  CHECK_FALSE(view->get<model::PriorityClass>());
 }
 
-TEST_CASE("only a running cluster may have LimitRanges that usher has not seen", "[files]") {
-  cluster::Store store;
-  CHECK_FALSE(store.view()->limit_ranges_unknown);
-  store.set_live();
-  CHECK(store.view()->limit_ranges_unknown);
-  store.set_known(cluster::Collection::kLimitRanges, true);
-  CHECK_FALSE(store.view()->limit_ranges_unknown);
+TEST_CASE("a snapshot says what was read, and in which namespaces", "[files]") {
+  const auto view =
+      view_of({"apiVersion: usher.internal/v1alpha1\nkind: Snapshot\nunknown: [localqueues]\n"
+               "read: [priorityclasses]\nreadIn: {localqueues: [ml]}"});
+  CHECK(view->get<model::PriorityClass>().lacks("a"));
+  CHECK_FALSE(view->get<model::RuntimeClass>());
+  CHECK(view->get<model::LocalQueue>("ml").lacks("a"));
+  CHECK_FALSE(view->get<model::LocalQueue>("web"));
 }
 
 TEST_CASE("YuniKorn's queues are found as YuniKorn finds them", "[files]") {
@@ -144,7 +139,7 @@ TEST_CASE("a bare queues.yaml is YuniKorn's", "[files]") {
   const Scratch scratch;
   const auto view = cluster::read_files(std::vector{scratch.write("queues.yaml", queues_yaml("a"))}, "ml").view();
   CHECK(view->yunikorn->named("a").size() == 1);
-  CHECK_FALSE(view->cluster_queues);
+  CHECK_FALSE(view->get<model::ClusterQueue>());
 }
 
 TEST_CASE("a file that cannot be used names the cause", "[files]") {
@@ -165,12 +160,12 @@ TEST_CASE("a file that cannot be used names the cause", "[files]") {
 
 TEST_CASE("a Namespace that is applied keeps the labels that it does not mention", "[files]") {
   cluster::Store store;
-  store.set_known(cluster::Collection::kNamespaces, true);
+  store.set_known(model::Namespace::kCollection, true);
   for (const char* labels : {R"({"team":"a","tier":"low"})", R"({"tier":"high"})"}) {
     const auto object = model::parse_json(fmt::format(R"({{"metadata":{{"name":"ml","labels":{}}}}})", labels));
-    store.apply(cluster::Collection::kNamespaces, object.root(), "");
+    store.apply(model::Namespace::kCollection, object.root(), "");
   }
-  CHECK(store.view()->namespaces.at("ml") ==
+  CHECK(store.view()->get<model::Namespace>().find("ml")->labels ==
         model::Labels{{"tier", "high"}, {"kubernetes.io/metadata.name", "ml"}, {"team", "a"}});
 }
 

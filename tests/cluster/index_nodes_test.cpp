@@ -5,8 +5,13 @@
 #include <functional>
 #include <set>
 
+#include <rapidcheck.h>
+
+#include <random>
+
 #include "model/json.h"
 #include "tests/support/catch.h"
+#include "validators/node/room.h"
 
 namespace usher::tests {
 namespace {
@@ -21,80 +26,23 @@ struct NodeParts {
 
 std::shared_ptr<const NodeIndex> index_of(int count, const std::function<NodeParts(int)>& parts_of,
                                           const cluster::NodeLayout& layout = {}) {
-  cluster::NodeReader reader;
   std::vector<cluster::NodePointer> nodes;
   for (int i = 0; i < count; ++i) {
     const NodeParts parts = parts_of(i);
     const model::Document node = model::parse_json(fmt::format(
         R"({{"metadata":{{"labels":{{"host":"n{}"{}{}}}}},"spec":{{{}}},"status":{{"allocatable":{{{}}}}}}})", i,
         parts.labels.empty() ? "" : ",", parts.labels, parts.spec, parts.allocatable));
-    nodes.push_back(reader.read(node.root()));
+    nodes.push_back(std::make_shared<cluster::NodeRecord>(cluster::NodeRecord::read(node.root())));
   }
   return cluster::index_nodes(nodes, layout);
 }
 
 std::size_t nodes_in(const NodeIndex::Domains& domains, std::size_t level, std::size_t index) {
-  std::size_t nodes = 0;
-  for (const NodeIndex::Domain::Part& part : domains.levels.at(level).at(index).parts) {
-    nodes += part.count * (level + 1 == domains.levels.size() ? 1 : nodes_in(domains, level + 1, part.index));
-  }
-  return nodes;
+  return domains.levels.at(level).at(index).nodes.count();
 }
 
-TEST_CASE("in a small cluster each node is a group", "[nodes]") {
-  const auto index = index_of(256, [](int i) { return NodeParts{i % 2 == 0 ? R"("even":"")" : ""}; });
-  CHECK(index->groups.size() == 256);
-  CHECK(index->keys.at("host").exact);
-  CHECK(index->keys.at("even").present.count() == 128);
-  CHECK((index->keys.at("even").present & index->keys.at("host").values.at("n1")).none());
-}
-
-TEST_CASE("groups are twins only if both their size and their taints are equal", "[nodes]") {
-  const auto index = index_of(12, [](int i) {
-    return NodeParts{.spec = i % 2 == 0 ? "" : R"("taints":[{"key":"k","effect":"NoSchedule"}])",
-                     .allocatable = fmt::format(R"("cpu":"{}")", 1 + i % 3)};
-  });
-  std::set<std::uint32_t> twins;
-  for (const NodeIndex::Group& group : index->groups) {
-    twins.insert(group.twin);
-    CHECK(index->groups.at(group.twin).taints == group.taints);
-    CHECK(index->groups.at(group.twin).allocatable == group.allocatable);
-  }
-  CHECK(twins.size() == 6);
-}
-
-TEST_CASE("a large cluster gives up the keys with most values, and a flavor's key last", "[nodes]") {
-  const auto parts = [](int i) { return NodeParts{fmt::format(R"("zone":"z{}","pool":"p{}")", i % 3, i % 100)}; };
-  const auto plain = index_of(600, parts);
-  CHECK(plain->node_count == 600);
-  CHECK(plain->groups.size() == 3);
-  CHECK(plain->keys.at("zone").exact);
-  CHECK_FALSE(plain->keys.at("pool").exact);
-  CHECK_FALSE(plain->keys.at("host").exact);
-  CHECK(plain->keys.at("host").values.at("n4") == plain->keys.at("zone").values.at("z1"));
-
-  const auto flavored = index_of(600, parts, {.flavor_keys = {"pool"}});
-  CHECK(flavored->keys.at("pool").exact);
-  CHECK_FALSE(flavored->keys.at("zone").exact);
-}
-
-TEST_CASE("small differences in size are folded into the larger", "[nodes]") {
-  const auto index = index_of(600, [](int i) {
-    return NodeParts{.allocatable = fmt::format(R"("memory":"{}","gpu":"{}")", 1'048'576 + i, i % 2 == 0 ? 4 : 8)};
-  });
-  REQUIRE(index->groups.size() == 2);
-  const NodeIndex::Group& odd = index->groups[index->keys.at("host").values.at("n1").test(1) ? 1 : 0];
-  CHECK(model::amount_of(odd.allocatable, "gpu") == model::Quantity::units(8));
-  CHECK(model::amount_of(odd.allocatable, "memory") == model::Quantity::units(1'048'576 + 599));
-}
-
-TEST_CASE("nodes are unknown if there is none, or if their taints differ too much", "[nodes]") {
-  const auto tainted = [](int i) {
-    return NodeParts{.spec = fmt::format(R"("taints":[{{"key":"k","value":"{}","effect":"NoSchedule"}}])", i)};
-  };
-  CHECK(index_of(0, tainted) == nullptr);
-  CHECK(index_of(256, tainted) != nullptr);
-  CHECK(index_of(257, tainted) == nullptr);
+TEST_CASE("nodes are unknown if there is none", "[nodes]") {
+  CHECK(index_of(0, [](int) { return NodeParts(); }) == nullptr);
 }
 
 TEST_CASE("a domain is a whole path, and holds only usable nodes with each label", "[nodes]") {
@@ -106,34 +54,51 @@ TEST_CASE("a domain is a whole path, and holds only usable nodes with each label
       {R"("block":"a","rack":"1")", R"("unschedulable":true)"},
       {R"("rack":"1")"},
   };
-  const auto index = index_of(6, [&](int i) { return nodes.at(i); },
-                              {.topology_levels = {{"t", {"block", "rack"}}, {"nowhere", {"row"}}}});
+  const auto index = index_of(6, [&](int i) { return nodes.at(i); }, {{"t", {"block", "rack"}}, {"nowhere", {"row"}}});
   const NodeIndex::Domains& domains = index->topologies.at("t");
   CHECK(nodes_in(domains, 0, 0) == 4);
-  CHECK(domains.levels[0][0].groups.count() == 4);
-  CHECK(std::vector{nodes_in(domains, 1, 0), nodes_in(domains, 1, 1)} == std::vector<std::size_t>{3, 1});
+  CHECK(std::vector{nodes_in(domains, 1, 0), nodes_in(domains, 1, 1)} == std::vector<std::size_t>{1, 3});
   CHECK(domains.levels[2].size() == 3);
-  CHECK(nodes_in(domains, 2, 0) == 2);
+  CHECK(nodes_in(domains, 2, 1) == 2);
   CHECK(nodes_in(index->topologies.at("nowhere"), 0, 0) == 0);
 }
 
-TEST_CASE("equal domains are stored once", "[nodes]") {
-  const auto index = index_of(1201, [](int i) { return NodeParts{fmt::format(R"("rack":"r{}")", i / 4)}; },
-                              {.topology_levels = {{"t", {"rack", "host"}}}});
-  const NodeIndex::Domains& domains = index->topologies.at("t");
-  CHECK(nodes_in(domains, 0, 0) == 1201);
-  CHECK(domains.levels[1].size() == 2);
-  CHECK(nodes_in(domains, 1, 0) == 4);
-  CHECK(domains.levels[2].size() == 1);
-}
-
-TEST_CASE("an interner shares equal values, and forgets those that nobody holds", "[nodes]") {
-  cluster::Interner<int> interner;
-  const std::shared_ptr<const int> held = interner.intern(1, 0);
-  const std::weak_ptr<const int> dropped = interner.intern(2, 0);
-  for (int i = 3; i < 200; ++i) interner.intern(i, static_cast<std::size_t>(i));
-  CHECK(interner.intern(1, 0) == held);
-  CHECK(dropped.expired());
+TEST_CASE("the index counts pods exactly as a walk over every node does", "[nodes]") {
+  const auto between = [](int least, int most) { return *rc::gen::resize(100, rc::gen::inRange(least, most + 1)); };
+  CHECK(rc::check([&] {
+    struct Machine {
+      int cpus, gpus, pods, zone, rack;
+    };
+    std::mt19937 random(static_cast<unsigned>(between(0, 1'000'000)));
+    const auto up_to = [&](int most) { return static_cast<int>(random() % static_cast<unsigned>(most + 1)); };
+    std::vector<Machine> machines(static_cast<std::size_t>(between(1, 700)));
+    for (Machine& machine : machines) machine = {1 + up_to(200), up_to(8), 1 + up_to(40), up_to(2), up_to(90)};
+    const auto index = index_of(static_cast<int>(machines.size()), [&](int i) {
+      const Machine& machine = machines[static_cast<std::size_t>(i)];
+      return NodeParts{fmt::format(R"("zone":"z{}","rack":"{}")", machine.zone, machine.rack), "",
+                       fmt::format(R"("cpu":"{}","gpu":"{}","pods":"{}")", machine.cpus, machine.gpus, machine.pods)};
+    });
+    for (int trial = 0; trial < 20; ++trial) {
+      const int cpus = 1 + up_to(trial % 2 == 0 ? 5 : 210);
+      const int gpus = std::max(0, up_to(12) - 4);
+      const int zone = up_to(3);
+      const int rack = up_to(90);
+      std::int64_t expected = 0;
+      int largest = 0;
+      for (const Machine& machine : machines) {
+        if (machine.zone == zone || machine.rack <= rack) continue;
+        expected += std::min({machine.cpus / cpus, gpus == 0 ? machine.pods : machine.gpus / gpus, machine.pods});
+        largest = std::max(largest, machine.cpus);
+      }
+      model::NodeSet nodes = index->all();
+      index->keep_matching(nodes, {"zone", model::Operator::kNotIn, {fmt::format("z{}", zone)}});
+      index->keep_matching(nodes, {"rack", model::Operator::kGt, {std::to_string(rack)}});
+      const model::Resources requests{{"cpu", model::Quantity::units(cpus)}, {"gpu", model::Quantity::units(gpus)}};
+      RC_ASSERT(validators::Room(*index, nodes, requests).pods_held() == expected);
+      RC_ASSERT(validators::Room(*index, nodes, requests).pods_held(50) == std::min<std::int64_t>(expected, 50));
+      RC_ASSERT(index->largest(nodes, "cpu").text() == std::to_string(largest));
+    }
+  }));
 }
 
 }  // namespace

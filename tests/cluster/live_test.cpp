@@ -10,20 +10,18 @@
 namespace usher::tests {
 namespace {
 
-using Missing = model::ObjectName::Kind;
 using std::chrono::milliseconds;
 
 constexpr milliseconds kNeverInATest{600'000};
 
 struct Live {
   FakeCluster api;
-  cluster::Timing timing{.backoff = {milliseconds(5), milliseconds(20)},
+  cluster::Timing timing{.watch = {milliseconds(5), milliseconds(20)},
                          .settle = kNeverInATest,
                          .stale = kNeverInATest,
                          .layout_quiet = milliseconds(1),
                          .nodes_quiet = milliseconds(1),
-                         .confirm = kNeverInATest,
-                         .provisional = kNeverInATest};
+                         .confirm = kNeverInATest};
   std::unique_ptr<cluster::Source> source;
 
   void start() {
@@ -44,7 +42,7 @@ struct Live {
 
   bool has_flavor(const std::string& name) const {
     const cluster::ViewPointer view = source->view();
-    return view->flavors && view->flavors->contains(name);
+    return view->get<model::ResourceFlavor>() && view->get<model::ResourceFlavor>().find(name) != nullptr;
   }
 };
 
@@ -67,7 +65,7 @@ TEST_CASE_METHOD(Live, "a settled source has all that was listed, and follows ch
   api.put("topologies", "t", R"("spec":{"levels":[{"nodeLabel":"rack"}]})");
   start();
   const cluster::ViewPointer first = source->view();
-  CHECK(first->flavors->contains("a"));
+  CHECK(first->get<model::ResourceFlavor>().find("a") != nullptr);
   REQUIRE(first->nodes);
   CHECK(first->nodes->topologies.contains("t"));
   CHECK(std::ranges::all_of(source->status(), &cluster::ResourceStatus::synced));
@@ -84,15 +82,15 @@ TEST_CASE_METHOD(Live, "what is forbidden or not installed is unknown until that
   api.put("resourceflavors", "a", kNoSpec);
   api.answer_with("resourceflavors", code);
   start();
-  CHECK_FALSE(source->view()->flavors);
+  CHECK_FALSE(source->view()->get<model::ResourceFlavor>());
   CHECK_FALSE(status("resourceflavors").synced);
   CHECK(status("resourceflavors").absent == (code == 404));
-  CHECK(confirm({{Missing::kResourceFlavor, "", "a"}}) == nullptr);
+  CHECK(confirm({model::object_name<model::ResourceFlavor>("a")}) == nullptr);
 
   api.answer_with("resourceflavors", 200);
   CHECK(eventually([&] { return has_flavor("a") && status("resourceflavors").synced; }));
   api.answer_with("resourceflavors", code);
-  CHECK(eventually([&] { return !source->view()->flavors; }));
+  CHECK(eventually([&] { return !source->view()->get<model::ResourceFlavor>(); }));
 }
 
 TEST_CASE_METHOD(Live, "a broken watch is trusted for a while", "[live]") {
@@ -101,7 +99,7 @@ TEST_CASE_METHOD(Live, "a broken watch is trusted for a while", "[live]") {
   api.answer_with("resourceflavors", 500);
   REQUIRE(eventually([&] { return !status("resourceflavors").problem.empty(); }));
   CHECK(has_flavor("a"));
-  CHECK(confirm({{Missing::kResourceFlavor, "", "b"}}) == nullptr);
+  CHECK(confirm({model::object_name<model::ResourceFlavor>("b")}) == nullptr);
 }
 
 TEST_CASE_METHOD(Live, "a watch that stays broken is unknown, and a new list drops what has gone", "[live]") {
@@ -110,7 +108,8 @@ TEST_CASE_METHOD(Live, "a watch that stays broken is unknown, and a new list dro
   api.put("resourceflavors", "stays", kNoSpec);
   start();
   api.answer_with("resourceflavors", 500);
-  REQUIRE(eventually([&] { return !source->view()->flavors && !status("resourceflavors").synced; }));
+  REQUIRE(
+      eventually([&] { return !source->view()->get<model::ResourceFlavor>() && !status("resourceflavors").synced; }));
   api.erase("resourceflavors", "gone", false);
   api.answer_with("resourceflavors", 200);
   REQUIRE(eventually([&] { return has_flavor("stays"); }));
@@ -130,22 +129,22 @@ TEST_CASE("a source settles even if the API server never answers", "[live]") {
   const MockServer silent([](const Exchange&) {});
   const auto source = cluster::watch_cluster(silent.config(), {}, {.settle = milliseconds(20)});
   CHECK(eventually([&] { return source->settled(); }));
-  CHECK_FALSE(source->view()->local_queues);
+  CHECK_FALSE(source->view()->get<model::LocalQueue>("ml"));
 }
 
 TEST_CASE("only a change that a rule can see is a change", "[live]") {
   using cluster::Collection;
   cluster::Store store;
-  const auto put = [&](Collection collection, const std::string& fields) {
+  const auto put = [&](const Collection& collection, const std::string& fields) {
     store.set_known(collection, true);
     return store.put(collection, model::parse_json(R"({"metadata":{"name":"a"},)" + fields + "}").root());
   };
-  CHECK(put(Collection::kNodes, node_status(1)));
-  CHECK_FALSE(put(Collection::kNodes, node_status(2)));
-  CHECK(put(Collection::kNodes, node_status(3, "Unknown")));
-  CHECK(put(Collection::kClusterQueues, gpus_in_cohort(1)));
-  CHECK_FALSE(put(Collection::kClusterQueues, gpus_in_cohort(1) + R"(,"status":{"pendingWorkloads":4})"));
-  CHECK(put(Collection::kClusterQueues, gpus_in_cohort(2)));
+  CHECK(put(cluster::NodeRecord::kCollection, node_status(1)));
+  CHECK_FALSE(put(cluster::NodeRecord::kCollection, node_status(2)));
+  CHECK(put(cluster::NodeRecord::kCollection, node_status(3, "Unknown")));
+  CHECK(put(model::ClusterQueue::kCollection, gpus_in_cohort(1)));
+  CHECK_FALSE(put(model::ClusterQueue::kCollection, gpus_in_cohort(1) + R"(,"status":{"pendingWorkloads":4})"));
+  CHECK(put(model::ClusterQueue::kCollection, gpus_in_cohort(2)));
 }
 
 TEST_CASE_METHOD(Live, "a burst of node changes is one rebuild, and does not hold up a queue", "[live]") {
@@ -168,7 +167,7 @@ TEST_CASE_METHOD(Live, "a node index never disagrees with a Topology's levels", 
   cluster::ViewPointer view;
   REQUIRE(eventually([&] {
     view = source->view();
-    return view->nodes && view->topologies->at("t").levels.size() == 2;
+    return view->nodes && view->get<model::Topology>().find("t")->levels.size() == 2;
   }));
   CHECK(view->nodes->topologies.at("t").levels.size() == 3);
 }
@@ -186,39 +185,46 @@ TEST_CASE_METHOD(Live, "confirm finds a chain that no watch has reported, and re
   api.put("nodes", "n", node_status(0));
   start();
   const auto nodes = source->view()->nodes;
-  const model::ObjectName local{Missing::kLocalQueue, "ml", "q"};
+  const model::ObjectName local = model::object_name<model::LocalQueue>("q", "ml");
   const cluster::ViewPointer without = confirm({local});
   REQUIRE(without);
-  CHECK(without->local_queues->empty());
+  CHECK(without->get<model::LocalQueue>("ml").lacks("q"));
 
   api.put("localqueues", "q", R"("spec":{"clusterQueue":"new"})", false);
   api.put("clusterqueues", "new", gpus_in_cohort(1), false);
   REQUIRE(confirm({local}));
-  const cluster::ViewPointer with = confirm({{Missing::kClusterQueue, "", "new"}, local});
+  const cluster::ViewPointer with = confirm({model::object_name<model::ClusterQueue>("new"), local});
   REQUIRE(with);
-  CHECK(with->local_queues->at("ml").contains("q"));
-  CHECK(with->cluster_queues->at("new").resource_groups[0].flavors[0].quotas[0].most == model::Quantity::units(5));
+  CHECK(with->get<model::LocalQueue>("ml").find("q") != nullptr);
+  CHECK(with->get<model::ClusterQueue>().find("new")->resource_groups[0].flavors[0].quotas[0].most ==
+        model::Quantity::units(5));
   CHECK(with->nodes == nodes);
-  CHECK(api.server().count("/apis/kueue.x-k8s.io/v1beta2/namespaces/ml/localqueues/q") == 2);
+  CHECK(api.server().count("/apis/kueue.x-k8s.io/v1beta2/namespaces/ml/localqueues/q") == 3);
 }
 
-TEST_CASE_METHOD(Live, "what confirm found is dropped unless a watch reports it", "[confirm]") {
-  timing.provisional = milliseconds(50);
+TEST_CASE_METHOD(Live, "confirm sees a change and a deletion that the watch has missed", "[confirm]") {
+  api.put("clusterqueues", "q", gpus_in_cohort(1));
+  api.put("resourceflavors", "gone", kNoSpec);
   start();
-  api.put("resourceflavors", "real", kNoSpec, false);
-  api.put("resourceflavors", "ghost", kNoSpec, false);
-  REQUIRE(confirm({{Missing::kResourceFlavor, "", "real"}, {Missing::kResourceFlavor, "", "ghost"}}));
-  api.put("resourceflavors", "real", kNoSpec);
-  CHECK(eventually([&] { return has_flavor("real") && !has_flavor("ghost"); }));
+  api.put("clusterqueues", "q", gpus_in_cohort(9), false);
+  api.erase("resourceflavors", "gone", false);
+  const cluster::ViewPointer fresh =
+      confirm({model::object_name<model::ClusterQueue>("q"), model::object_name<model::ResourceFlavor>()});
+  REQUIRE(fresh);
+  CHECK(fresh->get<model::ClusterQueue>().find("q")->resource_groups[0].flavors[0].quotas[0].most ==
+        model::Quantity::units(9));
+  CHECK(fresh->get<model::ResourceFlavor>().lacks("gone"));
+  // The shared view waits for its watch, so an answer that came late cannot undo a newer event.
+  CHECK(has_flavor("gone"));
 }
 
 TEST_CASE_METHOD(Live, "confirm gives no answer where it has none", "[confirm]") {
   timing.confirm = milliseconds(200);
   start();
-  const model::ObjectName flavor{Missing::kResourceFlavor, "", "a"};
+  const model::ObjectName flavor = model::object_name<model::ResourceFlavor>("a");
   SECTION("one of several may not be read") {
     api.answer_with("topologies", 403);
-    CHECK(confirm({flavor, {Missing::kTopology, "", "t"}}) == nullptr);
+    CHECK(confirm({flavor, model::object_name<model::Topology>("t")}) == nullptr);
   }
   SECTION("the API server hangs") {
     api.hang_on_objects();
@@ -232,11 +238,11 @@ TEST_CASE_METHOD(Live, "confirm gives no answer where it has none", "[confirm]")
 
 TEST_CASE_METHOD(Live, "confirm keeps to its rate, and asks for no name that cannot exist", "[confirm]") {
   start();
-  CHECK(confirm({{Missing::kResourceFlavor, "", "../../secrets"}}));
+  CHECK(confirm({model::object_name<model::ResourceFlavor>("../../secrets")}));
   CHECK(api.server().count("secrets") == 0);
 
   const auto began = cluster::Clock::now();
-  for (int i = 0; i < 600; ++i) confirm({{Missing::kResourceFlavor, "", "a"}});
+  for (int i = 0; i < 600; ++i) confirm({model::object_name<model::ResourceFlavor>("a")});
   const double seconds = std::chrono::duration<double>(cluster::Clock::now() - began).count();
   const auto requests = static_cast<double>(api.server().count("resourceflavors/a"));
   CHECK(requests >= cluster::Confirmer::kBurst);
@@ -247,7 +253,8 @@ TEST_CASE_METHOD(Live, "each question is answered when the source closes", "[con
   start();
   api.hang_on_objects();
   std::atomic<int> answers = 0;
-  for (int i = 0; i < 300; ++i) source->confirm({{Missing::kTopology, "", "t"}}, [&](const auto&) { ++answers; });
+  for (int i = 0; i < 300; ++i)
+    source->confirm({model::object_name<model::Topology>("t")}, [&](const auto&) { ++answers; });
   CHECK(answers > 0);  // those for which there is no room
   source.reset();
   CHECK(answers == 300);

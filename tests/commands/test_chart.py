@@ -148,6 +148,31 @@ class Chart(unittest.TestCase):
             with self.subTest(cause):
                 self.assertIn(cause, template(values).stderr)
 
+    def test_any_value_may_be_null(self) -> None:
+        def nulls(values: Json, depth: int) -> Json:
+            return {
+                key: nulls(value, depth - 1) if depth and isinstance(value, dict) and value else None
+                for key, value in values.items()
+            }
+
+        defaults = yaml.safe_load((CHART / "values.yaml").read_text())
+        for depth in range(3):
+            with self.subTest(depth):
+                (container,) = render(nulls(defaults, depth))["Deployment"][0]["spec"]["template"]["spec"]["containers"]
+                self.assertIn("--listen=:10250", container["args"])
+
+    def test_a_word_that_helm_reads_as_a_boolean_is_restored_or_refused(self) -> None:
+        text = render({"policy": {"rules": {"label": False}, "nodes": {"onDemand": False}}})["ConfigMap"][0]["data"]
+        policy = yaml.safe_load(text["policy.yaml"])
+        self.assertEqual((policy["rules"], policy["nodes"]), ({"label": "off"}, {"onDemand": False}))
+        refused = template({"policy": {"queues": {"tree": [{"name": False}]}}}).stderr
+        self.assertIn("policy.queues.tree.0.name must be text", refused)
+
+    def test_each_release_alerts_on_its_own_series(self) -> None:
+        (group,) = render({"prometheusRule": {"enabled": True}}, "second")["PrometheusRule"][0]["spec"]["groups"]
+        self.assertEqual(group["rules"][0]["expr"], 'absent(usher_build_info{namespace="hooks", service="second-usher"})')
+        self.assertEqual({rule["labels"]["release"] for rule in group["rules"]}, {"hooks/second"})
+
     def test_alerts_fire_when_they_should(self) -> None:
         self.assertIn("SUCCESS", run("promtool", "test", "rules", "tests/data/alerts/alerts_test.yaml").stdout)
 

@@ -15,12 +15,22 @@ namespace {
 namespace cluster = usher::cluster;
 namespace kube = usher::kube;
 
-std::vector<kube::Event> events_of(std::string_view body, std::size_t piece_size) {
-  std::vector<kube::Event> events;
+struct Event {
+  kube::Event::Type type = kube::Event::Type::kBookmark;
+  std::string resource_version;
+  std::string object;
+
+  bool operator==(const Event&) const = default;
+};
+
+std::vector<Event> events_of(std::string_view body, std::size_t piece_size) {
+  std::vector<Event> events;
   kube::EventStream stream;
   try {
     for (std::size_t at = 0; at < body.size(); at += piece_size) {
-      stream.feed(body.substr(at, piece_size), [&](kube::Event& event) { events.push_back(std::move(event)); });
+      stream.feed(body.substr(at, piece_size), [&](const kube::Event& event) {
+        events.push_back({event.type, std::string(event.resource_version), usher::model::to_json(event.object)});
+      });
     }
   } catch (const kube::Error& error) {
     events.push_back({.resource_version = error.what()});
@@ -28,13 +38,14 @@ std::vector<kube::Event> events_of(std::string_view body, std::size_t piece_size
   return events;
 }
 
-void store_event(cluster::Store& store, const kube::Event& event) {
+void store_event(cluster::Store& store, const Event& event) {
   const usher::model::Document object = usher::model::parse_json(event.object);
-  const cluster::Collection collection = cluster::collection_of(object.root()).value_or(cluster::Collection::kNodes);
+  const cluster::Collection* known = cluster::collection_of(object.root());
+  const cluster::Collection& collection = known != nullptr ? *known : cluster::NodeRecord::kCollection;
   if (event.type == kube::Event::Type::kPut) {
     store.put(collection, object.root());
   } else {
-    store.erase(collection, cluster::Store::key_of(collection, object.root()));
+    store.erase(cluster::Store::name_of(collection, object.root()));
   }
 }
 
@@ -42,15 +53,12 @@ void store_event(cluster::Store& store, const kube::Event& event) {
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
   const std::string_view body(reinterpret_cast<const char*>(data), size);
-  const std::vector<kube::Event> events = events_of(body, size);
-  const auto same = [](const kube::Event& left, const kube::Event& right) {
-    return left.type == right.type && left.resource_version == right.resource_version && left.object == right.object;
-  };
-  if (!std::ranges::equal(events, events_of(body, (size % 13) + 1), same)) std::abort();
+  const std::vector<Event> events = events_of(body, size);
+  if (events != events_of(body, (size % 13) + 1)) std::abort();
 
   cluster::Store store;
-  for (const cluster::CollectionInfo& collection : cluster::collections()) store.set_known(collection.id, true);
-  for (const kube::Event& event : events) {
+  for (const cluster::Collection* collection : cluster::collections()) store.set_known(*collection, true);
+  for (const Event& event : events) {
     if (event.type == kube::Event::Type::kBookmark) continue;
     try {
       store_event(store, event);

@@ -81,7 +81,7 @@ TEST_CASE("a proxy is asked for a tunnel, and sees no token in the clear", "[cli
     exchange.asks("CONNECT ") ? exchange.write("HTTP/1.1 200 OK\r\n\r\n") : echo_head(exchange);
   });
   kube::Config config = server.config();
-  config.proxy = config.server;
+  config.proxy = kube::Proxy{config.server};
   config.token.data = "secret";
   kube::Client client(config);
   CHECK_FALSE(mentions(kube::Session(client).get("/a"), "secret"));

@@ -1,5 +1,6 @@
 #include "kube/config.h"
 
+#include "kube/proxy.h"
 #include "tests/kube/scratch.h"
 #include "tests/support/catch.h"
 
@@ -123,7 +124,7 @@ TEST_CASE("a proxy's password is sent, and never shown", "[config]") {
   const kube::Proxy proxy = kube::parse_proxy("http://ann:p%40ss@proxy.test:3128");
   CHECK(proxy.authorization == "Basic YW5uOnBAc3M=");
   CHECK(proxy.url.text() == "http://proxy.test:3128");
-  CHECK_THROWS_WITH(kube::parse_proxy("socks5://ann:secret@proxy.test"), !says("secret"));
+  CHECK_THROWS_WITH(kube::parse_proxy("socks5://ann:secret@proxy.test"), !testing::says("secret"));
 }
 
 TEST_CASE("a kubeconfig saved with a BOM and CRLF is read", "[config]") {

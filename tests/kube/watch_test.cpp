@@ -2,6 +2,7 @@
 
 #include <atomic>
 
+#include "model/json.h"
 #include "tests/kube/mock_server.h"
 #include "tests/kube/scratch.h"
 #include "tests/support/catch.h"
@@ -65,14 +66,15 @@ class Transcript : public kube::Observer {
 
   void list_begins() override {}
   void list_ends() override { note("listed"); }
-  void put(std::string& json) override {
+  void put(const model::Value& object) override {
+    const std::string json = model::to_json(object);
     if (mentions(json, "poison")) throw std::runtime_error("unreadable");
     note("put " + json);
   }
-  void erase(std::string& json) override { note("erase " + json); }
+  void erase(const model::Value& object) override { note("erase " + model::to_json(object)); }
   void watching(const std::string& version) override { note("watching " + version); }
   void failed(kube::WatchFailure fault, const std::string& /*cause*/) override {
-    note(std::array{"absent", "forbidden", "broken"}.at(static_cast<std::size_t>(fault)));
+    note(std::array{"absent", "forbidden", "silent", "broken"}.at(static_cast<std::size_t>(fault)));
   }
 
  private:

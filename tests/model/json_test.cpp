@@ -44,10 +44,10 @@ TEST_CASE("a reader leaves out managedFields, and can be used again after a fail
   CHECK(to_json(reader.read(text)) == R"({"metadata":{"labels":{"managedFields":"x"}}})");
 }
 
-TEST_CASE("a reader keeps what the rules read of a pod, and parse_json keeps all") {
+TEST_CASE("the webhook's reader keeps the whole pod") {
   std::string text = R"({"spec":{"volumes":[],"containers":[{"env":[{}],"resources":{"limits":{"env":1}}}]}})";
   CHECK(to_json(parse_json(text).root()) == text);
-  CHECK(to_json(JsonReader().read(text)) == R"({"spec":{"containers":[{"resources":{"limits":{"env":1}}}]}})");
+  CHECK(to_json(JsonReader().read(text)) == text);
 }
 
 TEST_CASE("a field's path is spelt for people and for patches") {

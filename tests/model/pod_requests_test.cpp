@@ -1,5 +1,5 @@
+#include "model/pod_requests.h"
 #include "model/json.h"
-#include "model/workload.h"
 #include "tests/support/catch.h"
 
 namespace usher::model {
@@ -29,7 +29,7 @@ TEST_CASE("a pod needs what Kueue counts for it") {
   }));
   CAPTURE(name);
   const Document pod = parse_json(R"({"spec":{)" + spec + "}}");
-  const Workload workload = decode(pod.root(), *find_kind("v1", "Pod"), "default");
+  const Workload workload = decode(pod.root(), *find_kind("v1", "Pod"), "default", {});
   CHECK(amount_of(pod_requests(workload.pod_sets.at(0)), "cpu").text() == cpu);
 }
 

@@ -27,7 +27,7 @@ TEST_CASE("the first release's policy loads with every key", "[policy]") {
   CHECK(policy.severities.at("topology") == model::Severity::kWarning);
   CHECK(policy.waivable == Names{"structure", "label/with-pin"});
   CHECK(policy.controllers == Names{"system:serviceaccount:sweeps:operator"});
-  CHECK(policy.nodes_on_demand);
+  CHECK(policy.nodes.all_on_demand);
   CHECK(policy.partition_keys.size() == 2);
   CHECK(policy.topology_levels.size() == 3);
   CHECK(policy.excluded_resource_prefixes == Names{"example.com/"});

@@ -70,6 +70,17 @@ TEST_CASE("a fault is refused, counted, and logged without the object's contents
   CHECK_THAT(log[0].dump(), !says("example.com/rack"));
 }
 
+TEST_CASE("a refused update is Forbidden, which no client answers by deleting the object", "[admission]") {
+  Json review = faulty_job();
+  CHECK(Fixture().ask(Webhook::kValidate, review)["status"]["code"] == 422);
+  review["request"]["operation"] = "UPDATE";
+  review["request"]["oldObject"] = captured("job-create")["request"]["object"];
+  Json status = Fixture().ask(Webhook::kValidate, review)["status"];
+  CHECK(status["code"] == 403);
+  CHECK(status["reason"] == "Forbidden");
+  CHECK_THAT(status["message"].get<std::string>(), says("invalid:\nspec.template.metadata.annotations"));
+}
+
 TEST_CASE("mode warn tells the user, and audit only the log", "[admission]") {
   const std::string mode = GENERATE("warn", "audit");
   Fixture server("mode: " + mode);
@@ -170,7 +181,7 @@ TEST_CASE("a denial for a missing object is confirmed first", "[admission][confi
   model::JsonReader reader;
   Admission admission(*server.state, Webhook::kValidate, body);
   REQUIRE(!admission.attempt(reader));
-  const model::ObjectName queue{model::ObjectName::Kind::kLocalQueue, "ml", "training"};
+  const model::ObjectName queue = model::object_name<model::LocalQueue>("training", "ml");
   CHECK(admission.to_confirm() == std::vector{queue});
 
   SECTION("it is missing indeed") {
@@ -185,7 +196,7 @@ TEST_CASE("a denial for a missing object is confirmed first", "[admission][confi
   SECTION("it exists, and so does the next link") {
     admission.confirmed(view_with_links(1));
     REQUIRE(!admission.attempt(reader));
-    CHECK(admission.to_confirm() == std::vector{queue, {model::ObjectName::Kind::kClusterQueue, "", "shared"}});
+    CHECK(admission.to_confirm() == std::vector{queue, model::object_name<model::ClusterQueue>("shared")});
     admission.confirmed(view_with_links(2));
     CHECK_THAT(admission.attempt(reader).value().body, says(R"("allowed":true})"));
     CHECK(server.finish_log().empty());

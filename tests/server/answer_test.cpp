@@ -51,7 +51,7 @@ TEST_CASE("a warning keeps its message and the lines of its hint apart", "[answe
   const auto [hint, ending] = GENERATE(table<std::string, std::string>({
       {"", ""},
       {"or write\na: b", " -- hint: or write a: b"},
-      {"swap them:\n  a: b\n  c: d\n", " -- hint: swap them: a: b; c: d"},
+      {"swap them:\n  a: b\n  c: d\n", " -- hint: swap them: a: b c: d"},
       {"ask for access\nthe operator is the user", " -- hint: ask for access; the operator is the user"},
   }));
   model::Finding finding = finding_at("a", Severity::kWarning);

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "cluster/store.h"
 #include "model/file.h"
 #include "policy/load.h"
 #include "server/admission.h"
@@ -68,13 +69,14 @@ Json faulty_job() {
 }
 
 cluster::ViewPointer view_with_links(int links) {
-  auto view = std::make_shared<model::ClusterView>();
-  view->live = true;
-  view->local_queues.emplace();
-  view->cluster_queues.emplace();
-  if (links > 0) (*view->local_queues)["ml"]["training"].cluster_queue = "shared";
-  if (links > 1) view->cluster_queues.reset();
-  return view;
+  cluster::Store store;
+  store.set_live();
+  store.set_known(model::LocalQueue::kCollection, true);
+  store.set_known(model::ClusterQueue::kCollection, links < 2);
+  const model::Document queue =
+      model::parse_json(R"({"metadata":{"name":"training"},"spec":{"clusterQueue":"shared"}})");
+  if (links > 0) store.put(model::LocalQueue::kCollection, queue.root(), "ml");
+  return store.view();
 }
 
 }  // namespace usher::server::test

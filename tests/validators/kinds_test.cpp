@@ -52,6 +52,14 @@ const std::vector<KindCase>& kind_cases() {
        {5, 5}},
       {"ray.io/v1", "RayCluster", "spec: " + kRay, {1, 8, 0}},
       {"ray.io/v1", "RayJob", "spec: {submitterPodTemplate: {POD}, rayClusterSpec: " + kRay + "}", {1, 8, 0, 1}},
+      {"ray.io/v1",
+       "RayCronJob",
+       "spec: {jobTemplate: {submitterPodTemplate: {POD}, rayClusterSpec: " + kRay + "}}",
+       {1, 8, 0, 1}},
+      {"sparkoperator.k8s.io/v1beta2",
+       "ScheduledSparkApplication",
+       "spec: {template: {driver: {META}, executor: {instances: 6, template: {POD}}}}",
+       {1, 6}},
       {"ray.io/v1", "RayService", "spec: {rayClusterConfig: " + kRay + "}", {1, 8, 0}},
       {"workload.codeflare.dev/v1beta2",
        "AppWrapper",
@@ -113,7 +121,8 @@ TEST_CASE("each kind has its pod sets, an allowed object and a refused one") {
     Json allowed = object_of_kind(row, "gpu");
     const model::Document document = model::parse_json(allowed.dump());
     std::vector<model::Count> counts;
-    for (const model::PodSet& pods : model::decode(document.root(), *kind, "ml").pod_sets) counts.push_back(pods.count);
+    for (const model::PodSet& pods : model::decode(document.root(), *kind, "ml", trial.cluster).pod_sets)
+      counts.push_back(pods.count);
     CHECK(counts == row.counts);
 
     const model::Decision admitted = trial.admit(allowed);
@@ -122,7 +131,7 @@ TEST_CASE("each kind has its pod sets, an allowed object and a refused one") {
     CHECK(trial.admit(allowed).patch.empty());
     CHECK(found(trial.check(object_of_kind(row, "a && b"))).at(0) == "E label/expression");
   }
-  CHECK(covered.size() == model::built_in_kinds().size() + 1);
+  CHECK(std::ssize(covered) == std::ranges::count(model::built_in_kinds(), false, &model::Kind::makes_no_pods) + 1);
 }
 
 TEST_CASE("other kinds are not judged") {

@@ -51,7 +51,7 @@ TEST_CASE("a request is held against the most that its queue can get") {
                  {"past 64 bits",
                   queued_job("cpu", "memory: 1816Gi", 2'000'000'000),
                   {"E queue/exceeds-quota"},
-                  "ask for 1 such pod at most"},
+                  "ask for 1 pod"},
                  {"a Deployment's pods, one by one",
                   with(queued_job("cpu", "cpu: 60"), "{apiVersion: apps/v1, kind: Deployment, spec: {replicas: 9}}"),
                   {}},
@@ -82,12 +82,12 @@ TEST_CASE("Kueue's own settings say what needs quota") {
   CHECK(found(trial.check(storage)) == Ids{"E queue/resource-not-covered"});
   trial.cluster.live = true;
   CHECK(found(trial.check(storage)) == Ids{"W queue/resource-not-covered"});
-  trial.cluster.kueue.emplace();
+  const std::string configuration = "apiVersion: config.kueue.x-k8s.io/v1beta2\nkind: Configuration\n";
+  trial.add(configuration);
   CHECK(found(trial.check(storage)) == Ids{"E queue/resource-not-covered"});
-  trial.cluster.kueue = GENERATE(model::KueueSettings{.excluded_prefixes = {"ephemeral-"}},
-                                 model::KueueSettings{.replaced_resources = {"ephemeral-storage"}},
-                                 model::KueueSettings{.ignores_undeclared = true},
-                                 model::KueueSettings{.frameworks = std::vector<std::string>{"pod"}});
+  trial.add(configuration + GENERATE("resources: {excludeResourcePrefixes: [ephemeral-]}",
+                                     "resources: {transformations: [{input: ephemeral-storage, strategy: Replace}]}",
+                                     "resources: {quotaCheckStrategy: IgnoreUndeclared}"));
   CHECK(found(trial.check(storage)).empty());
 }
 
@@ -98,14 +98,16 @@ TEST_CASE("a LimitRange's default request comes before a container's limit") {
   const Json idle = queued_job("training", "");
   CHECK(found(trial.check(limited)) == Ids{"E queue/exceeds-quota"});
   CHECK(found(trial.check(idle)) == Ids{"E topology/no-topology-flavor"});
-  trial.cluster.default_requests["ml"] = {{"cpu", model::Quantity::units(1)}};
+  trial.add(
+      "{apiVersion: v1, kind: LimitRange, metadata: {name: a}, spec: {limits: [{type: Container, defaultRequest: {cpu: "
+      "1}}]}}");
   CHECK(found(trial.check(limited)).empty());
   CHECK(found(trial.check(idle)).empty());
 }
 
 TEST_CASE("where LimitRanges cannot be read, only a request is sure") {
   Trial trial("", example("cluster.yaml"));
-  trial.cluster.limit_ranges_unknown = true;
+  trial.cluster.live = true;
   const auto limited = [](const std::string& queue, const std::string& limits) {
     return job("labels: {kueue.x-k8s.io/queue-name: " + queue + "}", "",
                "containers: [{resources: {limits: {" + limits + "}}}]");
@@ -156,9 +158,9 @@ TEST_CASE("each kind's pods are counted as Kueue counts them") {
           {"a group of pods",
            with(pod,
                 "metadata: {labels: {kueue.x-k8s.io/pod-group-name: g}, annotations: "
-                "{kueue.x-k8s.io/pod-group-total-count: '5'}}"),
+                "{kueue.x-k8s.io/pod-group-total-count: '6'}}"),
            {"W queue/exceeds-quota"},
-           "needs 40"},
+           "needs at least 40"},
           {"a StatefulSet that starts empty",
            queued("{apiVersion: apps/v1, kind: StatefulSet}",
                   "replicas: 0, template: {metadata: {annotations: {kueue.x-k8s.io/podset-slice-required-topology: "
@@ -169,10 +171,17 @@ TEST_CASE("each kind's pods are counted as Kueue counts them") {
 
 TEST_CASE("a namespace's name is known even if its labels are not") {
   Trial trial("", flavors_of_ten(1));
-  auto& selector = trial.cluster.cluster_queues->at("c").namespace_selector;
-  selector = std::vector{model::Requirement{.key = "team", .values = {"a"}}};
+  const auto select = [&](const std::string& labels) {
+    trial.add(
+        "{apiVersion: kueue.x-k8s.io/v1beta2, kind: ClusterQueue, metadata: {name: c}, spec: {namespaceSelector: "
+        "{matchLabels: {" +
+        labels +
+        "}}, resourceGroups: [{coveredResources: [cpu], flavors: [{name: f0, resources: [{name: cpu, nominalQuota: "
+        "1}]}]}]}}");
+  };
+  select("team: a");
   CHECK(found(trial.check(queued_job("q", "cpu: 1"))).empty());
-  selector = std::vector{model::Requirement{.key = "kubernetes.io/metadata.name", .values = {"web"}}};
+  select("kubernetes.io/metadata.name: web");
   CHECK(found(trial.check(queued_job("q", "cpu: 1"))) == Ids{"E queue/forbidden"});
 }
 
@@ -189,11 +198,11 @@ TEST_CASE("a hint names the queues that would take the workload") {
           {"another queue",
            queued_job("cpu", "nvidia.com/gpu: 1"),
            {"E queue/resource-not-covered"},
-           R"(it fits kueue.x-k8s.io/queue-name: "training")"},
+           R"(write kueue.x-k8s.io/queue-name: "training")"},
           {"several, and no broken one",
            queued_job("retired", "cpu: 1"),
            {"E queue/broken-chain"},
-           "the queues cpu, training"},
+           "\"cpu\"\nor write kueue.x-k8s.io/queue-name: \"training\""},
           {"a ClusterQueue's name", queued_job("general", "cpu: 1"), {"E queue/unknown"}, R"(queue-name: "cpu")"},
           {"a slice is one Job", unsized, {"E topology/slice"}, R"(slice-size: "2")"},
           {"fewer replicas", larger, {"E queue/exceeds-quota"}, "replicas: 2"},
@@ -205,18 +214,18 @@ TEST_CASE("unknown is not missing") {
   const Json lost = queued_job("trainig", "cpu: 1");
   const model::Decision refused = trial.check(lost);
   CHECK(found(refused) == Ids{"E queue/unknown"});
-  CHECK(refused.missing == std::vector<model::ObjectName>{{model::ObjectName::Kind::kLocalQueue, "ml", "trainig"}});
+  CHECK(refused.rests_on == std::vector{model::object_name<model::LocalQueue>("trainig", "ml")});
 
   SECTION("the API server did not answer") {
-    trial.trust_absence = false;
+    trial.view_is_fresh = false;
     CHECK(found(trial.check(lost)).empty());
   }
   SECTION("a collection is not known") {
-    trial.cluster.flavors.reset();
+    trial.forget(model::ResourceFlavor::kCollection);
     CHECK(found(trial.check(queued_job("cpu", "cpu: 999"))).empty());
-    trial.cluster.cluster_queues.reset();
+    trial.forget(model::ClusterQueue::kCollection);
     CHECK(found(trial.check(queued_job("retired", "cpu: 1"))).empty());
-    trial.cluster.local_queues.reset();
+    trial.forget(model::LocalQueue::kCollection);
     CHECK(found(trial.check(lost)).empty());
   }
   SECTION("Helm may bring the queue after the job") {

@@ -110,7 +110,7 @@ TEST_CASE("some node must take the pod") {
   check_cases(
       Trial("", nodes),
       {
-          {"no such value", job("", "", "nodeSelector: {zone: c}"), {"W label/no-such-node"}, "a, b"},
+          {"no such value", job("", "", "nodeSelector: {zone: c}"), {"W label/no-such-node"}, R"(write zone: "a")"},
           {"not on one node", job("", "", "nodeSelector: {zone: b, disk: ssd}"), {"W label/no-such-node"}, "zone=b"},
           {"tainted", job("", "", tainted), {"W label/no-such-node"}, "tolerations:"},
           {"tolerated", job("", "", tainted + ", tolerations: [{operator: Exists}]"), {}},

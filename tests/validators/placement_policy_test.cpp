@@ -150,14 +150,16 @@ TEST_CASE("the path recorded at creation stands on an update", "[placement]") {
   const std::string other = "labels: {example.com/queue: root.prod.batch}";
   check_rows(world, {
                         {asking("vision"), "bob", "placed root.research.vision"},
-                        {asking(""), "bob", "placed root.research.vision"},
-                        {job("", other), "bob", "conflict"},
+                        // No rule gives that path, so the user must have written it.
+                        {asking(""), "bob", "placed root.users.bob"},
                         {"{apiVersion: batch/v1, kind: CronJob, spec: {jobTemplate: {metadata: {labels: "
                          "{usher.internal/queue: embargo}}}}}",
                          "bob", "forbidden root.research.embargo"},
                     });
+  world.recorded = "root.users.ann";
+  check_rows(world, {{asking(""), "bob", "placed root.users.ann"}, {job("", other), "bob", "conflict"}});
   world.recorded = "root.removed";
-  check_rows(world, {{asking("removed"), "bob", "undetermined"}, {job("", other), "bob", "conflict"}});
+  check_rows(world, {{asking("removed"), "bob", "undetermined"}});
 }
 
 TEST_CASE("a scheduler's own key is read where that scheduler reads it", "[placement]") {

@@ -8,6 +8,7 @@
 #include <string_view>
 #include <vector>
 
+#include "cluster/store.h"
 #include "manifest/objects.h"
 #include "model/file.h"
 #include "model/text.h"
@@ -45,6 +46,14 @@ struct World {
 
   explicit World(std::string_view policy_text = {}) : policy(policy::load(policy_text, "policy", rule_ids())) {}
 
+  void set_namespaces(std::string_view yaml) {
+    cluster::Store store;
+    store.set_known(model::Namespace::kCollection, true);
+    manifest::for_each_object(yaml, "namespaces",
+                              [&](const model::Value& object) { store.put(model::Namespace::kCollection, object); });
+    cluster.tables = store.view()->tables;
+  }
+
   // `who` is "user group group", or empty for an unknown user. Returns "outcome path" for each placement, with a
   // question mark after an outcome that is only probable, and the default label in brackets.
   std::string place(std::string_view manifest, std::string_view who = {}, std::string_view namespace_name = "apps") {
@@ -56,14 +65,14 @@ struct World {
     said.clear();
     manifest::for_each_object(manifest, "manifest", [&](const model::Value& object) {
       const model::Kind& kind = *model::find_kind(object["apiVersion"].string(), object["kind"].string());
-      const model::Workload workload = model::decode(object, kind, namespace_name);
+      const model::Workload workload = model::decode(object, kind, namespace_name, cluster);
       for (const Placement& one :
            validators::place(workload, who.empty() ? nullptr : &user, {policy, cluster}, recorded)) {
         result +=
             fmt::format("{}{}{}{}{}", result.empty() ? "" : ", ", kNames.at(static_cast<std::size_t>(one.outcome)),
                         one.only_probable ? "?" : "", one.path.empty() ? "" : " ", one.path);
         if (one.queue != nullptr && !one.queue->default_label.empty()) result += " [" + one.queue->default_label + "]";
-        said += fmt::format("{}: {}\n{}\n", one.field.text(), one.message, one.hint);
+        said += fmt::format("{}: {}\n{}\n", one.field.text(), one.message, one.hint.text);
       }
     });
     return result;

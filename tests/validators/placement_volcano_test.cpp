@@ -6,9 +6,9 @@ namespace usher::validators::placing {
 namespace {
 
 World volcano_sample() {
-  std::vector<policy::VolcanoQueue> queues;
+  std::vector<model::QueueObject> queues;
   manifest::for_each_object(sample("volcano-queues.yaml"), "sample",
-                            [&](const model::Value& object) { queues.push_back(policy::read_volcano_queue(object)); });
+                            [&](const model::Value& object) { queues.push_back(model::VolcanoQueue::read(object)); });
   World world;
   world.cluster.volcano = policy::volcano_tree(queues);
   return world;
@@ -46,7 +46,7 @@ TEST_CASE("Volcano knows a queue by its name alone", "[placement][volcano]") {
 
 TEST_CASE("each kind names its Volcano queue in its own place", "[placement][volcano]") {
   World world = volcano_sample();
-  world.cluster.namespace_annotations["moved"] = {{"scheduling.volcano.sh/queue-name", "vision"}};
+  world.set_namespaces("metadata: {name: moved, annotations: {scheduling.volcano.sh/queue-name: vision}}");
   check_rows(world,
              {
                  {"{apiVersion: batch.volcano.sh/v1alpha1, kind: CronJob, spec: {jobTemplate: {spec: {queue: x, tasks: "
@@ -72,8 +72,7 @@ TEST_CASE("each kind names its Volcano queue in its own place", "[placement][vol
 
 TEST_CASE("a Volcano queue that does not lead to root is named and not judged", "[placement][volcano]") {
   World world;
-  const std::vector<policy::VolcanoQueue> queues{
-      {"a", "b"}, {"b", "a"}, {"c", "gone"}, {"d", "", "Closed"}, {"e", "d"}};
+  const std::vector<model::QueueObject> queues{{"a", "b"}, {"b", "a"}, {"c", "gone"}, {"d", "", "Closed"}, {"e", "d"}};
   world.cluster.volcano = policy::volcano_tree(queues);
   CHECK(world.cluster.volcano->gaps.size() == 3);
   check_rows(world, {{volcano_job("a"), "", "undetermined"},

@@ -86,7 +86,7 @@ TEST_CASE("only YuniKorn's pods are judged by its queues", "[placement][yunikorn
                  {ray, "deployer", "undetermined root.prod.batch, undetermined root.prod.batch"},
                  {ray, "guest", "forbidden? root.prod.batch", "metadata.labels[yunikorn.apache.org/queue]"},
                  {spark("driver: {}, batchScheduler: yunikorn, batchSchedulerOptions: {queue: sandbox}"), "bob",
-                  "placed root.sandbox, placed root.sandbox"},
+                  "placed root.sandbox"},
                  {spark("driver: {labels: {queue: sandbox}}, batchScheduler: yunikorn"), "bob", "placed root.sandbox"},
              });
   World all = yunikorn_sample("queues: {yunikorn: {allPods: true}}");
@@ -119,8 +119,7 @@ TEST_CASE("YuniKorn's filters and tags", "[placement][yunikorn]") {
 
   World tagged = with_yunikorn_rules(
       "{name: tag, value: namespace, create: true, parent: {name: tag, value: namespace.parentqueue}}");
-  tagged.cluster.namespaces = {{"one", {}}, {"two", {}}};
-  tagged.cluster.namespace_annotations["one"] = {{"yunikorn.apache.org/parentqueue", "root.dyn"}};
+  tagged.set_namespaces("metadata: {name: one, annotations: {yunikorn.apache.org/parentqueue: root.dyn}}");
   CHECK(tagged.place(labelled(""), "bob", "one") == "placed root.dyn.one");
   CHECK(tagged.place(labelled(""), "bob", "three") == "undetermined");
 }

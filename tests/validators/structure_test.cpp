@@ -29,7 +29,11 @@ TEST_CASE("a known key stands where it is read") {
   check_cases(
       Trial(),
       {
-          {"the queue on a Job's template", job("", queue), {"E structure/misplaced"}, "to metadata.labels"},
+          {"the queue on a Job's template",
+           job("labels: {a: b}", queue),
+           {"E structure/misplaced"},
+           "to metadata.labels"},
+          {"which a Job without labels inherits", job("", queue), {}},
           {"and on the Job too", job(queue, queue), {}},
           {"on a Deployment's template", deployment, {}},
           {"on a DaemonSet itself",
@@ -41,7 +45,9 @@ TEST_CASE("a known key stands where it is read") {
            with(job(queue), "{kind: CronJob, spec: {template: null, jobTemplate: {spec: {template: {spec: {}}}}}}"),
            {"E structure/misplaced"},
            "spec.jobTemplate.metadata.labels"},
-          {"usher's queue on the template", job("", "labels: {usher.internal/queue: q}"), {"E structure/misplaced"}},
+          {"usher's queue on the template",
+           job("labels: {a: b}", "labels: {usher.internal/queue: q}"),
+           {"E structure/misplaced"}},
           {"another vendor's key", job("annotations: {prometheus.io/scrape: 'true'}"), {"W structure/misplaced"}},
           {"an entry beside its map",
            job("", "annotations: {}, example.com/owner: me"),

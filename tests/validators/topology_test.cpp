@@ -1,4 +1,6 @@
+#include "model/json.h"
 #include "tests/validators/rule_table.h"
+#include "validators/subject.h"
 #include "validators/topology/capacity.h"
 
 namespace usher::testing {
@@ -100,20 +102,18 @@ TEST_CASE("pods and slices must fit today's domains") {
 }
 
 TEST_CASE("the search of domains gives up by finding room") {
-  const model::Resources whole_node{{"cpu", model::Quantity::units(8)}};
-  const model::NodeIndex nodes{.groups = {{.allocatable = whole_node}}};
-  const model::NodeIndex::Domain two_hosts{{{.count = 2}}, nodes.all()};
-  const model::NodeIndex::Domain host{{{.count = 1}}, nodes.all()};
-  const model::NodeIndex::Domains domains{{{two_hosts}, {host}}};
-  const model::ResourceFlavor any_node;
-  const model::Topology topology{{"kubernetes.io/hostname"}};
-  const auto room_for_five = [&](std::int64_t steps) {
-    return validators::Capacity(nodes, domains, {.flavor = &any_node, .topology = &topology},
-                                {{}, whole_node, nodes.all(), {}}, steps)
-        .largest(0, 5);
+  const Trial trial("", example("cluster.yaml"));
+  const model::Document job = model::parse_json(topology_job("").dump());
+  const model::Workload workload = model::decode(job.root(), *model::find_kind("batch/v1", "Job"), "ml", trial.cluster);
+  const validators::Context context{trial.policy, trial.cluster};
+  const validators::Subject subject(workload, {}, context);
+  const validators::KueueFlavor& flavor = subject.kueue().flavors.at(0);
+  const auto room_in_a_rack = [&](std::int64_t steps) {
+    const auto& domains = trial.cluster.nodes->topologies.at(flavor.flavor->topology);
+    return validators::Capacity(subject, workload.pod_sets[0], flavor, domains, steps).largest(2, 5);
   };
-  CHECK(room_for_five(2) == 2);
-  CHECK(room_for_five(1) == 5);
+  CHECK(room_in_a_rack(100) == 2);
+  CHECK(room_in_a_rack(1) == 5);
 }
 
 TEST_CASE("without the hostname as a level, the nodes of a domain are pooled") {

@@ -33,28 +33,40 @@ Json job(std::string_view metadata, std::string_view pod_metadata, std::string_v
 }
 
 Trial::Trial(std::string_view policy_yaml, std::string_view cluster_yaml)
-    : policy(policy::load(policy_yaml, "policy", validators::rule_ids())) {
-  if (cluster_yaml.empty()) return;
-  cluster::Store store;
+    : policy(policy::load(policy_yaml, "policy", validators::rule_ids())), store_(std::make_shared<cluster::Store>()) {
+  if (policy_yaml.find("rules: {}") == std::string_view::npos) {
+    for (const char* family : {"pod", "node"}) policy.severities.emplace(family, model::Severity::kOff);
+  }
+  if (!cluster_yaml.empty()) add(cluster_yaml);
+}
+
+void Trial::add(std::string_view cluster_yaml) {
   manifest::for_each_object(cluster_yaml, "cluster", [&](const model::Value& object) {
-    const cluster::Collection collection = cluster::collection_of(object).value();
-    store.put(collection, object, "ml");
-    store.set_known(collection, true);
+    const cluster::Collection& collection = *cluster::collection_of(object);
+    store_->put(collection, object, "ml");
+    store_->set_known(collection, true);
   });
-  cluster = *store.view();
+  cluster = *store_->view();
+}
+
+void Trial::forget(const model::Collection& collection) {
+  store_->set_known(collection, false);
+  cluster = *store_->view();
 }
 
 model::Decision Trial::decide(validators::Stage stage, const Json& object, const Json& before) const {
-  const model::Document now = model::parse_json(object.dump());
-  const model::Document old = model::parse_json(before.dump());
+  // The webhook's own reader, so that no rule passes its tests on fields that it would not see there.
+  std::string text = Json{{"object", object}, {"oldObject", before}}.dump();
+  model::JsonReader reader;
+  const model::Value& request = reader.read(text);
   model::Decision decision = validators::decide(
       {.stage = stage,
        .operation = before.is_null() ? validators::Operation::kCreate : validators::Operation::kUpdate,
-       .object = &now.root(),
-       .old_object = &old.root(),
+       .object = &request["object"],
+       .old_object = &request["oldObject"],
        .namespace_name = "ml",
        .user = &user},
-      {policy, cluster, trust_absence});
+      {policy, cluster, view_is_fresh});
   if (!decision.failed_rules.empty()) throw std::logic_error(fmt::format("{} threw", decision.failed_rules[0]));
   return decision;
 }

@@ -5,6 +5,7 @@
 #include <string_view>
 #include <vector>
 
+#include "cluster/store.h"
 #include "model/decision.h"
 #include "model/user.h"
 #include "validators/request.h"
@@ -22,9 +23,14 @@ Json with(Json object, std::string_view change);
 Json job(std::string_view metadata = {}, std::string_view pod_metadata = {}, std::string_view pod_spec = {},
          std::string_view spec = {});
 
-// A policy, a cluster and a user, against which objects in the namespace ml are judged.
+// A policy, a cluster and a user, against which objects in the namespace ml are judged. Most tests write only the
+// fields that matter to them, so the families pod and node are off unless the policy says `rules: {}`.
 struct Trial {
   explicit Trial(std::string_view policy_yaml = {}, std::string_view cluster_yaml = {});
+
+  // Adds objects to the cluster, and makes their collections known.
+  void add(std::string_view cluster_yaml);
+  void forget(const model::Collection& collection);
 
   model::Decision decide(validators::Stage stage, const Json& object, const Json& before = {}) const;
   model::Decision check(const Json& object) const { return decide(validators::Stage::kFile, object); }
@@ -34,7 +40,10 @@ struct Trial {
   model::Policy policy;
   model::ClusterView cluster;
   model::User user{"alice", {"ml"}};
-  bool trust_absence = true;
+  bool view_is_fresh = true;
+
+ private:
+  std::shared_ptr<cluster::Store> store_;
 };
 
 std::string example(std::string_view file);

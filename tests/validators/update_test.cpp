@@ -76,7 +76,8 @@ TEST_CASE("a controller's work passes, and only a controller's") {
   CHECK(passes(trial, job("", "", "nodeSelector: {a: b c}"), job()));
   CHECK_FALSE(passes(trial, job()));
   CHECK_FALSE(passes(trial, job("ownerReferences: [{apiVersion: example.com/v1, kind: Flow, controller: true}]")));
-  CHECK_FALSE(passes(trial, job("ownerReferences: [{apiVersion: batch/v1, kind: CronJob}]")));
+  // The Spark operator does not mark its scheduled applications' owner as their controller.
+  CHECK(passes(trial, job("ownerReferences: [{apiVersion: batch/v1, kind: CronJob}]")));
 }
 
 TEST_CASE("deletions and subresources are not judged") {
@@ -134,7 +135,7 @@ TEST_CASE("a rule that throws costs only its own findings") {
                                  }};
   const Trial trial;
   const model::Document faulty = model::parse_json(job("labels: x").dump());
-  const model::Workload workload = model::decode(faulty.root(), *model::find_kind("batch/v1", "Job"), "ml");
+  const model::Workload workload = model::decode(faulty.root(), *model::find_kind("batch/v1", "Job"), "ml", {});
   const validators::Context context{trial.policy, trial.cluster};
   const validators::Judgement judgement = judge(validators::Subject(workload, {}, context),
                                                 std::array{&failing, validators::find_rule("structure/not-a-map")});

@@ -44,6 +44,14 @@ groups:
         labels: {severity: warning}
         annotations:
           summary: usher keeps counting errors with the reason {{ $labels.reason }}.
+      - alert: UsherDenialsJumped
+        expr: |
+          sum(increase(usher_admission_requests_total{verdict="deny"}[15m]))
+            > 20 + 5 * (sum(increase(usher_admission_requests_total{verdict="deny"}[6h] offset 15m)) or vector(0)) / 24
+        for: 5m
+        labels: {severity: warning}
+        annotations:
+          summary: usher denies five times as much as in the last six hours. A queue or the policy may have changed.
       - alert: UsherSlow
         expr: histogram_quantile(0.99, sum by (le) (rate(usher_admission_duration_seconds_bucket[5m]))) > 0.5
         for: 15m

@@ -25,9 +25,15 @@ leaderworkerset.x-k8s.io:
   - leaderworkersets
 ray.io:
   - rayclusters
+  - raycronjobs
   - rayjobs
   - rayservices
+scheduling.volcano.sh:
+  - podgroups
+scheduling.x-k8s.io:
+  - podgroups
 sparkoperator.k8s.io:
+  - scheduledsparkapplications
   - sparkapplications
 trainer.kubeflow.org:
   - trainjobs

@@ -60,22 +60,21 @@ labels:
   {{- range slice . 2 }}{{ with . }}{{ toYaml . | nindent 2 }}{{ end }}{{ end }}
 {{- end -}}
 
-{{/* The policy as a map, written as YAML. */}}
-{{- define "usher.policy" -}}
-{{- $policy := deepCopy (.Values.policy | default dict) -}}
-{{- if kindIs "string" $policy -}}
-{{- $policy = fromYaml $policy -}}
-{{- with $policy.Error }}{{ fail (printf "the policy is not YAML: %s" .) }}{{ end -}}
+{{/* RBAC rules. Takes a map from API groups to resources, and the verbs. */}}
+{{- define "usher.resourceRules" -}}
+{{- $rules := list -}}
+{{- range $group, $resources := first . -}}
+{{- $rules = append $rules (printf "- {apiGroups: [%q], resources: [%s], verbs: %s}" (eq $group "core" | ternary "" $group) (join ", " $resources) (last $)) -}}
 {{- end -}}
-{{- with .Values.mode }}{{ $_ := set $policy "mode" . }}{{ end -}}
-{{- merge $policy (dict "apiVersion" "usher.internal/v1alpha1" "kind" "Policy") | toYaml -}}
+{{- join "\n" $rules -}}
 {{- end -}}
 
-{{/* A file that needs no change keeps its text, so that usher's line numbers are the author's. */}}
-{{- define "usher.policyText" -}}
-{{- if and .Values.policy (kindIs "string" .Values.policy) (not .Values.mode) -}}
-{{- .Values.policy -}}
-{{- else -}}
-{{- include "usher.policy" . -}}
-{{- end -}}
+{{/* The same with the schedulers' ConfigMaps. Takes the root first. They are granted by name, and not in a Role,
+     which could not be made before the scheduler's namespace exists. */}}
+{{- define "usher.readRules" -}}
+{{ include "usher.resourceRules" (rest .) }}
+- apiGroups: [""]
+  resources: [configmaps]
+  resourceNames: [{{ base (first .).Values.cluster.kueueConfigMap }}, yunikorn-configs, yunikorn-defaults]
+  verbs: {{ last . }}
 {{- end -}}

@@ -29,24 +29,7 @@ objectSelector:
   {{- toYaml . | nindent 2 }}
 {{- end }}
 matchConditions:
-  - name: not-being-deleted
-    expression: "!has(object.metadata) || !has(object.metadata.deletionTimestamp)"
-  - name: not-from-a-node
-    expression: "!has(request.userInfo.groups) || !('system:nodes' in request.userInfo.groups)"
-  {{- if $hooks.skipBuiltInControllers }}
-  - name: not-from-a-built-in-controller
-    expression: >-
-      !has(request.userInfo.username) || !(request.userInfo.username in [
-      'system:serviceaccount:kube-system:cronjob-controller',
-      'system:serviceaccount:kube-system:daemon-set-controller',
-      'system:serviceaccount:kube-system:deployment-controller',
-      'system:serviceaccount:kube-system:job-controller',
-      'system:serviceaccount:kube-system:replicaset-controller',
-      'system:serviceaccount:kube-system:statefulset-controller'])
-  {{- end }}
-  {{- with $hooks.matchConditions }}
-  {{- toYaml . | nindent 2 }}
-  {{- end }}
+  {{- include "usher.conditions" . | nindent 2 }}
 {{- end -}}
 
 {{/* How the API server calls usher. Takes a dict of root, path and caBundle. */}}
@@ -90,6 +73,23 @@ webhooks:
     {{- include "usher.call" . | nindent 4 }}
     {{- include "usher.rules" $root | nindent 4 }}
     {{- include "usher.selectors" $root | nindent 4 }}
+    {{- if eq .path "mutate" }}
+      {{- with include "usher.mutationCondition" $root }}{{ nindent 6 . }}{{ end }}
+    {{- end }}
+  {{- if and (eq .path "validate") $root.Values.webhooks.warnAdministrators $root.Values.cluster.live }}
+  # It only ever warns, and an administrator must be able to change a queue while usher is down.
+  - name: config.validate.usher.internal
+    failurePolicy: Ignore
+    {{- include "usher.call" . | nindent 4 }}
+    rules:
+      - apiGroups: [kueue.x-k8s.io]
+        apiVersions: ["*"]
+        resources: [clusterqueues, cohorts, localqueues, resourceflavors, topologies]
+        operations: [CREATE, UPDATE]
+    matchConditions:
+      - name: not-from-kueue
+        expression: "!has(request.userInfo.username) || request.userInfo.username != '{{ include "usher.kueueUser" $root }}'"
+  {{- end }}
   {{- if $root.Values.tests.enabled }}
   # Matches only the dry run of `helm test`, which fails with the cause if usher cannot be reached.
   - name: test.{{ .path }}.usher.internal

@@ -1,3 +1,4 @@
+{{- include "usher.completeValues" . -}}
 {{- if eq .Values.certificate.mode "cert-manager" }}
 {{- $name := include "usher.fullname" . }}
 {{- $settings := .Values.certificate.certManager }}

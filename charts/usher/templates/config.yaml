@@ -1,3 +1,4 @@
+{{- include "usher.completeValues" . -}}
 apiVersion: v1
 kind: ConfigMap
 metadata:

@@ -1,3 +1,4 @@
+{{- include "usher.completeValues" . -}}
 {{- if and .Values.hostNetwork (has 10250 (list (int .Values.ports.webhook) (int .Values.ports.admin))) }}
 {{- fail "with hostNetwork, port 10250 is the kubelet's: set another, such as ports.webhook=10260" }}
 {{- end }}

@@ -1,3 +1,4 @@
+{{- include "usher.completeValues" . -}}
 {{- if .Values.serviceMonitor.enabled }}
 apiVersion: monitoring.coreos.com/v1
 kind: ServiceMonitor
@@ -17,7 +18,10 @@ kind: PrometheusRule
 metadata:
   {{- include "usher.metadata" (list . "" .Values.prometheusRule.labels) | nindent 2 }}
 spec:
-  {{- .Files.Get "files/alerts.yaml" | trim | nindent 2 }}
+  {{- /* Each release's alerts see only its own series, by the labels that its ServiceMonitor gives them. */}}
+  {{- $own := printf "namespace=%q, service=%q" .Release.Namespace (include "usher.fullname" .) }}
+  {{- $alerts := regexReplaceAll "\\b(usher_\\w+)" (.Files.Get "files/alerts.yaml") (printf "${1}{%s}" $own) | replace "}{" ", " }}
+  {{- $alerts | replace "{severity: " (printf "{release: %q, severity: " (printf "%s/%s" .Release.Namespace .Release.Name)) | trim | nindent 2 }}
 {{- end }}
 {{- if .Values.grafanaDashboard.enabled }}
 ---

@@ -1,3 +1,4 @@
+{{- include "usher.completeValues" . -}}
 {{- if .Values.serviceAccount.create }}
 apiVersion: v1
 kind: ServiceAccount
@@ -20,20 +21,9 @@ metadata:
   labels:
     {{- include "usher.labels" . | nindent 4 }}
 rules:
-  - apiGroups: [kueue.x-k8s.io]
-    resources: [admissionchecks, clusterqueues, cohorts, localqueues, resourceflavors, topologies]
-    verbs: [get, list, watch]
-  - apiGroups: [scheduling.volcano.sh]
-    resources: [queues]
-    verbs: [get, list, watch]
-  - apiGroups: [""]
-    resources: [limitranges, namespaces, nodes]
-    verbs: [get, list, watch]
-  # By name, and not in a Role, which could not be made before the scheduler's namespace exists.
-  - apiGroups: [""]
-    resources: [configmaps]
-    resourceNames: [{{ base .Values.cluster.kueueConfigMap }}, yunikorn-configs, yunikorn-defaults]
-    verbs: [get, list, watch]
+  {{- $read := .Files.Get "files/collections.yaml" | fromYaml }}
+  {{- include "usher.readRules" (list $ $read.cluster "[get, list, watch]") | nindent 2 }}
+  {{- include "usher.resourceRules" (list $read.namespace "[get, list, watch]") | nindent 2 }}
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRoleBinding
@@ -44,4 +34,34 @@ metadata:
 roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: {{ include "usher.fullname" . }}}
 subjects:
   - {kind: ServiceAccount, name: {{ include "usher.serviceAccountName" . }}, namespace: {{ .Release.Namespace | quote }}}
+{{- end }}
+{{- if .Values.rbac.reader.create }}
+{{- $name := printf "%s-reader" (include "usher.fullname" .) }}
+---
+# What `usher check --live`, `fit` and `why` read outside a submitter's own namespace.
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: {{ $name }}
+  labels:
+    {{- include "usher.labels" . | nindent 4 }}
+rules:
+  {{- include "usher.readRules" (list $ (.Files.Get "files/collections.yaml" | fromYaml).cluster "[get, list]") | nindent 2 }}
+  - {apiGroups: [kueue.x-k8s.io], resources: [localqueues], verbs: [get, list]}
+  - {apiGroups: [""], resources: [configmaps], resourceNames: [{{ include "usher.fullname" . }}-policy], verbs: [get]}
+  - {apiGroups: [admissionregistration.k8s.io], resources: [validatingwebhookconfigurations], verbs: [list]}
+{{- with .Values.rbac.reader.groups }}
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRoleBinding
+metadata:
+  name: {{ $name }}
+  labels:
+    {{- include "usher.labels" $ | nindent 4 }}
+roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: {{ $name }}}
+subjects:
+  {{- range . }}
+  - {apiGroup: rbac.authorization.k8s.io, kind: Group, name: {{ quote . }}}
+  {{- end }}
+{{- end }}
 {{- end }}

@@ -1,3 +1,4 @@
+{{- include "usher.completeValues" . -}}
 {{- $fewest := .Values.autoscaling.enabled | ternary .Values.autoscaling.minReplicas .Values.replicaCount }}
 {{- if and .Values.podDisruptionBudget.enabled (gt (int $fewest) 1) }}
 apiVersion: policy/v1

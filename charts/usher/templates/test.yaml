@@ -1,3 +1,4 @@
+{{- include "usher.completeValues" . -}}
 {{- /* Only the pod is a hook: `helm uninstall` would leave other hooks behind. */ -}}
 {{- if .Values.tests.enabled }}
 {{- $fullname := include "usher.fullname" . }}

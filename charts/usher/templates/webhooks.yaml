@@ -1,3 +1,4 @@
+{{- include "usher.completeValues" . -}}
 {{- /* The Secret is made here because the configurations need its CA, and genCA gives another at each call. */ -}}
 {{- $caBundle := "" }}
 {{- if eq .Values.certificate.mode "existing" }}

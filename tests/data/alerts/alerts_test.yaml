@@ -79,3 +79,17 @@ tests:
         exp_alerts:
           - exp_labels: {severity: warning}
             exp_annotations: {summary: One answer in a hundred takes usher more than half a second.}
+
+  - name: denials jump, and then become the habit
+    interval: 1m
+    input_series:
+      - {series: 'usher_admission_requests_total{verdict="deny"}', values: 0+1x400 400+30x400}
+    alert_rule_test:
+      - {alertname: UsherDenialsJumped, eval_time: 390m, exp_alerts: []}
+      - alertname: UsherDenialsJumped
+        eval_time: 420m
+        exp_alerts:
+          - exp_labels: {severity: warning}
+            exp_annotations:
+              summary: usher denies five times as much as in the last six hours. A queue or the policy may have changed.
+      - {alertname: UsherDenialsJumped, eval_time: 600m, exp_alerts: []}

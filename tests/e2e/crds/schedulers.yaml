@@ -100,3 +100,47 @@ spec:
   versions:
     - {name: v1beta1, served: true, storage: true, subresources: {status: {}},
        schema: {openAPIV3Schema: {type: object, x-kubernetes-preserve-unknown-fields: true}}}
+---
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata: {name: workloadpriorityclasses.kueue.x-k8s.io}
+spec:
+  group: kueue.x-k8s.io
+  names: {kind: WorkloadPriorityClass, plural: workloadpriorityclasses}
+  scope: Cluster
+  versions:
+    - {name: v1beta2, served: true, storage: true, subresources: {status: {}},
+       schema: {openAPIV3Schema: {type: object, x-kubernetes-preserve-unknown-fields: true}}}
+---
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata: {name: podgroups.scheduling.volcano.sh}
+spec:
+  group: scheduling.volcano.sh
+  names: {kind: PodGroup, plural: podgroups}
+  scope: Namespaced
+  versions:
+    - {name: v1beta1, served: true, storage: true, subresources: {status: {}},
+       schema: {openAPIV3Schema: {type: object, x-kubernetes-preserve-unknown-fields: true}}}
+---
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata: {name: podgroups.scheduling.x-k8s.io}
+spec:
+  group: scheduling.x-k8s.io
+  names: {kind: PodGroup, plural: podgroups}
+  scope: Namespaced
+  versions:
+    - {name: v1alpha1, served: true, storage: true, subresources: {status: {}},
+       schema: {openAPIV3Schema: {type: object, x-kubernetes-preserve-unknown-fields: true}}}
+---
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata: {name: queues.scheduling.run.ai}
+spec:
+  group: scheduling.run.ai
+  names: {kind: Queue, plural: queues}
+  scope: Cluster
+  versions:
+    - {name: v2, served: true, storage: true, subresources: {status: {}},
+       schema: {openAPIV3Schema: {type: object, x-kubernetes-preserve-unknown-fields: true}}}

@@ -165,3 +165,47 @@ spec:
   versions:
     - {name: v1alpha1, served: true, storage: true, subresources: {status: {}},
        schema: {openAPIV3Schema: {type: object, x-kubernetes-preserve-unknown-fields: true}}}
+---
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata: {name: raycronjobs.ray.io}
+spec:
+  group: ray.io
+  names: {kind: RayCronJob, plural: raycronjobs}
+  scope: Namespaced
+  versions:
+    - {name: v1, served: true, storage: true, subresources: {status: {}},
+       schema: {openAPIV3Schema: {type: object, x-kubernetes-preserve-unknown-fields: true}}}
+---
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata: {name: scheduledsparkapplications.sparkoperator.k8s.io}
+spec:
+  group: sparkoperator.k8s.io
+  names: {kind: ScheduledSparkApplication, plural: scheduledsparkapplications}
+  scope: Namespaced
+  versions:
+    - {name: v1beta2, served: true, storage: true, subresources: {status: {}},
+       schema: {openAPIV3Schema: {type: object, x-kubernetes-preserve-unknown-fields: true}}}
+---
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata: {name: trainingruntimes.trainer.kubeflow.org}
+spec:
+  group: trainer.kubeflow.org
+  names: {kind: TrainingRuntime, plural: trainingruntimes}
+  scope: Namespaced
+  versions:
+    - {name: v1alpha1, served: true, storage: true, subresources: {status: {}},
+       schema: {openAPIV3Schema: {type: object, x-kubernetes-preserve-unknown-fields: true}}}
+---
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata: {name: clustertrainingruntimes.trainer.kubeflow.org}
+spec:
+  group: trainer.kubeflow.org
+  names: {kind: ClusterTrainingRuntime, plural: clustertrainingruntimes}
+  scope: Cluster
+  versions:
+    - {name: v1alpha1, served: true, storage: true, subresources: {status: {}},
+       schema: {openAPIV3Schema: {type: object, x-kubernetes-preserve-unknown-fields: true}}}

@@ -1,0 +1,33 @@
+# What usher watches, by scope and API group. Written by scripts/render from "usher rules --collections".
+cluster:
+  core:
+    - namespaces
+    - nodes
+    - persistentvolumes
+  kueue.x-k8s.io:
+    - admissionchecks
+    - clusterqueues
+    - cohorts
+    - resourceflavors
+    - topologies
+    - workloadpriorityclasses
+  node.k8s.io:
+    - runtimeclasses
+  scheduling.k8s.io:
+    - priorityclasses
+  scheduling.volcano.sh:
+    - queues
+  storage.k8s.io:
+    - storageclasses
+  trainer.kubeflow.org:
+    - clustertrainingruntimes
+namespace:
+  core:
+    - limitranges
+    - persistentvolumeclaims
+    - resourcequotas
+    - serviceaccounts
+  kueue.x-k8s.io:
+    - localqueues
+  trainer.kubeflow.org:
+    - trainingruntimes
