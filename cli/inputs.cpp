@@ -123,7 +123,7 @@ LoadedView load_view(const Inputs& inputs, const Extras& extras) {
   if (!reads_live(inputs) && inputs.cluster.files.empty()) return {std::make_shared<model::ClusterView>()};
   const std::string namespace_name = namespace_of(inputs);
   LoadedView loaded;
-  cluster::Store store = reads_live(inputs) ? read_live(inputs, extras, loaded.unread.emplace())
+  cluster::Store store = reads_live(inputs) ? read_live(inputs, extras, loaded.unread)
                                             : cluster::read_files(inputs.cluster.files, namespace_name);
   for (const model::Value* object : extras.objects) {
     const cluster::Collection* collection = cluster::collection_of(*object);

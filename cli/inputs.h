@@ -53,7 +53,7 @@ struct Extras {
 
 struct LoadedView {
   cluster::ViewPointer view;
-  std::optional<std::vector<cluster::Gap>> unread;  // nothing unless the cluster is live
+  std::vector<cluster::Gap> unread;
 };
 
 // From --cluster or --live, with the extra objects on top. Without either flag it knows nothing, whatever those are.

@@ -52,6 +52,9 @@ using AllRecords = RecordTypes<
     model::PersistentVolumeClaim,
     model::PersistentVolume,
     model::StorageClass,
+    model::KaiQueue,
+    model::PodGroup,
+    model::VolcanoPodGroup,
     model::ConfigMap,
     model::Secret>;
 // clang-format on

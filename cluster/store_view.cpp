@@ -96,6 +96,10 @@ std::shared_ptr<const model::ClusterView> Store::view(std::shared_ptr<const mode
     last_.volcano = queues.empty() ? nullptr : policy::volcano_tree(queues);
   }
 
+  if (changed.operator()<model::KaiQueue>()) {
+    const std::vector<model::QueueObject> queues = queue_objects<model::KaiQueue>(last_);
+    last_.kai = queues.empty() ? nullptr : policy::tree_of(queues);
+  }
   last_tables_ = tables_;
   last_tables_.erase(&NodeRecord::kCollection);
   stop_writing_in_place();

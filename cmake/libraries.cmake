@@ -11,5 +11,6 @@ find_package(ZLIB REQUIRED)
 
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(libyaml REQUIRED IMPORTED_TARGET yaml-0.1)
+pkg_check_modules(re2 REQUIRED IMPORTED_TARGET re2)
 # Its CMake target has another name in 0.7 than in 0.8.
 pkg_check_modules(yamlcpp REQUIRED IMPORTED_TARGET yaml-cpp)

@@ -198,6 +198,7 @@ rules:
   - {apiGroups: ["kueue.x-k8s.io"], resources: [admissionchecks, clusterqueues, cohorts, resourceflavors, topologies, workloadpriorityclasses], verbs: [get, list, watch]}
   - {apiGroups: ["node.k8s.io"], resources: [runtimeclasses], verbs: [get, list, watch]}
   - {apiGroups: ["scheduling.k8s.io"], resources: [priorityclasses], verbs: [get, list, watch]}
+  - {apiGroups: ["scheduling.run.ai"], resources: [queues], verbs: [get, list, watch]}
   - {apiGroups: ["scheduling.volcano.sh"], resources: [queues], verbs: [get, list, watch]}
   - {apiGroups: ["storage.k8s.io"], resources: [storageclasses], verbs: [get, list, watch]}
   - {apiGroups: ["trainer.kubeflow.org"], resources: [clustertrainingruntimes], verbs: [get, list, watch]}
@@ -207,6 +208,8 @@ rules:
     verbs: [get, list, watch]
   - {apiGroups: [""], resources: [limitranges, persistentvolumeclaims, resourcequotas, serviceaccounts], verbs: [get, list, watch]}
   - {apiGroups: ["kueue.x-k8s.io"], resources: [localqueues], verbs: [get, list, watch]}
+  - {apiGroups: ["scheduling.volcano.sh"], resources: [podgroups], verbs: [get, list, watch]}
+  - {apiGroups: ["scheduling.x-k8s.io"], resources: [podgroups], verbs: [get, list, watch]}
   - {apiGroups: ["trainer.kubeflow.org"], resources: [trainingruntimes], verbs: [get, list, watch]}
 ---
 apiVersion: rbac.authorization.k8s.io/v1

@@ -26,6 +26,7 @@ struct ClusterView {
   std::shared_ptr<const NodeIndex> nodes;
   std::shared_ptr<const QueueTree> yunikorn;
   std::shared_ptr<const QueueTree> volcano;
+  std::shared_ptr<const QueueTree> kai;
   // Whether YuniKorn's webhook takes the pods of a namespace, going by its name.
   YuniKornRule::Matcher yunikorn_namespaces;
 

@@ -35,6 +35,9 @@ struct Finding {
   // Findings of one rule with the same cause are told once. If this is empty, the message is the cause.
   std::string cause;
   int more_places = 0;
+  // The cause is something that the object lacks, so a patch or a template may not be faulted for it.
+  bool is_about_omission = false;
+
   // The cluster objects that the finding depends on. The webhook reads them again before it denies.
   std::vector<ObjectName> rests_on;
   // The last of them does not exist, and that is all that is wrong.

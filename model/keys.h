@@ -32,6 +32,7 @@ inline constexpr std::string_view kExclusiveTopology = "alpha.jobset.sigs.k8s.io
 inline constexpr std::string_view kYuniKornQueue = "yunikorn.apache.org/queue";
 inline constexpr std::string_view kYuniKornEnabled = "yunikorn.apache.org/namespace.enableYuniKorn";
 inline constexpr std::string_view kVolcanoQueue = "scheduling.volcano.sh/queue-name";
+inline constexpr std::string_view kVolcanoPodGroup = "scheduling.k8s.io/group-name";
 inline constexpr std::string_view kVolcanoQueueLabel = "volcano.sh/queue-name";
 inline constexpr std::string_view kNamespaceName = "kubernetes.io/metadata.name";
 inline constexpr std::string_view kHostname = "kubernetes.io/hostname";

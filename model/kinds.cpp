@@ -66,13 +66,14 @@ std::vector<Kind> make_kinds() {
      .sites = {{.role = "spec.replicatedJobs[]", .pod_template = "template.spec.template"}},
      .adapter = &kJobSetAdapter, .validation = kWithItsChild, .checks_pod_set_groups = true},
     {.group = "apps", .name = "Deployment", .resource = "deployments", .sites = {replicas_of("spec")},
-     .validation = kWithTheObject, .templates_mutable = true,
-     .queue_site = QueueSite::kObjectOrTemplate, .kueue_integration = "deployment", .pods_admitted_alone = true},
+     .validation = kWithTheObject, .templates_mutable = true, .pods_run_together = true,
+       .queue_site = QueueSite::kObjectOrTemplate, .kueue_integration = "deployment", .pods_admitted_alone = true},
     {.group = "apps", .name = "StatefulSet", .resource = "statefulsets", .sites = {replicas_of("spec")},
-     .adapter = &kStatefulSetAdapter, .validation = kWithTheObject, .templates_mutable = true, .kueue_integration = "statefulset"},
+     .adapter = &kStatefulSetAdapter, .validation = kWithTheObject, .templates_mutable = true, .pods_run_together = true,
+       .kueue_integration = "statefulset"},
     {.group = "apps", .name = "ReplicaSet", .resource = "replicasets", .sites = {replicas_of("spec")},
-     .validation = kWithTheObject, .templates_mutable = true,
-     .queue_site = QueueSite::kTemplate, .kueue_integration = "pod", .pods_admitted_alone = true},
+       .validation = kWithTheObject, .templates_mutable = true, .pods_run_together = true,
+       .queue_site = QueueSite::kTemplate, .kueue_integration = "pod", .pods_admitted_alone = true},
     {.group = "apps", .name = "DaemonSet", .resource = "daemonsets",
      .sites = {{.role = "spec", .pod_template = "template", .default_count = std::nullopt}},
      .adapter = &kDaemonSetAdapter, .validation = kWithTheObject, .templates_mutable = true,
@@ -164,6 +165,19 @@ const Kind* find_kind(std::string_view api_version, std::string_view kind, std::
   for (const std::span<const Kind> kinds : {built_in_kinds(), custom_kinds}) {
     const auto found = std::ranges::find_if(kinds, [&](const Kind& row) { return row.is(group, kind); });
     if (found != kinds.end()) return &*found;
+  }
+  return nullptr;
+}
+
+const Kind* find_meant_kind(std::string_view api_version, std::string_view kind) {
+  // No CRD can be in these groups, so usher knows all their workloads.
+  constexpr auto kKubernetesGroups = std::to_array<std::string_view>({"", "core", "apps", "batch", "extensions"});
+  const std::string group = lower(group_of(api_version));
+  const std::string name = lower(kind);
+  for (const Kind& row : built_in_kinds()) {
+    if (api_version.empty() || row.name.size() != name.size() || lower(row.name) != name) continue;
+    const bool is_near = row.group.size() > 8 ? edit_distance(group, row.group, 2) <= 2 : group == row.group;
+    if (is_near || contains(kKubernetesGroups, group)) return &row;
   }
   return nullptr;
 }

@@ -80,6 +80,9 @@ struct Kind {
 std::span<const Kind> built_in_kinds();
 // Null for a kind that usher does not judge.
 const Kind* find_kind(std::string_view api_version, std::string_view kind, std::span<const Kind> custom_kinds = {});
+// The built-in kind that an unknown apiVersion and kind can only be a typo for, or null.
+const Kind* find_meant_kind(std::string_view api_version, std::string_view kind);
+
 // "batch" for "batch/v1"; empty for "v1".
 std::string_view group_of(std::string_view api_version);
 

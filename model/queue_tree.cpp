@@ -118,6 +118,14 @@ std::string_view queue_path_error(std::string_view path) {
   return std::ranges::all_of(path, fits) ? "" : "has a character other than letters, digits, _, - and dots";
 }
 
+bool is_yunikorn_account(std::string_view name, std::string_view punctuation, bool of_user) {
+  if (of_user && name.ends_with('$')) name.remove_suffix(1);
+  if (name.empty() || name.find_first_of("0123456789-") == 0 || !is_queue_character(name.front())) return false;
+  return std::ranges::all_of(name, [&](char character) {
+    return is_queue_character(character) || punctuation.find(character) != std::string_view::npos;
+  });
+}
+
 std::string_view yunikorn_name_error(std::string_view name) {
   if (name.empty()) return "has an empty segment";
   if (name.size() > 64) return "has a segment of more than 64 characters";

@@ -8,6 +8,7 @@
 #include <unordered_map>
 #include <vector>
 
+#include "model/quantity.h"
 #include "model/queue_rules.h"
 
 namespace usher::model {
@@ -18,6 +19,13 @@ struct QueueQuota {
   std::string guaranteed;
   std::string most;
   bool operator==(const QueueQuota&) const = default;
+};
+
+// One of YuniKorn's limits on what a user, or a group together, may use in a queue. An entry may be "*".
+struct UsageLimit {
+  std::vector<std::string> users;
+  std::vector<std::string> groups;
+  Resources most;
 };
 
 // One queue, with all that it inherits filled in.
@@ -38,6 +46,10 @@ struct Queue {
   std::shared_ptr<const AccessList> submit;  // its own
   const Queue* guard = nullptr;              // the nearest with a `submit`, itself included
   std::vector<QueueQuota> quotas;
+  // These two are its own. Those of its ancestors hold as well.
+  Resources most;
+  std::vector<UsageLimit> limits;
+  std::string sort_policy;  // YuniKorn's; empty unless this queue sets one
 };
 
 // The queues of a policy, of YuniKorn or of Volcano, with that scheduler's rules for finding one.
@@ -96,6 +108,8 @@ bool may_use_label(const Queue& queue, std::string_view label);
 bool is_queue_character(char character);
 // What is wrong with a policy's dotted path ("has an empty segment"), or nothing.
 std::string_view queue_path_error(std::string_view path);
+// Whether YuniKorn takes this as the name of a user or group. `punctuation` is what it allows besides '_' and '-'.
+bool is_yunikorn_account(std::string_view name, std::string_view punctuation, bool of_user);
 // What is wrong with one segment of a path of YuniKorn's, or nothing.
 std::string_view yunikorn_name_error(std::string_view name);
 // With "root." in front, unless it is there.

@@ -1,1 +1,1 @@
-usher_library(policy USES model LIBRARIES Boost::headers PkgConfig::libyaml pugixml::pugixml)
+usher_library(policy USES model LIBRARIES Boost::headers PkgConfig::libyaml PkgConfig::re2 pugixml::pugixml)

@@ -19,6 +19,9 @@ std::shared_ptr<const model::QueueTree> read_yunikorn(std::string_view text, std
 // From processNamespaces and bypassNamespaces, which are comma-separated lists of regular expressions.
 model::YuniKornRule::Matcher read_yunikorn_namespaces(std::string_view process, std::string_view bypass);
 
+// For a scheduler whose queues each name their parent.
+std::shared_ptr<const model::QueueTree> tree_of(std::span<const model::QueueObject> queues);
+// The same, with the queue "default" that Volcano makes itself.
 std::shared_ptr<const model::QueueTree> volcano_tree(std::span<const model::QueueObject> queues);
 
 }  // namespace usher::policy

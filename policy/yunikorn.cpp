@@ -30,6 +30,24 @@ std::vector<model::QueueQuota> yunikorn_quotas(const Setting& resources) {
   return quotas;
 }
 
+model::Resources yunikorn_resources(const Setting& map) {
+  model::Resources resources;
+  for (const Setting& entry : map.entries()) {
+    const auto amount = model::Quantity::parse(model::trim(entry.spelling()));
+    if (amount) merge(resources, entry.key == "vcore" ? "cpu" : entry.key, *amount, model::Merge::kKeep);
+  }
+  return resources;
+}
+
+void add_limits(const Setting& limits, model::Queue& queue) {
+  for (const Setting& setting : limits.items()) {
+    model::UsageLimit& limit = queue.limits.emplace_back();
+    for (const Setting& user : setting["users"].items()) limit.users.push_back(user.spelling());
+    for (const Setting& group : setting["groups"].items()) limit.groups.push_back(group.spelling());
+    limit.most = yunikorn_resources(setting["maxresources"]);
+  }
+}
+
 class YuniKornReader {
  public:
   std::shared_ptr<const model::QueueTree> read(const Setting& file) {
@@ -76,6 +94,7 @@ class YuniKornReader {
     } else {
       add_children(partition["queues"], tree_->root());
     }
+    if (tree_->root().limits.empty()) add_limits(partition["limits"], tree_->root());
     for (const Setting& rule : partition["placementrules"].items()) tree_->rules.push_back(read_rule(rule));
     if (tree_->rules.empty()) tree_->rules.push_back({.text = "provided"});
 
@@ -106,6 +125,9 @@ class YuniKornReader {
                      "maxapplications", "childtemplate"});
     if (setting["parent"].flag()) queue.is_leaf = false;
     queue.quotas = yunikorn_quotas(setting["resources"]);
+    queue.most = yunikorn_resources(setting["resources"]["max"]);
+    queue.sort_policy = model::lower(setting["properties"]["application.sort.policy"].spelling());
+    add_limits(setting["limits"], queue);
     for (const Setting* acl : {&setting["submitacl"], &setting["adminacl"]}) {
       if (acl->spelling().empty()) continue;
       auto list = std::make_shared<model::AccessList>(queue.submit ? *queue.submit : model::AccessList());

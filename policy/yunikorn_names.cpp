@@ -1,7 +1,7 @@
 #include "policy/yunikorn_names.h"
 
 #include <fmt/core.h>
-#include <regex.h>
+#include <re2/re2.h>
 
 #include <algorithm>
 #include <memory>
@@ -15,60 +15,27 @@ namespace {
 
 using model::Answer;
 
-bool is_account_name(std::string_view name, std::string_view punctuation, bool of_user) {
-  if (of_user && name.ends_with('$')) name.remove_suffix(1);
-  if (name.empty() || name.find_first_of("0123456789-") == 0 || !model::is_queue_character(name.front())) return false;
-  return std::ranges::all_of(name, [&](char character) {
-    return model::is_queue_character(character) || punctuation.find(character) != std::string_view::npos;
-  });
-}
-
-// Whether Go and POSIX read the expression alike, and it is cheap to compile.
-bool is_portable_expression(std::string_view pattern) {
-  if (pattern.size() > 256 || std::ranges::count(pattern, '+') + std::ranges::count(pattern, '*') > 6) return false;
-  bool in_class = false;
-  char previous = '(';
-  for (const char character : pattern) {
-    const auto is_in = [](char one, std::string_view set) { return set.find(one) != std::string_view::npos; };
-    if (character < ' ' || character > '~' || character == '{') return false;
-    if (previous == '\\' && (in_class || !is_in(character, ".$-@/:"))) return false;
-    if (!in_class && is_in(character, "*+?") && is_in(previous, "(*+?|^$")) return false;
-    if (character == '[' && in_class) return false;
-    if (is_in(character, "[]")) in_class = character == '[';
-    previous = character;
-  }
-  return std::ranges::count(pattern, '^') + std::ranges::count(pattern, '$') <= 8;
-}
-
-class PosixExpression {
+// RE2 has the syntax of Go's regexp, and matches in linear time.
+class Expression {
  public:
-  explicit PosixExpression(const std::string& pattern)
-      : usable_(is_portable_expression(pattern) &&
-                regcomp(&compiled_, pattern.c_str(), REG_EXTENDED | REG_NOSUB) == 0) {}
-  PosixExpression(const PosixExpression&) = delete;
-  PosixExpression& operator=(const PosixExpression&) = delete;
-  ~PosixExpression() {
-    if (usable_) regfree(&compiled_);
-  }
+  explicit Expression(const std::string& pattern) : compiled_(pattern, RE2::Quiet) {}
 
   Answer occurs_in(std::string_view name) const {
-    const auto is_ascii = [](char character) { return character >= ' ' && character <= '~'; };
-    if (!usable_ || name.size() > 256 || !std::ranges::all_of(name, is_ascii)) return Answer::kUnknown;
-    return regexec(&compiled_, std::string(name).c_str(), 0, nullptr, 0) == 0 ? Answer::kYes : Answer::kNo;
+    if (!compiled_.ok()) return Answer::kUnknown;
+    return RE2::PartialMatch({name.data(), name.size()}, compiled_) ? Answer::kYes : Answer::kNo;
   }
 
  private:
-  regex_t compiled_{};
-  bool usable_;
+  RE2 compiled_;
 };
 
-using ExpressionList = std::vector<std::shared_ptr<const PosixExpression>>;
+using ExpressionList = std::vector<std::shared_ptr<const Expression>>;
 
 ExpressionList read_expression_list(std::string_view text) {
   ExpressionList list;
   for (const std::string_view part : model::split(text, ',')) {
     const std::string pattern(model::trim(part));
-    if (!pattern.empty()) list.push_back(std::make_shared<PosixExpression>(pattern));
+    if (!pattern.empty()) list.push_back(std::make_shared<Expression>(pattern));
   }
   return list;
 }
@@ -108,7 +75,7 @@ std::vector<std::string> read_yunikorn_acl(const Setting& acl, model::AccessList
       continue;
     }
     for (const std::string_view name : model::split(fields[field], ',')) {
-      if (is_account_name(name, of_users ? ".@" : "", of_users)) {
+      if (model::is_yunikorn_account(name, of_users ? ".@" : "", of_users)) {
         (of_users ? into.users : into.groups).add(name);
       } else if (!name.empty()) {
         dropped.emplace_back(name);
@@ -122,13 +89,13 @@ model::YuniKornRule::Matcher read_yunikorn_filter(const Setting& list, bool of_u
   const auto items = list.items();
   if (items.empty()) return {};
   if (items.size() == 1 && items[0].spelling().find_first_of("^$*+?()[{}|") != std::string::npos) {
-    return [expression = std::make_shared<PosixExpression>(items[0].scalar)](std::string_view name) {
+    return [expression = std::make_shared<Expression>(items[0].scalar)](std::string_view name) {
       return expression->occurs_in(name);
     };
   }
   auto names = std::make_shared<model::NameList>();
   for (const Setting& item : items) {
-    if (is_account_name(item.spelling(), of_users ? ":#/.@" : ":.", of_users)) names->add(item.scalar);
+    if (model::is_yunikorn_account(item.spelling(), of_users ? ":#/.@" : ":.", of_users)) names->add(item.scalar);
   }
   return [names](std::string_view name) { return names->matches(name) ? Answer::kYes : Answer::kNo; };
 }

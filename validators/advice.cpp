@@ -88,6 +88,12 @@ class Adviser {
       const bool is_unchanged = works && works->edits == remedy.edits;
       const bool is_disproven = can_try && !works && steps_ >= steps_per_trial_;
       if (is_own && !remedy.sure && (works ? !is_unchanged : is_disproven)) hint_holds = false;
+      // A longer way round to a remedy that is offered already is no choice of its own.
+      const auto is_part_of_it = [&](const Remedy& kept) {
+        return std::ranges::all_of(kept.edits,
+                                   [&](const auto& edit) { return std::ranges::count(works->edits, edit) > 0; });
+      };
+      if (works && std::ranges::any_of(finding.remedies, is_part_of_it)) continue;
       if (works && !is_own) other_ways += "\nor " + works->text;
       if (works) finding.remedies.push_back(std::move(*works));
       // `usher fix` makes a sure repair even if that brings another fault to light.
@@ -130,9 +136,14 @@ class Adviser {
         model::find_kind(object["apiVersion"].text(), object["kind"].text(), subject_.policy.kinds);
     const model::Workload workload = model::decode(object, kind != nullptr ? *kind : *original.kind,
                                                    original.namespace_name, subject_.cluster, subject_.policy.kinds);
-    // The user edits a file, so the copy gets the rules of every stage.
-    const Stage stage = subject_.stage == Stage::kStored ? Stage::kStored : Stage::kFile;
-    Judgement judgement = judge(Subject(workload, {.stage = stage, .user = subject_.user}, subject_.context));
+    // /mutate runs few rules, and the copy has to pass them all.
+    const Stage stage = subject_.stage == Stage::kMutate ? Stage::kValidate : subject_.stage;
+    Judgement judgement = judge(Subject(workload,
+                                        {.stage = stage,
+                                         .user = subject_.user,
+                                         .has_placeholders = subject_.has_placeholders,
+                                         .is_partial = subject_.is_partial},
+                                        subject_.context));
 
     const auto left = std::ranges::find_if(judgement.findings, [&](const Finding& finding) {
       return place_of(finding) == place_of(target) || !known_.contains(place_of(finding));

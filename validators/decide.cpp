@@ -61,6 +61,9 @@ model::Decision decide(const Request& request, const Context& context) {
   const model::Policy& policy = context.policy;
   const model::Value& object = request.object->is_object() ? *request.object : *request.old_object;
   const model::Kind* kind = model::find_kind(object["apiVersion"].string(), object["kind"].string(), policy.kinds);
+  if (kind == nullptr && request.stage == Stage::kFile) {
+    kind = model::find_meant_kind(object["apiVersion"].string(), object["kind"].string());
+  }
   const std::string_view namespace_name = model::namespace_in(object["metadata"], request.namespace_name);
 
   model::Decision decision{.namespace_name = std::string(namespace_name), .mode = mode_in(namespace_name, policy)};

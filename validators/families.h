@@ -21,5 +21,7 @@ RuleList pod_rules();
 RuleList label_rules();
 RuleList topology_rules();
 RuleList queue_rules();
+RuleList gang_rules();
+RuleList node_rules();
 
 }  // namespace usher::validators

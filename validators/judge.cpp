@@ -6,6 +6,7 @@
 #include <fmt/format.h>
 
 #include "model/keys.h"
+#include "model/placeholder.h"
 #include "model/release.h"
 #include "model/text.h"
 
@@ -14,14 +15,34 @@ namespace {
 
 // One fault, one finding: a queue's name that is no label value is explained as a queue's name.
 void drop_echoes(std::vector<Finding>& findings) {
-  std::vector<model::FieldPath> explained;
+  if (findings.size() < 2) return;
+  std::map<std::string, model::Severity> explained;
   for (const Finding& finding : findings) {
-    if (finding.rule == "queue/malformed" && finding.severity == model::Severity::kError)
-      explained.push_back(finding.path);
+    if (find_rule(finding.rule)->is_general) continue;
+    model::Severity& gravest = explained[finding.path.pointer()];
+    gravest = std::max(gravest, finding.severity);
   }
   std::erase_if(findings, [&](const Finding& finding) {
-    return finding.rule == "structure/invalid-value" && std::ranges::find(explained, finding.path) != explained.end();
+    return find_rule(finding.rule)->is_general && explained[finding.path.pointer()] >= finding.severity;
   });
+}
+
+bool must_yield(const Rule& rule, const std::vector<Finding>& findings) {
+  if (findings.empty() || rule.yields_to.empty()) return false;
+  return std::ranges::any_of(model::split(rule.yields_to, ' '), [&](std::string_view pattern) {
+    return std::ranges::any_of(findings, [&](const Finding& finding) { return names_rule(pattern, finding.rule); });
+  });
+}
+
+// Whether the finding may be gone once the template is filled in, or the patch is merged.
+bool rests_on_unknown_text(const Subject& subject, const Finding& finding) {
+  const model::Value& field = finding.path.find(*subject.workload.object);
+  if (subject.is_partial && (finding.is_about_omission || !field.is_set())) return true;
+  if (!subject.has_placeholders) return false;
+  // A rule about the form of a field does not depend on its value, unless that stands for a whole map or list.
+  if (finding.at_key) return model::find_placeholder(field.key()).has_value();
+  return model::find_placeholder(field.text()) || model::find_placeholder(finding.message) ||
+         (finding.is_about_omission && model::find_placeholder(finding.hint));
 }
 
 // The first finding speaks for the second, and each of its remedies mends both places.
@@ -107,6 +128,7 @@ Judgement judge(const Subject& subject, std::span<const Rule* const> rules) {
     const model::Severity* severity = configured_severity(rule->id, subject.policy);
     if (severity != nullptr && *severity == model::Severity::kOff) continue;
 
+    if ((subject.is_partial && rule->needs_whole_object) || must_yield(*rule, judgement.findings)) continue;
     Report report(subject.workload);
     try {
       rule->check(subject, report);
@@ -116,6 +138,9 @@ Judgement judge(const Subject& subject, std::span<const Rule* const> rules) {
     }
     if (report.findings().empty() || is_waived(rule->id, *subject.workload.object, subject.stage, subject.policy))
       continue;
+    if (subject.is_partial || subject.has_placeholders) {
+      std::erase_if(report.findings(), [&](const Finding& finding) { return rests_on_unknown_text(subject, finding); });
+    }
     merge_by_cause(report.findings());
     for (Finding& finding : report.findings()) {
       grade(subject, *rule, severity, finding);

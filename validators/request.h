@@ -26,6 +26,10 @@ struct Request {
   std::string_view namespace_name = "default";  // for an object that names no namespace
   std::string_view subresource;
   const model::User* user = nullptr;  // null if unknown
+  // The text is a template: a value with a placeholder is unknown.
+  bool has_placeholders = false;
+  // It is a kustomize patch, or a template that will gain whole lines.
+  bool is_partial = false;
 };
 
 struct Context {

@@ -59,10 +59,10 @@ void advise_fewer_pods(const Subject& subject, const PodSet& pods, std::int64_t 
 }
 
 void advise_smaller_pods(const Subject& subject, const PodSet& pods, std::string_view resource, model::Quantity most,
-                         Report& report) {
+                         Report& report, model::Quantity counted) {
   const std::vector<const Value*> fields = fields_naming(pods, resource);
-  const model::Quantity now = std::max(model::amount_of(subject.requests(pods), resource),
-                                       model::amount_of(subject.scheduler_requests(pods), resource));
+  const model::Quantity now = std::max({counted, model::amount_of(subject.requests(pods), resource),
+                                        model::amount_of(subject.scheduler_requests(pods), resource)});
   if (fields.empty() || now <= most) return;
   std::vector<model::FieldEdit> edits;
   std::string first_line;

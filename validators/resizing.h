@@ -12,9 +12,10 @@ namespace usher::validators {
 // In whole replicas and slices.
 void advise_fewer_pods(const Subject& subject, const model::PodSet& pods, std::int64_t most, model::Report& report);
 
-// Lowers the containers' values until one pod requests no more than `most`.
+// Lowers the containers' values until one pod requests no more than `most`. `counted` is what it has now, where
+// that is not its request, as under a quota on limits.
 void advise_smaller_pods(const Subject& subject, const model::PodSet& pods, std::string_view resource,
-                         model::Quantity most, model::Report& report);
+                         model::Quantity most, model::Report& report, model::Quantity counted = {});
 
 // Each entry of `requests` and `limits`, in the pod and its containers, that names the resource.
 std::vector<const model::Value*> fields_naming(const model::PodSet& pods, std::string_view resource);

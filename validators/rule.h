@@ -35,6 +35,13 @@ struct Rule {
   bool depends_on_queue = false;
   // Its findings follow from the Kueue objects behind the workload's queue.
   bool rests_on_kueue = false;
+  // Most of its findings follow from what the object lacks, so it is silent about a part of an object.
+  bool needs_whole_object = false;
+  // It knows less about a field than other rules do, so it is silent where one of them has spoken.
+  bool is_general = false;
+  // It is not run once one of these rules or families has a finding, which would be the same fault or a graver one.
+  std::string_view yields_to;
+
   std::string_view summary;
   std::string_view explanation;
   Example example;

@@ -13,6 +13,8 @@ Subject::Subject(const model::Workload& judged, const Request& request, const Co
       cluster(around.cluster),
       stage(request.stage),
       user(request.user),
+      has_placeholders(request.has_placeholders),
+      is_partial(request.is_partial),
       recorded_queue(recorded),
       pod_facts_(judged.pod_sets.size()) {
   all_metadata_.reserve(1 + workload.inner_metadata.size() + workload.pod_sets.size());
@@ -26,6 +28,40 @@ Subject::Subject(const model::Workload& judged, const Request& request, const Co
 Subject::PodFacts& Subject::facts_of(const model::PodSet& pods) const {
   return pod_facts_[static_cast<std::size_t>(&pods - workload.pod_sets.data())];
 }
+
+bool Subject::is_accepted_by_api_server() const {
+  return stage != Stage::kFile && (*workload.object)["metadata"]["uid"].is_set();
+}
+
+const std::vector<Subject::SchemaRoot>& Subject::schema_roots() const {
+  if (schema_roots_) return *schema_roots_;
+  std::vector<SchemaRoot>& roots = schema_roots_.emplace();
+  if (workload.kind->is_built_into_kubernetes() && is_accepted_by_api_server()) return roots;
+  const auto add_object = [&](const model::Value& object, const model::Kind& kind) {
+    const model::schema::Type* type = model::schema::type_of(object["apiVersion"].text(), object["kind"].text());
+    using enum model::schema::Decoder;
+    if (type != nullptr) roots.push_back({&object, type, kind.is_built_into_kubernetes() ? kKubernetes : kCrd});
+    return type != nullptr;
+  };
+  if (workload.kind->wraps_objects()) add_object(*workload.object, *workload.kind);
+  for (const model::Owner& owner : workload.owners) {
+    if (add_object(*owner.object, *owner.kind)) continue;
+    for (const model::PodSet& pods : workload.pod_sets_of(owner)) {
+      if (pods.is_whole_template && pods.spec->is_object())
+        roots.push_back({pods.spec, &model::schema::type_named("PodSpec")});
+    }
+  }
+  return roots;
+}
+
+const std::vector<model::schema::Mismatch>& Subject::mismatches() const {
+  if (mismatches_) return *mismatches_;
+  mismatches_.emplace();
+  for (const SchemaRoot& root : schema_roots()) find_mismatches(*root.value, *root.type, root.decoder, *mismatches_);
+  return *mismatches_;
+}
+
+bool Subject::runs_here() const { return kueue().cluster_queue == nullptr || !kueue().cluster_queue->runs_elsewhere; }
 
 const std::vector<Placement>& Subject::placements() const {
   if (!placements_) placements_ = place(workload, user, context, recorded_queue);
@@ -114,6 +150,11 @@ const model::Resources& Subject::scheduler_requests(const model::PodSet& pods) c
   if (default_requests().empty() && !pods.scheduler_requests) return requests(pods);
   auto& requests = facts_of(pods).scheduler_requests;
   return requests ? *requests : requests.emplace(requests_of(pods, model::CountedBy::kScheduler));
+}
+
+const std::optional<NodeFit>& Subject::node_fit(const model::PodSet& pods) const {
+  auto& fit = facts_of(pods).node_fit;
+  return fit ? *fit : fit.emplace(find_node_fit(*this, pods));
 }
 
 const model::NodeSet& Subject::selected_nodes(const model::PodSet& pods) const {

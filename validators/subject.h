@@ -5,8 +5,10 @@
 
 #include "model/cluster/pod_references.h"
 #include "model/pod_requests.h"
+#include "model/schema/mismatch.h"
 #include "model/workload.h"
 #include "validators/label/label_request.h"
+#include "validators/node/node_fit.h"
 #include "validators/queue/flavor_options.h"
 #include "validators/queue/kueue_chain.h"
 #include "validators/queue/placement.h"
@@ -27,6 +29,8 @@ class Subject {
   const model::ClusterView& cluster;
   const Stage stage;
   const model::User* const user;  // null if unknown
+  const bool has_placeholders;
+  const bool is_partial;
   // The full path that usher gave this object earlier, if that still stands.
   const std::string_view recorded_queue;
 
@@ -42,6 +46,21 @@ class Subject {
 
   // The object's own, then those of Job templates and wrapped objects, then the pods'.
   const std::vector<const model::Metadata*>& all_metadata() const { return all_metadata_; }
+
+  // Whether an API server has decoded and validated the object. It sets the uid before it calls /validate.
+  bool is_accepted_by_api_server() const;
+  // The parts of the object whose types the schema has. Empty where the API server has checked the pods already, since
+  // it knows its own version better than usher does.
+  struct SchemaRoot {
+    const model::Value* value = nullptr;
+    const model::schema::Type* type = nullptr;
+    model::schema::Decoder decoder = model::schema::Decoder::kKubernetes;
+  };
+  const std::vector<SchemaRoot>& schema_roots() const;
+  const std::vector<model::schema::Mismatch>& mismatches() const;
+
+  // False if MultiKueue runs the work in another cluster, whose classes, quotas and nodes count in place of these.
+  bool runs_here() const;
 
   const std::vector<Placement>& placements() const;
   // The workload's queue in the policy's tree, or null.
@@ -65,8 +84,11 @@ class Subject {
   // The nodes that the pod set's selectors leave. The cluster's nodes must be known.
   const model::NodeSet& selected_nodes(const model::PodSet& pods) const;
 
+  const std::optional<NodeFit>& node_fit(const model::PodSet& pods) const;
+
  private:
   struct PodFacts {
+    std::optional<std::optional<NodeFit>> node_fit;
     const Placement* policy_queue = nullptr;
     std::optional<LabelRequest> label_request;
     std::optional<TopologyRequest> topology_request;
@@ -79,6 +101,8 @@ class Subject {
   model::Resources requests_of(const model::PodSet& pods, model::CountedBy counted_by) const;
 
   std::vector<const model::Metadata*> all_metadata_;
+  mutable std::optional<std::vector<SchemaRoot>> schema_roots_;
+  mutable std::optional<std::vector<model::schema::Mismatch>> mismatches_;
   mutable std::optional<std::vector<Placement>> placements_;
   mutable std::optional<const Placement*> policy_queue_;
   mutable std::optional<KueueChain> kueue_;

@@ -37,7 +37,7 @@ void print_gaps(std::span<const cluster::Gap> gaps) {
     }
   }
   if (refused.empty()) return;
-  fmt::print(stderr, "usher: going on without what you may not read: {}\n", model::list_of(refused, refused.size()));
+  fmt::print(stderr, "usher: going on without {}, which you may not read\n", model::list_of(refused, refused.size()));
 }
 
 }  // namespace usher::cli::live

@@ -128,6 +128,7 @@ std::vector<Listing> list_queues(const model::Policy& policy, const model::Clust
   if (Listing kueue = KueueLister(cluster).list(); !kueue.queues.empty()) listings.push_back(std::move(kueue));
   if (cluster.yunikorn) listings.push_back(tree_listing("yunikorn", *cluster.yunikorn));
   if (cluster.volcano) listings.push_back(tree_listing("volcano", *cluster.volcano));
+  if (cluster.kai) listings.push_back(tree_listing("kai", *cluster.kai));
   return listings;
 }
 

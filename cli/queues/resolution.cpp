@@ -169,6 +169,10 @@ std::vector<Resolution> resolve_name(std::string_view name, const model::User* u
       return trees::resolve_in_volcano(cluster.volcano.get(), asked, true);
     }));
   }
+  if (cluster.kai) {
+    resolutions.push_back(in_tree("kai", question(trees::Source::kKai, "kai.scheduler/queue"),
+                                  [&](const auto& asked) { return trees::resolve_in_kai(*cluster.kai, asked); }));
+  }
   return resolutions;
 }
 

@@ -51,7 +51,7 @@ std::string as_json(std::span<const File> files, const Options& options) {
   }
   // An ordered object copies its members when it grows, so they are filled in afterwards.
   Json json{{"findings", nullptr}, {"objects", nullptr}};
-  if (options.unread) json["unread"] = live::json_of(*options.unread);
+  if (Json unread = live::json_of(options.unread); !unread.empty()) json["unread"] = std::move(unread);
   if (!repaired.empty()) json["repaired"] = std::move(repaired);
   json["findings"] = std::move(findings);
   json["objects"] = std::move(objects);

@@ -20,9 +20,9 @@ struct File {
 
 struct Options {
   bool colour = false;
-  bool strict = false;                              // warnings fail too
-  bool written = true;                              // false if the repairs were only shown
-  std::optional<std::vector<cluster::Gap>> unread;  // of a live cluster
+  bool strict = false;               // warnings fail too
+  bool written = true;               // false if the repairs were only shown
+  std::vector<cluster::Gap> unread;  // of a live cluster
 };
 
 struct Totals {

@@ -71,6 +71,10 @@ void describe_job_set(const Description& description) {
     describe_job_pods(pods, true);
     add_job_template(description, pods);
     pods.restart_policy_has_default = true;
+    for (const Value& policy : description.object().at("spec.volumeClaimPolicies").items()) {
+      for (const Value& claim : policy["templates"].items())
+        pods.added_volumes.push_back(claim.at("metadata.name").text());
+    }
     pods.pods_per_replica = std::max<std::int64_t>(pods.count.value_or(1), 1);
     // Where one job waits for another's end, only the last is known not to make way for the next.
     if (has_stages && &pods != &description.pod_sets().back()) pods.runs_together = false;

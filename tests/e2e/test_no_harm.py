@@ -161,8 +161,8 @@ class OneNamespace(ClusterTest):
         def check(*groups: str) -> tuple[list[str], list[str], str]:
             kubeconfig = self.cluster.kubeconfig_for("ann", groups)
             result = self.cluster.usher("check", "--live", "--kubeconfig", kubeconfig, "-n", "ml", "--format=json", file, check=False)
-            report = json.loads(result.stdout or '{"findings": [], "unread": []}')
-            return [f["rule"] for f in report["findings"]], [gap["resource"] for gap in report["unread"]], result.stderr
+            report = json.loads(result.stdout or '{"findings": []}')
+            return [f["rule"] for f in report["findings"]], [gap["resource"] for gap in report.get("unread", [])], result.stderr
 
         wait_until(lambda: check("submitters")[0], "the role to take effect")
         rules, unread, said = check("submitters")

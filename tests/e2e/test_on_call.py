@@ -126,7 +126,7 @@ class OnCall(ClusterTest):
         result = self.usher(0, "audit", "-n", "ml", "--kubeconfig", self.narrow)
         self.assertIn("2 workloads in namespace ml: 0 would be refused", result.stdout)
         self.assertRegex(result.stdout, "not read.*clusterqueues.*pods")
-        self.assertIn('cannot list resource "pods"', result.stderr)
+        self.assertIn(", pods, ", result.stderr)
         self.assertIn("cannot list any kind", self.usher(2, "audit", "-A", "--kubeconfig", self.narrow).stderr)
 
     def test_progress_shows_only_on_a_terminal(self) -> None:

@@ -32,6 +32,7 @@ void check_contradiction(const Subject& subject, Report& report) {
 
 extern constinit const Rule kContradictionRule{
     .id = "label/contradiction",
+    .is_general = true,
     .summary = "The nodeSelector and required affinity leave no term that any node could meet.",
     .explanation =
         "A node must meet the whole nodeSelector and every expression of one affinity term. If each term "

@@ -58,6 +58,11 @@ std::string describe(const model::Taint& taint) {
 }
 
 void advise_toleration(const model::PodSet& pods, const model::Taint& taint, model::Report& report) {
+  // Such a taint marks a node that is sick or being emptied, and no advice should send work there.
+  if (taint.key.starts_with("node.kubernetes.io/") || taint.key.starts_with("node-role.kubernetes.io/")) {
+    report.remedy("ask an administrator when those nodes take work again, or for others").needs_administrator();
+    return;
+  }
   const model::Value& holder = pods.spec_overrides->exists() ? *pods.spec_overrides : *pods.spec;
   report
       .remedy(fmt::format("add to the pod's spec tolerations: [{{key: {}, operator: Exists, effect: {}}}]",

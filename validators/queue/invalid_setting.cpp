@@ -2,6 +2,7 @@
 
 #include "model/adapters/adapter.h"
 #include "model/names.h"
+#include "validators/gang/gang.h"
 #include "validators/rule_kit.h"
 
 namespace usher::validators {
@@ -82,7 +83,37 @@ void check_admission_gates(const Value& field, Report& report) {
   }
 }
 
+void check_volcano_minimum(const Subject& subject, const model::Owner& owner, Report& report) {
+  const std::optional<Gang> gang = owner.volcano_spec != nullptr ? gang_of(subject, owner) : std::nullopt;
+  if (!gang || gang->minimum <= gang->pods) return;
+  report
+      .error(*gang->field, fmt::format("{} is {}, and the tasks have only {}", gang->field->key(), gang->minimum,
+                                       count_of(gang->pods, "pod")))
+      .is_about_omission = true;
+  report.write(*gang->field, gang->pods);
+}
+
+// YuniKorn rejects an application with task groups unless its queue starts applications in the order of their arrival.
+void check_yunikorn_gang(const Placement& placement, Report& report) {
+  if (placement.source != Placement::Source::kYuniKorn || placement.outcome != Placement::Outcome::kPlaced ||
+      placement.pods == nullptr)
+    return;
+  const Value& groups = placement.pods->metadata.annotations[kTaskGroups];
+  if (placement.queue == nullptr || placement.queue->path != placement.path || read_task_groups(groups).empty()) return;
+  const model::Queue* setter = placement.queue;
+  while (setter->sort_policy.empty() && setter->parent != nullptr) setter = setter->parent;
+  if (setter->sort_policy != "fair") return;
+  report
+      .error(groups,
+             fmt::format("YuniKorn takes gangs only in a fifo queue, and {} has the sort policy fair",
+                         model::printable(placement.path)),
+             "name a fifo queue, or remove the task groups")
+      .rests_on = objects_behind(placement);
+}
+
 void check_invalid_setting(const Subject& subject, Report& report) {
+  for (const model::Owner& owner : subject.workload.owners) check_volcano_minimum(subject, owner, report);
+  for (const Placement& placement : subject.placements()) check_yunikorn_gang(placement, report);
   if (subject.stage == Stage::kStored) return;
   const model::Workload& workload = subject.workload;
   const model::Kind& kind = *workload.kind;
@@ -132,10 +163,12 @@ void check_invalid_setting(const Subject& subject, Report& report) {
 
 extern constinit const Rule kInvalidSettingRule{
     .id = "queue/invalid-setting",
-    .summary = "One of Kueue's settings for a workload has a value that Kueue refuses.",
+    .summary = "A workload has a setting that its queue's scheduler refuses.",
     .explanation =
         "This covers partial admission, `job-completions-equal-parallelism`, the longest running time, elastic "
-        "jobs, admission gates, the name and size of a pod group, and what Kueue demands of Ray and Spark.",
+        "jobs, admission gates, the name and size of a pod group, and what Kueue demands of Ray and Spark. It also "
+        "covers a Volcano Job whose `minAvailable` is above its pods, and YuniKorn's task groups in a queue that is "
+        "not first in, first out.",
     .example = {R"(
  apiVersion: batch/v1
  kind: Job

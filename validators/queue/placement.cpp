@@ -41,7 +41,9 @@ class SchedulerPlacer {
       const bool patched = to_be_written_ && pods.patchable;
       const bool yunikorns = is_yunikorns(workload_, pods, context_, patched);
       if (yunikorns && !speaks_for_policy(model::keys::kYuniKornQueue)) add_yunikorn(owner, pods, patched);
+      if (auto in_kai = place_in_kai(workload_, pods, context_.cluster)) placements_.push_back(std::move(*in_kai));
       const auto claim = volcano_claim(owner, pods);
+      if (!claim) add_queue_of_pod_group(owner, pods);
       if (claim && (claim->volcano_job || !yunikorns) && !speaks_for_policy(claim->field->key()))
         add_volcano(*claim, owner, &pods);
     }
@@ -70,8 +72,7 @@ class SchedulerPlacer {
     }
     placement.pods = pods;
     if (is_refused(placement) && placement.source == Source::kYuniKorn && context_.cluster.yunikorn) {
-      placement.rests_on = {model::object_name<model::YuniKornDefaults>(),
-                            model::object_name<model::YuniKornConfigs>()};
+      placement.rests_on = objects_behind(placement);
     }
     placements_.push_back(std::move(placement));
   }
@@ -80,9 +81,11 @@ class SchedulerPlacer {
     const std::optional<model::User> recorded = context_.cluster.yunikorn ? recorded_user(pods) : std::nullopt;
     if (recorded) question.user = &*recorded;
     // YuniKorn's webhook records the submitter on Kubernetes' own kinds.
-    if (recorded || user_ == nullptr || workload_.kind->is_built_into_kubernetes())
-      return resolve_in_yunikorn(context_.cluster, question);
-
+    if (recorded || user_ == nullptr || workload_.kind->is_built_into_kubernetes()) {
+      Placement placement = resolve_in_yunikorn(context_.cluster, question);
+      if (question.user != nullptr && context_.cluster.yunikorn) placement.user = *question.user;
+      return placement;
+    }
     // YuniKorn will see the operator's account, which usher does not know. It seldom fares better than the submitter.
     Placement as_submitter = resolve_in_yunikorn(context_.cluster, question);
     question.user = nullptr;
@@ -137,6 +140,20 @@ class SchedulerPlacer {
     return record != nullptr && model::label_value(record->annotations, model::keys::kVolcanoQueue);
   }
 
+  // The PodGroup's own faults are told when that is applied. Its queue's limits hold for these pods.
+  void add_queue_of_pod_group(const model::Owner& owner, const PodSet& pods) {
+    if (context_.cluster.volcano == nullptr || scheduler_of(owner, pods) != "volcano") return;
+    const Value& name = pods.metadata.annotations[model::keys::kVolcanoPodGroup];
+    const model::PodGroup* group =
+        context_.cluster.get<model::VolcanoPodGroup>(workload_.namespace_name).find(name.text());
+    if (group == nullptr || group->queue.empty()) return;
+    Placement placement =
+        resolve_in_volcano(context_.cluster.volcano.get(), {Source::kVolcano, group->queue, "queue"}, false);
+    if (is_refused(placement)) placement.hint = "correct the queue in the PodGroup " + model::quote(name.text());
+    placement.only_probable = true;
+    add(std::move(placement), name, &pods);
+  }
+
   // `pods` is null for a PodGroup.
   void add_volcano(const VolcanoClaim& claim, const model::Owner& owner, const PodSet* pods) {
     const Value& field = *claim.field;
@@ -178,6 +195,17 @@ class SchedulerPlacer {
 
 }  // namespace
 }  // namespace trees
+
+std::vector<model::ObjectName> objects_behind(const Placement& placement) {
+  switch (placement.source) {
+    case Placement::Source::kYuniKorn:
+      return {model::object_name<model::YuniKornDefaults>(), model::object_name<model::YuniKornConfigs>()};
+    case Placement::Source::kVolcano: return {model::object_name<model::VolcanoQueue>()};
+    case Placement::Source::kKai: return {model::object_name<model::KaiQueue>()};
+    case Placement::Source::kPolicy: break;
+  }
+  return {};
+}
 
 std::vector<Placement> place(const model::Workload& workload, const model::User* user, const Context& context,
                              std::string_view recorded) {

@@ -24,7 +24,7 @@ struct QueueHint {
 
 // Where a workload, or one of its pod sets, lands in a QueueTree. Kueue's queues are no tree: see kueue_chain.h.
 struct Placement {
-  enum class Source { kPolicy, kYuniKorn, kVolcano };
+  enum class Source { kPolicy, kYuniKorn, kVolcano, kKai };
   enum class Outcome {
     kPlaced,
     kUndetermined,  // it depends on something that usher does not know
@@ -48,6 +48,9 @@ struct Placement {
   // It is the path that usher recorded when the object was created.
   bool is_recorded = false;
 
+  // Whom the scheduler takes as the owner of the pods, where it has limits for users and that is known.
+  std::optional<model::User> user;
+
   // For the outcomes that are faults.
   model::FieldPath field;
   std::string asked;
@@ -58,6 +61,9 @@ struct Placement {
   // The last of those does not exist, and may have been made a moment ago.
   bool queue_is_missing = false;
 };
+
+// The cluster objects that the placement's tree was built from.
+std::vector<model::ObjectName> objects_behind(const Placement& placement);
 
 // Empty where no tree has a say: nothing is named, and no rule places the workload.
 // `recorded` is the path that usher gave the workload when it was created, on an update that names the same queue:

@@ -15,10 +15,13 @@ RuleList queue_rules() {
       USHER_RULE(kMissingQueueRule),
       USHER_RULE(kRedirectedRule),
       USHER_RULE(kInvalidSettingRule),
+      USHER_RULE(kUnknownPriorityRule),
       USHER_RULE(kBrokenChainRule),
       USHER_RULE(kResourceNotCoveredRule),
       USHER_RULE(kNoMatchingFlavorRule),
       USHER_RULE(kExceedsQuotaRule),
+      USHER_RULE(kExceedsLimitRule),
+      USHER_RULE(kUnmanagedRule),
   };
   // clang-format on
 }

@@ -7,6 +7,7 @@ RuleList structure_rules() {
   return {
       USHER_RULE(kSyntaxRule),
       USHER_RULE(kDuplicateKeyRule),
+      USHER_RULE(kUnknownKindRule),
       USHER_RULE(kNotAMapRule),
       USHER_RULE(kNotAStringRule),
       USHER_RULE(kInvalidKeyRule),
@@ -14,6 +15,9 @@ RuleList structure_rules() {
       USHER_RULE(kTooLargeRule),
       USHER_RULE(kMisplacedRule),
       USHER_RULE(kMisspeltRule),
+      USHER_RULE(kUnknownFieldRule),
+      USHER_RULE(kWrongTypeRule),
+      USHER_RULE(kNullValueRule),
       USHER_RULE(kEmbeddedJsonRule),
       USHER_RULE(kNameTooLongRule),
   };

@@ -1,7 +1,6 @@
 #include "validators/structure/strays.h"
 #include "model/known_keys.h"
 #include "validators/rule_kit.h"
-#include "validators/structure/fields.h"
 
 namespace usher::validators {
 namespace {
@@ -41,7 +40,7 @@ void report_stray_entry(const Subject& subject, const Value& entry, const Value*
   if (!looks_like_key && !evident && holder.key() != "metadata") finding.severity = Severity::kWarning;
 }
 
-void report_stray_entries(const Subject& subject, const Value& holder, std::span<const std::string_view> fields,
+void report_stray_entries(const Subject& subject, const Value& holder, const model::schema::Type& type,
                           Report& report) {
   const Value* above = nullptr;
   for (const Value& entry : holder.members()) {
@@ -49,10 +48,10 @@ void report_stray_entries(const Subject& subject, const Value& holder, std::span
         std::ranges::any_of(entry.key(), [](char c) { return c == '/' || c == '.' || c == ':'; });
     // What reaches a webhook has passed the schema: a plain word is a field, however new.
     if (!looks_like_key && subject.stage != Stage::kFile) continue;
-    if (model::contains(fields, entry.key())) {
+    if (type.field(entry.key()) != nullptr) {
       above = is_string_map_name(entry.key()) && (entry.is_object() || !entry.is_set()) ? &entry : nullptr;
     } else if (looks_like_key || (above != nullptr && !entry.is_object() && !entry.is_array() &&
-                                  model::nearest_names(entry.key(), fields).empty())) {
+                                  nearest_field(entry.key(), type) == nullptr)) {
       report_stray_entry(subject, entry, above, report);
     } else {
       above = nullptr;
@@ -97,13 +96,15 @@ void report_stray_maps(const Subject& subject, const PodSet& pods, Report& repor
 }  // namespace
 
 void report_strays(const Subject& subject, Report& report) {
+  static const model::schema::Type& metadata_type = model::schema::type_named("ObjectMeta");
+  static const model::schema::Type& pod_spec_type = model::schema::type_named("PodSpec");
   for (const Metadata* metadata : subject.all_metadata()) {
-    report_stray_entries(subject, (*metadata->labels.base)["metadata"], metadata_fields(), report);
+    report_stray_entries(subject, (*metadata->labels.base)["metadata"], metadata_type, report);
     report_swallowed_map(metadata->labels, metadata->annotations, report);
     report_swallowed_map(metadata->annotations, metadata->labels, report);
   }
   for (const PodSet& pods : subject.workload.pod_sets) {
-    report_stray_entries(subject, *pods.spec, pod_spec_fields(), report);
+    report_stray_entries(subject, *pods.spec, pod_spec_type, report);
     const bool is_pod_template = pods.is_whole_template && !subject.workload.kind->custom;
     if (is_pod_template && subject.stage == Stage::kFile) report_stray_maps(subject, pods, report);
   }

@@ -15,6 +15,8 @@ cluster:
     - runtimeclasses
   scheduling.k8s.io:
     - priorityclasses
+  scheduling.run.ai:
+    - queues
   scheduling.volcano.sh:
     - queues
   storage.k8s.io:
@@ -29,5 +31,9 @@ namespace:
     - serviceaccounts
   kueue.x-k8s.io:
     - localqueues
+  scheduling.volcano.sh:
+    - podgroups
+  scheduling.x-k8s.io:
+    - podgroups
   trainer.kubeflow.org:
     - trainingruntimes

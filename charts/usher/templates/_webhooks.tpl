@@ -76,20 +76,6 @@ webhooks:
     {{- if eq .path "mutate" }}
       {{- with include "usher.mutationCondition" $root }}{{ nindent 6 . }}{{ end }}
     {{- end }}
-  {{- if and (eq .path "validate") $root.Values.webhooks.warnAdministrators $root.Values.cluster.live }}
-  # It only ever warns, and an administrator must be able to change a queue while usher is down.
-  - name: config.validate.usher.internal
-    failurePolicy: Ignore
-    {{- include "usher.call" . | nindent 4 }}
-    rules:
-      - apiGroups: [kueue.x-k8s.io]
-        apiVersions: ["*"]
-        resources: [clusterqueues, cohorts, localqueues, resourceflavors, topologies]
-        operations: [CREATE, UPDATE]
-    matchConditions:
-      - name: not-from-kueue
-        expression: "!has(request.userInfo.username) || request.userInfo.username != '{{ include "usher.kueueUser" $root }}'"
-  {{- end }}
   {{- if $root.Values.tests.enabled }}
   # Matches only the dry run of `helm test`, which fails with the cause if usher cannot be reached.
   - name: test.{{ .path }}.usher.internal
@@ -106,5 +92,19 @@ webhooks:
     matchConditions:
       - name: dry-run
         expression: has(request.dryRun) && request.dryRun
+  {{- end }}
+  {{- if and (eq .path "validate") $root.Values.webhooks.warnAdministrators $root.Values.cluster.live }}
+  # It only ever warns, and an administrator must be able to change a queue while usher is down.
+  - name: config.validate.usher.internal
+    failurePolicy: Ignore
+    {{- include "usher.call" . | nindent 4 }}
+    rules:
+      - apiGroups: [kueue.x-k8s.io]
+        apiVersions: ["*"]
+        resources: [clusterqueues, cohorts, localqueues, resourceflavors, topologies]
+        operations: [CREATE, UPDATE]
+    matchConditions:
+      - name: not-from-kueue
+        expression: "!has(request.userInfo.username) || request.userInfo.username != '{{ include "usher.kueueUser" $root }}'"
   {{- end }}
 {{- end -}}

@@ -179,7 +179,9 @@ spec:
 ---
 apiVersion: apiextensions.k8s.io/v1
 kind: CustomResourceDefinition
-metadata: {name: scheduledsparkapplications.sparkoperator.k8s.io}
+metadata:
+  name: scheduledsparkapplications.sparkoperator.k8s.io
+  annotations: {api-approved.kubernetes.io: "unapproved, for tests"}
 spec:
   group: sparkoperator.k8s.io
   names: {kind: ScheduledSparkApplication, plural: scheduledsparkapplications}

@@ -99,7 +99,7 @@ std::optional<VolcanoClaim> volcano_claim(const model::Owner& owner, const model
   }
   if (!chosen) return std::nullopt;
   const model::StringMap& annotations = pods.metadata.annotations;
-  if (is_bound_already(pods) || names_queue(annotations["scheduling.k8s.io/group-name"])) return std::nullopt;
+  if (is_bound_already(pods) || names_queue(annotations[model::keys::kVolcanoPodGroup])) return std::nullopt;
   const Value& own = annotations[model::keys::kVolcanoQueue];
   if (!names_queue(own) && pods.unknown.metadata) return std::nullopt;
   return VolcanoClaim{&own};

@@ -28,6 +28,13 @@ class RuleWalk {
   }
 
   Placement run() {
+    if (question_.user != nullptr && !model::is_yunikorn_account(question_.user->name, ":#/.@", true)) {
+      return question_.answer(Outcome::kForbidden,
+                              fmt::format("YuniKorn rejects all work of the user {}: it takes only names of letters, "
+                                          "digits and :#/_.@- that start with a letter",
+                                          model::quote(question_.user->name)),
+                              "submit under a service account, or ask an administrator to give users' names a prefix");
+    }
     for (const YuniKornRule& rule : tree_.rules) names_to_come_ += reads_the_name(rule) ? 1 : 0;
     for (const YuniKornRule& rule : tree_.rules) {
       if (auto placement = attempt(rule)) return *std::move(placement);

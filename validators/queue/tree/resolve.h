@@ -47,6 +47,10 @@ inline bool is_refused(const Placement& placement) {
 // kMissing if no queue is named and no rule matches.
 Placement resolve_in_policy(const model::QueueTree* tree, const Question& question);
 Placement resolve_in_yunikorn(const model::ClusterView& cluster, const Question& question);
+Placement resolve_in_kai(const model::QueueTree& tree, const Question& question);
+// Nothing unless the pods are the KAI scheduler's, and its queues are known.
+std::optional<Placement> place_in_kai(const model::Workload& workload, const model::PodSet& pods,
+                                      const model::ClusterView& cluster);
 // Volcano itself refuses its own Job for faults that only keep other pods waiting.
 Placement resolve_in_volcano(const model::QueueTree* tree, const Question& question, bool volcano_job);
 

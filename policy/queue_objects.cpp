@@ -13,15 +13,15 @@ namespace {
 // Volcano's own limit is 5 by default.
 constexpr int kDeepestVolcanoQueue = 32;
 
-class VolcanoTreeBuilder {
+class QueueObjectTree {
  public:
-  explicit VolcanoTreeBuilder(std::span<const model::QueueObject> queues) {
+  explicit QueueObjectTree(std::span<const model::QueueObject> queues) {
     for (const model::QueueObject& queue : queues) {
       if (!queue.name.empty()) by_name_[queue.name] = &queue;
     }
-    // The scheduler makes these two itself.
-    by_name_.emplace(default_.name, &default_);
-    if (const auto root = by_name_.extract("root")) tree_->root().quotas = root.mapped()->quotas;
+    if (const auto root = by_name_.extract("root")) {
+      tree_->root().quotas = root.mapped()->quotas;
+    }
     for (const auto& [name, queue] : by_name_) {
       children_[queue->parent.empty() ? std::string_view("root") : queue->parent].push_back(queue);
     }
@@ -46,6 +46,7 @@ class VolcanoTreeBuilder {
       model::Queue* queue = tree_->add(parent, child->name);
       if (queue == nullptr) continue;
       queue->quotas = child->quotas;
+      queue->most = child->most;
       queue->state = child->state;
       // Without a status, as in a file written by hand, it will follow its parent.
       if (child->state == "Open") {
@@ -57,7 +58,6 @@ class VolcanoTreeBuilder {
     }
   }
 
-  const model::QueueObject default_{.name = "default"};
   std::shared_ptr<model::QueueTree> tree_ = std::make_shared<model::QueueTree>();
   std::map<std::string_view, const model::QueueObject*> by_name_;
   std::map<std::string_view, std::vector<const model::QueueObject*>> children_;
@@ -66,7 +66,13 @@ class VolcanoTreeBuilder {
 }  // namespace
 
 std::shared_ptr<const model::QueueTree> volcano_tree(std::span<const model::QueueObject> queues) {
-  return VolcanoTreeBuilder(queues).build();
+  std::vector<model::QueueObject> all{{.name = "default"}};
+  all.insert(all.end(), queues.begin(), queues.end());
+  return tree_of(all);
+}
+
+std::shared_ptr<const model::QueueTree> tree_of(std::span<const model::QueueObject> queues) {
+  return QueueObjectTree(queues).build();
 }
 
 }  // namespace usher::policy

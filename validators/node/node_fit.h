@@ -1,0 +1,37 @@
+#pragma once
+
+#include <vector>
+
+#include "model/node_set.h"
+#include "model/selectors.h"
+#include "model/workload.h"
+#include "validators/queue/kueue_chain.h"
+
+namespace usher::validators {
+
+class Subject;
+
+// The nodes that kube-scheduler could give one pod of a set, if they were empty.
+struct NodeFit {
+  // What left no node before size and taints were looked at.
+  struct Obstacle {
+    const model::Value* field = nullptr;
+    std::string demand;  // completes "no node has"
+  };
+
+  std::vector<const KueueFlavor*> flavors;  // that Kueue gives the pods on an idle cluster
+  model::Resources requests;                // that nodes have to offer
+  std::optional<Obstacle> obstacle;
+  model::NodeSet selected;   // by the pod's selectors and its flavors
+  model::NodeSet reachable;  // of those, the ones that its volumes and affinity leave
+  model::NodeSet tolerated;  // of those, the ones whose taints it tolerates
+  model::NodeSet usable;     // of those, the ones that are large enough
+};
+
+// Nothing where today's nodes prove nothing, or where another rule is sure to refuse the pods.
+std::optional<NodeFit> find_node_fit(const Subject& subject, const model::PodSet& pods);
+
+// `of the pool "a100"`, `of the flavor "gpu"`, "that it may use" or nothing, with a space in front.
+std::string name_nodes(const Subject& subject, const model::PodSet& pods, const NodeFit& fit);
+
+}  // namespace usher::validators

@@ -1,0 +1,14 @@
+#include "validators/families.h"
+
+namespace usher::validators {
+
+RuleList node_rules() {
+  // clang-format off
+  return {
+      USHER_RULE(kNoNodeRule),
+      USHER_RULE(kNoRoomRule),
+  };
+  // clang-format on
+}
+
+}  // namespace usher::validators

@@ -1,0 +1,43 @@
+#pragma once
+
+#include "model/cluster/namespaces.h"
+#include "validators/subject.h"
+
+namespace usher::validators {
+
+// Calls `visit` with each init container and container of a pod spec.
+template <class Visit>
+void for_each_container(const model::Value& spec, Visit visit) {
+  for (const std::string_view list : {"initContainers", "containers"}) {
+    for (const model::Value& container : spec[list].items()) {
+      if (container.is_object()) visit(container);
+    }
+  }
+}
+
+// `container "main"`
+std::string name_container(const model::Value& container);
+
+// Calls `visit` with each pod set whose pods this cluster's admission plugins have yet to see.
+template <class Visit>
+void for_each_pod_to_admit(const Subject& subject, Visit visit) {
+  if (!subject.runs_here() || (subject.workload.kind->is_pod() && subject.is_accepted_by_api_server())) return;
+  for (const model::PodSet& pods : subject.workload.pod_sets) {
+    if (pods.count != 0) visit(pods);
+  }
+}
+
+// What the namespace's LimitRanges give a container that states nothing. Where several differ, the smallest.
+struct ContainerDefaults {
+  model::Resources requests;
+  model::Resources limits;
+};
+ContainerDefaults container_defaults(const Subject& subject);
+
+model::Resources container_limits(const model::Value& resources, const ContainerDefaults& defaults);
+model::Resources pod_limits(const Subject& subject, const model::PodSet& pods, const ContainerDefaults& defaults);
+
+// Those of the spec and those that the pods' controller adds, in order of name. `pods` may be null.
+std::vector<std::string_view> volume_names(const model::Value& spec, const model::PodSet* pods);
+
+}  // namespace usher::validators

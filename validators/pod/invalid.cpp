@@ -1,0 +1,157 @@
+#include "model/names.h"
+#include "model/nearest_valid.h"
+#include "validators/pod/validation/validation.h"
+
+namespace usher::validators {
+namespace {
+
+namespace schema = model::schema;
+
+// The checks, indexed by the numbers of the schema's types and fields.
+struct CheckIndex {
+  std::vector<const FieldCheck*> by_field{schema::number_count()};
+  std::vector<const TypeCheck*> by_type{schema::number_count()};
+
+  CheckIndex() {
+    for (const FieldCheck& check : field_checks()) {
+      const std::size_t dot = check.field.rfind('.');
+      by_field[schema::type_named(check.field.substr(0, dot)).field(check.field.substr(dot + 1))->number] = &check;
+    }
+    for (const auto checks : {container_checks(), resource_checks(), volume_checks(), scheduling_checks(),
+                              pod_spec_checks(), controller_checks()}) {
+      for (const TypeCheck& check : checks) by_type[schema::type_named(check.type).number] = &check;
+    }
+  }
+};
+
+void validate_number(const Value& value, std::int64_t number, const FieldCheck& check, const Validation& validation) {
+  const bool is_low = number < check.least;
+  const std::string_view name = check.field.substr(check.field.rfind('.') + 1);
+  validation.refuse(value, fmt::format("{} is {}, and must be {} {}", name, number, is_low ? "at least" : "at most",
+                                       is_low ? check.least : check.most));
+  // 755 was meant as the octal 0755.
+  if (check.most == 0777 && !is_low && number <= 777 && value.text().find_first_of("89") == std::string_view::npos) {
+    validation.report.remedy(fmt::format("write {}: 0{}, which YAML reads as octal", name, number))
+        .set(value, std::stoll(std::string(value.text()), nullptr, 8));
+  } else {
+    validation.report.write(value, is_low ? check.least : check.most);
+  }
+}
+
+void validate_field(const Value& value, const FieldCheck& check, const Validation& validation) {
+  for (const Value& item : value.items()) validate_field(item, check, validation);
+  if (const auto number = value.integer(); number && (*number < check.least || *number > check.most))
+    validate_number(value, *number, check, validation);
+  const std::string_view cause =
+      check.text_error == nullptr || value.string().empty() ? "" : check.text_error(value.text());
+  if (cause.empty()) return;
+  validation.refuse(
+      value, fmt::format("the {} {} {}", check.field.substr(check.field.rfind('.') + 1), quote(value.text()), cause));
+  if (const auto number = model::parse_integer(value.text()); number && check.most == 65535)
+    validation.report.write(value, *number);
+  const std::string nearest = nearest_valid_text(check, value.text());
+  nearest.empty() ? validation.report.remedy("correct the value") : validation.report.write(value, nearest);
+}
+
+class ValidationWalk {
+ public:
+  ValidationWalk(const Subject& subject, Report& report) : validation_{subject, report} {}
+
+  void visit(const Value& value, const schema::Type& type) {
+    if (type.element != nullptr && !type.element->is_scalar()) {
+      for (const Value& child : type.shape == schema::Shape::kList ? value.items() : value.members())
+        visit(child, *type.element);
+    }
+    if (type.shape != schema::Shape::kObject || !value.is_object()) return;
+    const PodSet* outer = validation_.pods;
+    if (const TypeCheck* check = index_.by_type[type.number]) {
+      if (outer == nullptr) validation_.pods = pod_set_at(value);
+      check->check(value, validation_);
+    }
+    for (const Value& member : value.members()) {
+      const schema::Field* field = type.field(member.key());
+      if (field == nullptr) continue;
+      if (const FieldCheck* check = index_.by_field[field->number]) validate_field(member, *check, validation_);
+      if (!field->type->is_scalar()) visit(member, *field->type);
+    }
+    validation_.pods = outer;
+  }
+
+ private:
+  static const CheckIndex& check_index() {
+    static const CheckIndex index;
+    return index;
+  }
+
+  const PodSet* pod_set_at(const Value& value) {
+    if (starts_.empty()) {
+      for (const PodSet& pods : validation_.subject.workload.pod_sets)
+        starts_.emplace_back(pods.job_spec->exists() ? pods.job_spec : pods.spec, &pods);
+      std::ranges::sort(starts_);
+    }
+    const auto found = std::ranges::lower_bound(starts_, &value, {}, [](const auto& start) { return start.first; });
+    return found != starts_.end() && found->first == &value ? found->second : nullptr;
+  }
+
+  const CheckIndex& index_ = check_index();
+  Validation validation_;
+  std::vector<std::pair<const Value*, const PodSet*>> starts_;  // each pod set's Job spec, or else its pod spec
+};
+
+void report_unknown_choice(const Subject& subject, const schema::Mismatch& mismatch, Report& report) {
+  const Value& value = *mismatch.value;
+  const std::vector<std::string_view>& choices = mismatch.expected->choices;
+  // Later versions of Kubernetes know these, and older ones drop a stopSignal.
+  if ((mismatch.holder->name == "Toleration" && (value.text() == "Gt" || value.text() == "Lt")) ||
+      value.key() == "stopSignal")
+    return;
+  const std::vector<std::string_view> near = model::nearest_names(value.text(), choices, 1);
+  if (!mismatch.holder->is_kubernetes() && subject.is_accepted_by_api_server()) return;
+  report.add(
+      error_if(mismatch.holder->is_kubernetes() || !near.empty()), value,
+      fmt::format("{} is {}, and must be one of: {}", mismatch.field->name, quote(value.text()), list_of(choices)), {});
+  for (const std::string_view choice : near.empty() ? choices : near) report.write(value, choice);
+}
+
+void validate_name(const Subject& subject, Report& report) {
+  const Value& name = (*subject.workload.object)["metadata"]["name"];
+  const std::string_view cause = name.string().empty() ? "" : model::dns_subdomain_error(name.text());
+  if (cause.empty()) return;
+  report.error(name, fmt::format("the name {} {}", quote(name.text()), cause));
+  report.write(name, model::nearest_object_name(name.text()));
+}
+
+void check_invalid_pod(const Subject& subject, Report& report) {
+  if (subject.schema_roots().empty()) return;
+  if (subject.workload.kind->is_built_into_kubernetes()) validate_name(subject, report);
+  for (const schema::Mismatch& mismatch : subject.mismatches()) {
+    if (mismatch.kind == schema::Mismatch::Kind::kUnknownChoice) report_unknown_choice(subject, mismatch, report);
+  }
+  ValidationWalk walk(subject, report);
+  for (const Subject::SchemaRoot& root : subject.schema_roots()) walk.visit(*root.value, *root.type);
+}
+
+}  // namespace
+
+extern constinit const Rule kInvalidPodRule{
+    .id = "pod/invalid",
+    .summary = "The API server would refuse the Job or the pod that is made of this.",
+    .explanation =
+        "A CRD checks little more than types, so its object is accepted and the reason ends up in an event on a child. "
+        "This rule covers names, resources, ports, probes, volumes and mounts, variables, tolerations, affinity, "
+        "spread constraints, security contexts, DNS, and a Job's policies and completion mode, with each controller's "
+        "defaults. In the webhook, it leaves Kubernetes' own kinds to the API server, which has validated them by "
+        "then.",
+    .example = {R"(
+ apiVersion: v1
+ kind: Pod
+ metadata: {name: train}
+ spec:
+   containers:
+-    - resources: {requests: {nvidia.com/gpu: 8}}
++    - resources: {limits: {nvidia.com/gpu: 8}}
+)"},
+    .check = check_invalid_pod,
+};
+
+}  // namespace usher::validators

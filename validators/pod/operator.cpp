@@ -1,0 +1,40 @@
+#include "model/adapters/adapter.h"
+#include "validators/rule_kit.h"
+
+namespace usher::validators {
+namespace {
+
+void check_operator(const Subject& subject, Report& report) {
+  for (const model::Owner& owner : subject.workload.owners) {
+    const model::Adapter* adapter = owner.kind->adapter;
+    if (adapter != nullptr && adapter->check_operator != nullptr)
+      adapter->check_operator(subject.workload, owner, report);
+  }
+}
+
+}  // namespace
+
+extern constinit const Rule kOperatorRule{
+    .id = "pod/operator",
+    .needs_whole_object = true,
+    .summary = "The kind's operator refuses the object, or makes no pods for it.",
+    .explanation =
+        "Kubeflow's operators want a container named for the framework, and know only some roles. JobSet, KubeRay and "
+        "Volcano want distinct names that can be part of a pod's, and references to them must lead somewhere.",
+    .example = {R"(
+ apiVersion: kubeflow.org/v1
+ kind: PyTorchJob
+ metadata: {name: train}
+ spec:
+   pytorchReplicaSpecs:
+     Worker:
+       template:
+         spec:
+           containers:
+-            - {name: main, image: trainer}
++            - {name: pytorch, image: trainer}
+)"},
+    .check = check_operator,
+};
+
+}  // namespace usher::validators

@@ -1,0 +1,38 @@
+#include "validators/pod/quota_usage.h"
+
+#include <algorithm>
+
+namespace usher::validators {
+
+bool quota_covers(const model::ResourceQuota& quota, const Subject& subject, const model::PodSet& pods) {
+  const auto is_best_effort = [&] {
+    const model::Resources& requests = subject.scheduler_requests(pods);
+    return amount_of(requests, "cpu").is_zero() && amount_of(requests, "memory").is_zero();
+  };
+  return std::ranges::all_of(quota.scopes, [&](const model::Requirement& scope) {
+    // The pod's own deadline counts, not its Job's.
+    if (scope.key.ends_with("Terminating"))
+      return (*pods.spec)["activeDeadlineSeconds"].is_set() == (scope.key == "Terminating");
+    if (scope.key.ends_with("BestEffort"))
+      return !pods.unknown.requests && is_best_effort() == (scope.key == "BestEffort");
+    // A pod without a class may get the cluster's default one.
+    const std::string_view priority = pods.setting("priorityClassName").string();
+    return scope.key == "PriorityClass" && !priority.empty() && scope.admits(priority);
+  });
+}
+
+std::string_view resource_of_quota(std::string_view entry) {
+  return entry.starts_with("requests.") || entry.starts_with("limits.") ? entry.substr(entry.find('.') + 1) : entry;
+}
+
+model::Quantity quota_usage(std::string_view entry, const Subject& subject, const model::PodSet& pods) {
+  if (entry == "pods" || entry == "count/pods") return model::Quantity::units(1);
+  const std::string_view resource = resource_of_quota(entry);
+  // A device counts only under requests.NAME.
+  if (resource.find('/') != std::string_view::npos && !entry.starts_with("requests.")) return {};
+  if (!entry.starts_with("limits.")) return amount_of(subject.scheduler_requests(pods), resource);
+  if (resource.starts_with("hugepages-")) return {};
+  return amount_of(pod_limits(subject, pods, container_defaults(subject)), resource);
+}
+
+}  // namespace usher::validators

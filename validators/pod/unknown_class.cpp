@@ -1,0 +1,52 @@
+#include "model/cluster/training_runtime.h"
+#include "validators/pod/containers.h"
+#include "validators/reference.h"
+#include "validators/rule_kit.h"
+
+namespace usher::validators {
+namespace {
+
+void check_unknown_class(const Subject& subject, Report& report) {
+  constexpr std::string_view kEffect = "so no pod can be created";
+  for_each_pod_to_admit(subject, [&](const PodSet& pods) {
+    // Every cluster has the two system classes, though a file may leave them out.
+    if (const Value& priority = pods.setting("priorityClassName");
+        priority.text() != "system-cluster-critical" && priority.text() != "system-node-critical") {
+      report_if_missing<model::PriorityClass>(subject, priority, Severity::kError, kEffect, report);
+    }
+    report_if_missing<model::RuntimeClass>(subject, pods.setting("runtimeClassName"), Severity::kError, kEffect,
+                                           report);
+  });
+  const auto& source = subject.workload.template_source;
+  if (!source || !subject.runs_here()) return;
+  source->name.collection == &model::TrainingRuntime::kCollection
+      ? report_if_missing<model::TrainingRuntime>(subject, *source->field, Severity::kError, kEffect, report)
+      : report_if_missing<model::ClusterTrainingRuntime>(subject, *source->field, Severity::kError, kEffect, report);
+}
+
+}  // namespace
+
+extern constinit const Rule kUnknownClassRule{
+    .id = "pod/unknown-class",
+    .needs = Needs::kCluster,
+    .is_general = true,
+    .summary = "The PriorityClass, the RuntimeClass or a TrainJob's runtime does not exist.",
+    .explanation = "The workload is accepted, and then each of its pods is refused, in an event on its controller.",
+    .example = {.diff = R"(
+ apiVersion: v1
+ kind: Pod
+ metadata: {name: train}
+ spec:
+-  priorityClassName: hihg
++  priorityClassName: high
+)",
+                .cluster = R"(
+apiVersion: scheduling.k8s.io/v1
+kind: PriorityClass
+metadata: {name: high}
+value: 1000
+)"},
+    .check = check_unknown_class,
+};
+
+}  // namespace usher::validators

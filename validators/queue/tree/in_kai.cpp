@@ -1,0 +1,54 @@
+#include "model/cluster/scheduler_queues.h"
+#include "validators/queue/tree/claims.h"
+#include "validators/queue/tree/hints.h"
+#include "validators/queue/tree/resolve.h"
+
+namespace usher::validators::trees {
+
+Placement resolve_in_kai(const model::QueueTree& tree, const Question& question) {
+  const std::string_view name = question.name.empty() ? "default-queue" : question.name;
+  const auto named = tree.named(name);
+  if (name == "root" || (!named.empty() && named.front()->unchecked)) return question.answer(Outcome::kUndetermined);
+  if (named.empty()) {
+    Placement missing =
+        question.answer(Outcome::kUnknown, fmt::format("the KAI scheduler has no queue named {}", model::quote(name)),
+                        question.name.empty() ? leaves_hint(tree.root(), question) : nearest_hint(tree, question));
+    missing.rests_on = {model::object_name<model::KaiQueue>(name)};
+    missing.queue_is_missing = true;
+    // Run:ai's projects, and another webhook, may give a pod its queue later.
+    missing.only_probable = question.name.empty();
+    return missing;
+  }
+  const model::Queue& queue = *named.front();
+  question.step("the Queue {} is {}", model::quote(name), queue.path);
+  if (!queue.is_leaf) {
+    Placement parent = question.answer(
+        Outcome::kNotALeaf,
+        fmt::format("the KAI scheduler's queue {} is a parent, and only leaves take work", model::quote(name)),
+        leaves_hint(queue, question));
+    parent.rests_on = {model::object_name<model::KaiQueue>()};
+    return parent;
+  }
+  Placement placement = question.answer(Outcome::kPlaced);
+  placement.path = queue.path;
+  placement.queue = &queue;
+  return placement;
+}
+
+std::optional<Placement> place_in_kai(const model::Workload& workload, const model::PodSet& pods,
+                                      const model::ClusterView& cluster) {
+  constexpr std::string_view kLabel = "kai.scheduler/queue";
+  if (cluster.kai == nullptr || scheduler_of(workload.owner_of(pods), pods) != "kai-scheduler") return std::nullopt;
+  // The topmost owner's label comes before the pod's own.
+  const model::StringMap& labels =
+      workload.metadata.labels.has(kLabel) ? workload.metadata.labels : pods.metadata.labels;
+  if (!labels.has(kLabel) &&
+      (pods.unknown.metadata || labels.has("project") || workload.metadata.labels.has("project")))
+    return std::nullopt;
+  Placement placement = resolve_in_kai(*cluster.kai, {Source::kKai, labels[kLabel].text(), kLabel});
+  placement.field = labels.has(kLabel) ? workload.path_of(labels[kLabel]) : labels.path(*workload.object).child(kLabel);
+  placement.pods = &pods;
+  return placement;
+}
+
+}  // namespace usher::validators::trees

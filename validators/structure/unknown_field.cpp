@@ -1,0 +1,122 @@
+#include "validators/rule_kit.h"
+
+namespace usher::validators {
+namespace {
+
+using model::schema::Mismatch;
+
+// The maps, one or two levels from the entry's own, that have a field of its name and shape.
+std::vector<model::FieldPath> homes_of(const Subject& subject, const Mismatch& mismatch) {
+  const Value& entry = *mismatch.value;
+  const auto takes_it = [&](const model::schema::Type* type) {
+    const model::schema::Field* field = type == nullptr ? nullptr : type->field(entry.key());
+    return field != nullptr && (!entry.is_set() || has_shape(entry, *field->type));
+  };
+  std::vector<model::FieldPath> homes;
+  const model::FieldPath own = subject.workload.path_of(*entry.parent());
+  for (const model::schema::Field& field : mismatch.holder->fields) {
+    const model::schema::Field* spec = field.type->field("spec");
+    if (takes_it(field.type)) {
+      homes.push_back(own.child(field.name));
+    } else if (spec != nullptr && takes_it(spec->type)) {
+      homes.push_back(own.child(field.name).child("spec"));
+    }
+  }
+  // Of the many kinds of volume or probe, one that is there already is the likely home.
+  std::ranges::stable_partition(homes, [&](const auto& home) { return home.find(*subject.workload.object).exists(); });
+  if (takes_it(mismatch.outer)) {
+    const bool is_in_list = !own.steps().empty() && own.last_key().empty();
+    homes.insert(homes.begin(), is_in_list ? own.parent().parent() : own.parent());
+  }
+  return homes;
+}
+
+bool belongs_to_containers(const Mismatch& mismatch) {
+  return mismatch.holder->name == "PodSpec" &&
+         model::schema::type_named("Container").field(mismatch.value->key()) != nullptr;
+}
+
+void report_unknown_field(const Subject& subject, const Mismatch& mismatch, Report& report) {
+  const Value& entry = *mismatch.value;
+  // Past the API server, the installed CRD has the field or keeps any field.
+  const bool may_be_newer = subject.is_accepted_by_api_server();
+  const model::schema::Field* meant = nearest_field(entry.key(), *mismatch.holder);
+  if (meant != nullptr && (*entry.parent())[meant->name].exists()) meant = nullptr;
+  std::vector<model::FieldPath> homes = homes_of(subject, mismatch);
+  if (belongs_to_containers(mismatch))
+    homes.push_back(subject.workload.path_of(*entry.parent()).child("containers").item(0));
+
+  const std::string name = quote(entry.key());
+  if (meant != nullptr && (homes.empty() || model::lower(entry.key()) == model::lower(meant->name))) {
+    report.error(entry, fmt::format("there is no field {} here: it looks like a typo for \"{}\"", name, meant->name))
+        .at_key = true;
+    report.remedy(fmt::format("write {}", meant->name))
+        .rename(entry, meant->name)
+        .sure(has_shape(entry, *meant->type) && entry.key().size() > 5);
+  } else if (!homes.empty()) {
+    report
+        .add(error_if(!may_be_newer), entry,
+             fmt::format("{} is a field of {}, and nothing reads it here", name,
+                         homes[0].steps().empty() ? "the object itself" : model::printable(homes[0].text())),
+             {})
+        .at_key = true;
+    for (const model::FieldPath& home : std::span(homes).first(std::min<std::size_t>(homes.size(), 2))) {
+      report
+          .remedy(home.steps().empty() ? "move it to the top level" : "move it under " + model::printable(home.text()))
+          .move(entry, home);
+    }
+  } else if (!may_be_newer) {
+    // No version of any kind will have a field with a space or a slash in its name.
+    const bool could_be_a_field = std::ranges::all_of(entry.key(), model::is_letter_or_digit);
+    report
+        .add(error_if(!could_be_a_field), entry,
+             fmt::format("usher knows no field {} here{}", name,
+                         could_be_a_field ? "; kubectl refuses it, unless it is newer than usher" : ""),
+             "remove it, or check its indentation")
+        .at_key = true;
+  }
+}
+
+void check_unknown_field(const Subject& subject, Report& report) {
+  for (const Mismatch& mismatch : subject.mismatches()) {
+    if (mismatch.kind != Mismatch::Kind::kUnknownField) continue;
+    // kustomize reads its own directives.
+    if (subject.is_partial && mismatch.value->key().starts_with('$')) continue;
+    report_unknown_field(subject, mismatch, report);
+  }
+  // `kubectl create --dry-run` writes this null, and a Job takes it.
+  if (subject.workload.kind->validation != model::Validation::kWithItsChild || subject.stage != Stage::kFile) return;
+  for (const Metadata* metadata : subject.all_metadata()) {
+    const Value& timestamp = (*metadata->labels.base)["metadata"]["creationTimestamp"];
+    if (metadata == &subject.workload.metadata || !timestamp.exists()) continue;
+    report
+        .error(timestamp, fmt::format("a Job's template may have creationTimestamp, but a {}'s CRD has no such field",
+                                      subject.workload.kind->name))
+        .at_key = true;
+    report.remove(timestamp);
+  }
+}
+
+}  // namespace
+
+extern constinit const Rule kUnknownFieldRule{
+    .id = "structure/unknown-field",
+    .is_general = true,
+    .summary = "The kind's schema has no such field.",
+    .explanation =
+        "kubectl refuses an unknown field, and other clients drop it in silence. It is an error if it is a near miss "
+        "of a known field, or is known one level up or down. Any other field may be newer than usher, and gets a "
+        "warning. The webhook sees only the fields that the cluster's schema has, so there it objects to little.",
+    .example = {R"(
+ apiVersion: v1
+ kind: Pod
+ metadata: {name: train}
+ spec:
+   containers:
+-    - {name: main, image: trainer, workDir: /data, imagePullpolicy: Always}
++    - {name: main, image: trainer, workingDir: /data, imagePullPolicy: Always}
+)"},
+    .check = check_unknown_field,
+};
+
+}  // namespace usher::validators

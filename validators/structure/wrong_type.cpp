@@ -1,0 +1,89 @@
+#include "model/json.h"
+#include "validators/rule_kit.h"
+#include "validators/structure/string_maps.h"
+
+namespace usher::validators {
+namespace {
+
+using model::schema::Shape;
+
+std::string_view shape_noun(Shape shape) {
+  constexpr auto kNouns = std::to_array<std::string_view>(
+      {"anything", "a string", "a whole number", "a number", "true or false", "a whole number or a string",
+       "a quantity, such as 2, 500m or 16Gi", "a list", "a map", "a map"});
+  return kNouns.at(static_cast<std::size_t>(shape));
+}
+
+// 16GB and 16 gi mean 16G and 16Gi.
+std::string as_quantity(std::string_view text) {
+  const std::size_t digits = std::min(text.find_first_not_of("0123456789."), text.size());
+  std::string unit = model::lower(model::trim(text.substr(digits)));
+  if (unit.ends_with('b')) unit.pop_back();
+  if (!unit.empty() && unit != "k") unit[0] = static_cast<char>(std::toupper(static_cast<unsigned char>(unit[0])));
+  const std::string quantity = std::string(text.substr(0, digits)) + unit;
+  return model::Quantity::parse(quantity) ? quantity : std::string(digits > 0 ? text.substr(0, digits) : "");
+}
+
+void advise_type(const Value& value, const model::schema::Type& expected, Report& report) {
+  const std::string text = model::lower(value.text());
+  const bool is_scalar = !value.is_array() && !value.is_object();
+  if (is_scalar && !value.is_string() && (expected.shape == Shape::kString || expected.shape == Shape::kQuantity)) {
+    report.remedy("put the value in quotes, spelt as you meant it").quote(value).sure(expected.choices.empty());
+  } else if (value.is_string() && ((expected.shape == Shape::kInteger && model::parse_integer(text)) ||
+                                   (expected.shape == Shape::kBoolean && (text == "true" || text == "false")))) {
+    report.write_json(value, expected.shape == Shape::kInteger ? std::to_string(*model::parse_integer(text)) : text);
+  } else if (expected.shape == Shape::kQuantity && !as_quantity(value.text()).empty()) {
+    report.write(value, as_quantity(value.text()));
+  } else if (expected.shape == Shape::kList && has_shape(value, *expected.element)) {
+    report.remedy("make it an item of a list, with \"- \" in front").set_json(value, '[' + model::to_json(value) + ']');
+  } else if (value.size() == 1 && value.is_array() && has_shape(*value.items().begin(), expected)) {
+    report.remedy("write it without the dash").set_json(value, model::to_json(*value.items().begin()));
+  } else {
+    report.remedy(fmt::format("write {} here{}", shape_noun(expected.shape),
+                              is_scalar ? "" : ", or check the indentation below"));
+  }
+}
+
+void check_wrong_type(const Subject& subject, Report& report) {
+  for (const model::schema::Mismatch& mismatch : subject.mismatches()) {
+    if (mismatch.kind != model::schema::Mismatch::Kind::kWrongType) continue;
+    const Value& value = *mismatch.value;
+    const Shape shape = mismatch.expected->shape;
+    const std::string name =
+        value.key().empty() ? fmt::format("an item of \"{}\"", mismatch.field->name) : quote(value.key());
+    if (shape == Shape::kQuantity && value.type() == model::Type::kNumber) {
+      report.error(value, fmt::format("{} is a bare decimal, which a Job takes but a {}'s CRD does not", name,
+                                      subject.workload.kind->name));
+    } else {
+      report.error(value, fmt::format("{} is {}, and must be {}", name,
+                                      value.is_string() ? quote(value.text()) : type_noun(value), shape_noun(shape)));
+    }
+    advise_type(value, *mismatch.expected, report);
+  }
+}
+
+}  // namespace
+
+extern constinit const Rule kWrongTypeRule{
+    .id = "structure/wrong-type",
+    .is_general = true,
+    .summary = "A field holds another type of value than its schema says.",
+    .explanation =
+        "The usual ones are a number as a variable's value, one string where a list belongs, and a unit such as `GB` "
+        "that is no quantity's. A CRD also refuses a bare decimal such as `cpu: 0.5`, which a Job takes.",
+    .example = {R"(
+ apiVersion: v1
+ kind: Pod
+ metadata: {name: train}
+ spec:
+   containers:
+     - name: main
+       image: trainer
+       env:
+-        - {name: EPOCHS, value: 10}
++        - {name: EPOCHS, value: "10"}
+)"},
+    .check = check_wrong_type,
+};
+
+}  // namespace usher::validators
