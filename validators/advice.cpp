@@ -14,11 +14,11 @@ using model::Remedy;
 
 constexpr std::size_t kMostRemedies = 3;
 // How many further changes a remedy may need before it is given up.
-constexpr int kMostFollowUps = 5;
+constexpr int kMostFollowUps = 8;
 // A trial costs one step for each value of the object, and this many for the rules that run whatever its size.
 constexpr std::int64_t kStepsPerTrial = 100;
 constexpr std::int64_t kStepsInWebhook = 2'500;
-constexpr std::int64_t kStepsInCommand = 200'000;
+constexpr std::int64_t kStepsInCommand = 150'000;
 
 std::int64_t values_in(const model::Value& value) {
   std::int64_t count = 1;
@@ -29,6 +29,13 @@ std::int64_t values_in(const model::Value& value) {
 // Numbers in the message change as a remedy takes effect, so they are no part of what makes two findings the same.
 std::string place_of(const Finding& finding) {
   return std::string(finding.rule) + finding.path.pointer() + '\n' + finding.offender + '\n' + finding.cause;
+}
+
+// The findings of these rules are all about one thing, whether the workload gets to start.
+bool is_about_starting(const Finding& finding) {
+  const Rule& rule = *find_rule(finding.rule);
+  return rule.depends_on_queue || rule.needs == Needs::kNodes || names_rule("topology", rule.id) ||
+         rule.id == "pod/limit-range";
 }
 
 void sort_by_cost(std::vector<Remedy>& remedies) { std::ranges::stable_sort(remedies, {}, &Remedy::cost); }
@@ -45,7 +52,7 @@ bool sets_again(const Remedy& next, const Remedy& earlier) {
 Remedy as_one(const std::vector<Remedy>& changes) {
   Remedy whole = changes.front();
   for (const Remedy& change : std::span(changes).subspan(1)) {
-    whole.text += ", and " + change.text;
+    if (whole.text.find(change.text) == std::string::npos) whole.text += ", and " + change.text;
     whole.edits.insert(whole.edits.end(), change.edits.begin(), change.edits.end());
     whole.cost = std::max(whole.cost, change.cost);
     whole.sure = false;
@@ -84,7 +91,8 @@ class Adviser {
       // One other queue is enough where something else may help too.
       if (finding.remedies.size() == kMostRemedies || (!is_own && !other_ways.empty() && own > 1)) continue;
       const bool can_try = !remedy.edits.empty() && steps_ >= steps_per_trial_;
-      std::optional<Remedy> works = can_try ? completed({remedy}, finding, is_own ? kMostFollowUps : 0) : std::nullopt;
+      const int follow_ups = is_own || (finding.remedies.empty() && own <= 1) ? kMostFollowUps : 0;
+      std::optional<Remedy> works = can_try ? tried(remedy, finding, follow_ups) : std::nullopt;
       const bool is_unchanged = works && works->edits == remedy.edits;
       const bool is_disproven = can_try && !works && steps_ >= steps_per_trial_;
       if (is_own && !remedy.sure && (works ? !is_unchanged : is_disproven)) hint_holds = false;
@@ -98,6 +106,13 @@ class Adviser {
       if (works) finding.remedies.push_back(std::move(*works));
       // `usher fix` makes a sure repair even if that brings another fault to light.
       if (is_own && !is_unchanged && (remedy.sure || (!works && !is_disproven))) unproven.push_back(std::move(remedy));
+    }
+    // Where nothing else helps, another queue may, together with further changes.
+    for (std::size_t i = own; i < offered.size() && finding.remedies.empty() && own > 1; ++i) {
+      if (std::optional<Remedy> works = tried(offered[i], finding, kMostFollowUps)) {
+        finding.remedies.push_back(std::move(*works));
+        hint_holds = false;
+      }
     }
     if (hint_holds) finding.hint += other_ways;
     sort_by_cost(finding.remedies);
@@ -123,6 +138,16 @@ class Adviser {
     for (const Remedy& remedy : finding.remedies) finding.hint += (finding.hint.empty() ? "" : "\nor ") + remedy.text;
   }
 
+  // One remedy that leads nowhere must not use up the steps of the others.
+  std::optional<Remedy> tried(const Remedy& remedy, const Finding& target, int follow_ups) {
+    constexpr std::int64_t kMostTrialsForOne = 40;
+    const std::int64_t kept = std::max<std::int64_t>(steps_ - (kMostTrialsForOne * steps_per_trial_), 0);
+    steps_ -= kept;
+    std::optional<Remedy> works = completed({remedy}, target, follow_ups);
+    steps_ += kept;
+    return works;
+  }
+
   // The changes as one remedy, with all that they need besides. Nothing if that does not work.
   std::optional<Remedy> completed(const std::vector<Remedy>& changes, const Finding& target, int follow_ups) {
     if (steps_ < steps_per_trial_) return std::nullopt;
@@ -134,8 +159,14 @@ class Adviser {
     const model::Value& object = copy->document.root();
     const model::Kind* kind =
         model::find_kind(object["apiVersion"].text(), object["kind"].text(), subject_.policy.kinds);
-    const model::Workload workload = model::decode(object, kind != nullptr ? *kind : *original.kind,
-                                                   original.namespace_name, subject_.cluster, subject_.policy.kinds);
+    model::Workload workload = model::decode(object, kind != nullptr ? *kind : *original.kind, original.namespace_name,
+                                             subject_.cluster, subject_.policy.kinds);
+    if (original.kind->is_pod() && !original.kueue.pods_admitted_alone) {
+      // The pod stands for its group, whose other pods get the same change.
+      workload.kueue.pods_admitted_alone = false;
+      workload.pod_sets[0].count = workload.pod_sets[0].least_admitted = original.pod_sets[0].count;
+      workload.pod_sets[0].runs_together = true;
+    }
     // /mutate runs few rules, and the copy has to pass them all.
     const Stage stage = subject_.stage == Stage::kMutate ? Stage::kValidate : subject_.stage;
     Judgement judgement = judge(Subject(workload,
@@ -146,7 +177,8 @@ class Adviser {
                                         subject_.context));
 
     const auto left = std::ranges::find_if(judgement.findings, [&](const Finding& finding) {
-      return place_of(finding) == place_of(target) || !known_.contains(place_of(finding));
+      return place_of(finding) == place_of(target) || !known_.contains(place_of(finding)) ||
+             (is_about_starting(target) && is_about_starting(finding));
     });
     if (left == judgement.findings.end()) {
       remedy.tried = true;

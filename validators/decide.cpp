@@ -9,6 +9,7 @@
 #include "validators/bypass.h"
 #include "validators/judge.h"
 #include "validators/patch/plan.h"
+#include "validators/pod_groups.h"
 #include "validators/update.h"
 
 namespace usher::validators {
@@ -74,7 +75,8 @@ model::Decision decide(const Request& request, const Context& context) {
   if (!request.object->is_object() || passes_unjudged(request, namespace_name, policy)) return decision;
   decision.judged = true;
 
-  const model::Workload workload = model::decode(object, *kind, namespace_name, context.cluster, policy.kinds);
+  model::Workload workload = model::decode(object, *kind, namespace_name, context.cluster, policy.kinds);
+  if (context.pod_groups != nullptr) context.pod_groups->widen(workload);
   std::optional<model::Workload> before;
   if (request.operation == Operation::kUpdate && request.old_object->is_object()) {
     before = model::decode(*request.old_object, *kind, namespace_name, context.cluster, policy.kinds);

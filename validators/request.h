@@ -9,6 +9,8 @@
 
 namespace usher::validators {
 
+class PodGroups;
+
 enum class Stage {
   kFile,      // both webhooks at once, for an object that has not been sent
   kMutate,    // patches, and only the faults that would never reach kValidate
@@ -37,6 +39,7 @@ struct Context {
   const model::ClusterView& cluster;
   // False after the API server was asked about Decision::rests_on and did not answer. The view then denies nothing.
   bool view_is_fresh = true;
+  const PodGroups* pod_groups = nullptr;
 };
 
 }  // namespace usher::validators

@@ -16,6 +16,7 @@
 #include "model/names.h"
 #include "model/text.h"
 #include "validators/decide.h"
+#include "validators/pod_groups.h"
 #include "validators/rule.h"
 
 namespace usher::cli::files {
@@ -38,6 +39,7 @@ struct Job {
   std::string failure;
   std::vector<model::Document> cluster_objects;
   std::set<std::string> namespaces;
+  validators::PodGroups pod_groups;
 
   // Nothing for a file that was found in a folder and has nothing to do with Kubernetes.
   std::optional<std::string_view> text() {
@@ -90,6 +92,7 @@ LoadedView view_with_files(const Inputs& inputs, std::vector<Job>& jobs) {
   on_all_cores(jobs, [](Job& job) {
     const auto collect = [&](const model::Value& object) {
       if (describes_cluster(object)) job.cluster_objects.emplace_back().copy(nullptr, {}, object);
+      job.pod_groups.add(object);
       const std::string_view namespace_name = object.at("metadata.namespace").string();
       if (model::dns_label_error(namespace_name).empty()) job.namespaces.emplace(namespace_name);
       return model::Decision();
@@ -165,11 +168,13 @@ Exit run(const Flags& flags, const Work& work, std::FILE* report_to, bool writte
   std::vector<Job> jobs;
   for (Path& path : expand(flags.paths)) jobs.push_back({std::move(path)});
   const LoadedView loaded = view_with_files(flags.inputs, jobs);
+  validators::PodGroups pod_groups;
+  for (const Job& job : jobs) pod_groups.add(job.pod_groups);
   const std::optional<model::User> user = user_of(flags.inputs);
   const std::string namespace_name = namespace_of(flags.inputs);
   const auto judge = [&](const model::Value& object) {
     return validators::decide({.object = &object, .namespace_name = namespace_name, .user = user ? &*user : nullptr},
-                              {policy, *loaded.view});
+                              {.policy = policy, .cluster = *loaded.view, .pod_groups = &pod_groups});
   };
   const auto grade = [&](const model::Finding& finding, const model::Value& object) {
     return validators::grade_file_finding(finding, object, policy);

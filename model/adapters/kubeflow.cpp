@@ -72,9 +72,11 @@ void check_role(const Framework& framework, const Value& role, Report& report) {
     return;
   }
   const Value& first = *containers.items().begin();
-  report.error(first["name"].exists() ? first["name"] : first,
-               fmt::format("the operator needs a container named \"{}\" in each role, and {} has none",
-                           framework.container, quote(role.key())));
+  report
+      .error(first["name"].exists() ? first["name"] : first,
+             fmt::format("the operator needs a container named \"{}\" in each role, and {} has none",
+                         framework.container, quote(role.key())))
+      .cause = "container";
   report.write({first, "name"}, framework.container);
 }
 

@@ -15,7 +15,7 @@ void advise_values(const NodeIndex& nodes, const model::NodeRequirement& require
   if (key == nullptr) {
     report.findings().back().hint =
         fmt::format("no node has the key {}: remove it, or check its spelling", quote(requirement.key));
-    if (requirement.field != nullptr) report.remove(*requirement.field);
+    if (requirement.field != nullptr) advise_dropping(*requirement.field, report);
     return;
   }
   std::vector<std::string_view> values;
@@ -24,7 +24,8 @@ void advise_values(const NodeIndex& nodes, const model::NodeRequirement& require
   }
   std::ranges::sort(values);
   report.findings().back().hint = fmt::format("write a value that nodes have: {}", list_of(values));
-  if (requirement.field == nullptr || !requirement.field->is_string()) return;
+  if (requirement.field == nullptr) return;
+  if (!requirement.field->is_string()) return advise_dropping(*requirement.field, report);
   const std::vector<std::string_view> near = model::nearest_names(requirement.field->text(), values);
   for (const std::string_view value : (near.empty() ? values : near) | std::views::take(3)) {
     report.write(*requirement.field, value);
@@ -71,7 +72,7 @@ void check_pods_on_nodes(const Subject& subject, const PodSet& pods, Report& rep
                    fmt::format("no node today meets all that {} needs: {}", name, list_of(model::views_of(texts))),
                    "some node meets each of them alone: remove one");
     for (const model::NodeRequirement& demand : demands | std::views::reverse | std::views::take(3)) {
-      if (demand.field != nullptr) report.remove(*demand.field);
+      if (demand.field != nullptr) advise_dropping(*demand.field, report);
     }
   }
 }

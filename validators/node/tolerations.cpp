@@ -57,6 +57,17 @@ std::string describe(const model::Taint& taint) {
       fmt::format("{}{}{}:{}", taint.key, taint.value.empty() ? "" : "=", taint.value, taint.effect));
 }
 
+void advise_dropping(const model::Value& requirement, model::Report& report) {
+  if (!requirement.is_object()) {
+    report.remove(requirement);
+    return;
+  }
+  // An empty term matches no node, so whatever would be left empty goes too.
+  const model::Value* emptied = &requirement;
+  while (emptied->parent()->size() == 1 && emptied->key() != "affinity") emptied = emptied->parent();
+  report.remedy("remove the node affinity for " + model::quote(requirement["key"].text())).remove(*emptied);
+}
+
 void advise_toleration(const model::PodSet& pods, const model::Taint& taint, model::Report& report) {
   // Such a taint marks a node that is sick or being emptied, and no advice should send work there.
   if (taint.key.starts_with("node.kubernetes.io/") || taint.key.starts_with("node-role.kubernetes.io/")) {

@@ -36,6 +36,9 @@ class Tolerations {
 // "key=value:NoSchedule"
 std::string describe(const model::Taint& taint);
 
+// Adds the remedy that drops an entry of a nodeSelector, or an expression of node affinity, to the report's last
+// finding.
+void advise_dropping(const model::Value& requirement, model::Report& report);
 // Adds the remedy that tolerates the taint to the report's last finding.
 void advise_toleration(const model::PodSet& pods, const model::Taint& taint, model::Report& report);
 

@@ -1,5 +1,9 @@
 #include "validators/queue/assignment.h"
 
+#include <algorithm>
+#include <map>
+#include <set>
+
 #include <vector>
 
 namespace usher::validators {
@@ -37,6 +41,31 @@ class Ledger {
 };
 
 }  // namespace
+
+std::vector<Assignment> assignments_tried(std::span<const FlavorSlot> slots) {
+  constexpr std::size_t kMostCycles = 16;
+  std::vector<Assignment> tried;
+  std::vector<std::size_t> starts(slots.size());
+  for (std::set<std::vector<std::size_t>> seen; seen.insert(starts).second;) {
+    if (seen.size() > kMostCycles) return {};
+    std::map<const model::ResourceGroup*, Ledger> ledgers;
+    Assignment assignment;
+    for (std::size_t i = 0; i < slots.size(); ++i) {
+      Ledger& ledger = ledgers.try_emplace(slots[i].group, slots[i]).first->second;
+      std::size_t option = starts[i];
+      while (option < slots[i].options.size() && !ledger.take(slots[i], option)) ++option;
+      if (option == slots[i].options.size()) {
+        // The slots from this one on have no flavor to go on from.
+        std::fill(starts.begin() + static_cast<std::ptrdiff_t>(i), starts.end(), 0);
+        break;
+      }
+      assignment.push_back(slots[i].options[option].flavor);
+      starts[i] = (option + 1) % slots[i].options.size();
+    }
+    if (assignment.size() == slots.size()) tried.push_back(std::move(assignment));
+  }
+  return tried;
+}
 
 bool fit_together(std::span<const FlavorSlot* const> slots) {
   if (slots.empty()) return true;

@@ -126,7 +126,7 @@ Scarcity joint_scarcity(const std::vector<const FlavorSlot*>& slots) {
 // has one leader at most.
 void check_pod_group_quota(const Subject& subject, const FlavorSlot& slot, Report& report) {
   const auto size = parse_size(subject.workload.metadata.annotations[keys::kPodGroupCount].text());
-  if (!size || !subject.workload.kind->is_pod()) return;
+  if (!size || !subject.workload.kind->is_pod() || !subject.workload.kueue.pods_admitted_alone) return;
   model::Resources total = slot.total;
   for (model::Resource& resource : total)
     resource.amount = resource.amount * (resource.name == "pods" ? *size : *size - 1);

@@ -2,6 +2,7 @@
 
 #include "validators/node/on_demand.h"
 #include "validators/node/tolerations.h"
+#include "validators/queue/assignment.h"
 #include "validators/resizing.h"
 #include "validators/rule_kit.h"
 #include "validators/topology/capacity.h"
@@ -73,7 +74,9 @@ struct Rivals {
   std::int64_t in_flavor = 0;
 };
 
-Rivals rivals_of(const Subject& subject, const FlavorSlot& own, const PodSet& pods, const KueueFlavor& flavor) {
+// Without an assignment, only a slot that has no other flavor is sure to be in this one.
+Rivals rivals_of(const Subject& subject, const FlavorSlot& own, const PodSet& pods, const KueueFlavor& flavor,
+                 const Assignment* assignment) {
   constexpr std::size_t kMostSlotsCompared = 32;
   Rivals rivals;
   if (subject.workload.kueue.pods_admitted_alone) return rivals;
@@ -82,8 +85,10 @@ Rivals rivals_of(const Subject& subject, const FlavorSlot& own, const PodSet& po
     const auto is_elsewhere = [&](const FlavorOption& option) {
       return option.objection == Objection::kNone && option.flavor != &flavor;
     };
-    const bool bound_here = slot.group == own.group && slot.obstacle() == FlavorSlot::Obstacle::kNone &&
-                            std::ranges::none_of(slot.options, is_elsewhere);
+    const bool bound_here = assignment != nullptr
+                                ? (*assignment)[static_cast<std::size_t>(&slot - slots.data())] == &flavor
+                                : slot.group == own.group && slot.obstacle() == FlavorSlot::Obstacle::kNone &&
+                                      std::ranges::none_of(slot.options, is_elsewhere);
     if ((&slot != &own && !bound_here) || slot.members.size() > 2) continue;
     for (const PodSet* other : slot.members) {
       if (!crowds_out(subject, *other, pods)) continue;
@@ -96,7 +101,8 @@ Rivals rivals_of(const Subject& subject, const FlavorSlot& own, const PodSet& po
 
 // Nothing if the pods fit this flavor, or usher cannot tell.
 std::optional<Shortfall> shortfall_in(const Subject& subject, const FlavorSlot& slot, const PodSet& pods,
-                                      const KueueFlavor& flavor, std::int64_t& steps) {
+                                      const KueueFlavor& flavor, std::int64_t& steps,
+                                      const Assignment* assignment = nullptr) {
   const model::NodeIndex& nodes = *subject.cluster.nodes;
   const model::NodeIndex::Domains* domains = model::find(nodes.topologies, flavor.flavor->topology);
   if (flavor.topology == nullptr || domains == nullptr || flavor.topology->levels.empty()) return std::nullopt;
@@ -111,7 +117,7 @@ std::optional<Shortfall> shortfall_in(const Subject& subject, const FlavorSlot& 
   if (!request.layers.empty()) needed -= needed % *request.layers[0].size;
   const std::size_t depth = request.required == nullptr ? 0 : 1 + depth_of(request.required->text(), levels);
   Capacity capacity(subject, pods, flavor, *domains, steps);
-  const Rivals rivals = rivals_of(subject, slot, pods, flavor);
+  const Rivals rivals = rivals_of(subject, slot, pods, flavor, assignment);
   const std::int64_t together = needed + rivals.in_domain;
   if (const std::int64_t held = capacity.largest(depth, together); held < together) {
     Shortfall shortfall = explain_shortfall(capacity, request, flavor, depth, together, held);
@@ -151,6 +157,10 @@ void advise_on_shortfall(const Subject& subject, const PodSet& pods, const Short
     if (const model::Taint* taint = Tolerations(subject, pods, Tolerations::SeenBy::kKueue).keep_tolerated(nodes)) {
       advise_toleration(pods, *taint, report);
     }
+    for (const model::NodeRequirement& entry : pods.selector) advise_dropping(*entry.field, report);
+    for (const model::NodeRequirement& entry :
+         pods.affinity.empty() ? std::span<const model::NodeRequirement>() : pods.affinity[0].requirements)
+      advise_dropping(*entry.field, report);
   }
   report
       .remedy(
@@ -158,10 +168,57 @@ void advise_on_shortfall(const Subject& subject, const PodSet& pods, const Short
       .needs_administrator();
 }
 
+void report_shortfall(const Subject& subject, const PodSet& pods, const Shortfall& shortfall, Report& report) {
+  const TopologyRequest& request = subject.topology_request(pods);
+  Finding& finding = report.warning(request.asked() != nullptr ? *request.asked() : *pods.pod_template,
+                                    fmt::format("{} does not fit today's nodes, even if they are empty: {}",
+                                                name_pods(subject.workload, pods), shortfall.message));
+  finding.grows_with_request = true;
+  finding.cause = shortfall.message;
+  advise_on_shortfall(subject, pods, shortfall, report);
+}
+
+bool can_be_judged(const Subject& subject, const PodSet& pods) {
+  return subject.topology_request(pods).sound && !subject.label_request(pods).clash &&
+         !may_get_new_nodes(subject, pods);
+}
+
+// Each pod set fits some flavor, but Kueue may never give all of them one that fits at the same time.
+void check_assignments(const Subject& subject, std::int64_t& steps, Report& report) {
+  constexpr std::size_t kMostSlots = 18;
+  const std::vector<FlavorSlot>& slots = subject.flavor_options().slots;
+  const auto has_choice = [](const FlavorSlot& slot) { return slot.under_topology && slot.options.size() > 1; };
+  const auto may_shrink = [](const PodSet& pods) { return pods.least_admitted != pods.count; };
+  if (slots.size() < 2 || slots.size() > kMostSlots || std::ranges::none_of(slots, has_choice) ||
+      subject.workload.kueue.pods_admitted_alone || subject.kueue().cluster_queue->avoids_borrowing ||
+      std::ranges::any_of(subject.workload.pod_sets, may_shrink))
+    return;
+  const auto first_misfit = [&](const Assignment& assignment) -> std::pair<const PodSet*, Shortfall> {
+    for (std::size_t i = 0; i < slots.size(); ++i) {
+      for (const PodSet* pods : slots[i].members) {
+        if (!slots[i].under_topology || !can_be_judged(subject, *pods)) continue;
+        std::optional<Shortfall> shortfall = shortfall_in(subject, slots[i], *pods, *assignment[i], steps, &assignment);
+        if (!shortfall) continue;
+        shortfall->flavor = assignment[i];
+        return {pods, std::move(*shortfall)};
+      }
+    }
+    return {};
+  };
+  std::pair<const PodSet*, Shortfall> nearest;
+  for (const Assignment& assignment : assignments_tried(slots)) {
+    std::pair<const PodSet*, Shortfall> misfit = first_misfit(assignment);
+    if (misfit.first == nullptr) return;
+    if (misfit.second.held > nearest.second.held) nearest = std::move(misfit);
+  }
+  if (nearest.first == nullptr) return;
+  nearest.second.message += "; no other flavors that Kueue tries for the pod sets together fit either";
+  report_shortfall(subject, *nearest.first, nearest.second, report);
+}
+
 bool check_pods_fit(const Subject& subject, const FlavorSlot& slot, const PodSet& pods, std::int64_t& steps,
                     Report& report) {
-  const TopologyRequest& request = subject.topology_request(pods);
-  if (!request.sound || subject.label_request(pods).clash || may_get_new_nodes(subject, pods)) return true;
+  if (!can_be_judged(subject, pods)) return true;
   Shortfall least;
   for (const FlavorOption& option : slot.options) {
     if (option.objection != Objection::kNone || !within_quota(slot.total, *option.flavor->quotas)) continue;
@@ -171,12 +228,7 @@ bool check_pods_fit(const Subject& subject, const FlavorSlot& slot, const PodSet
     if (shortfall->held > least.held) least = std::move(*shortfall);
   }
   if (least.held < 0) return true;
-  report
-      .warning(request.asked() != nullptr ? *request.asked() : *pods.pod_template,
-               fmt::format("{} does not fit today's nodes, even if they are empty: {}",
-                           name_pods(subject.workload, pods), least.message))
-      .grows_with_request = true;
-  advise_on_shortfall(subject, pods, least, report);
+  report_shortfall(subject, pods, least, report);
   return false;
 }
 
@@ -190,6 +242,7 @@ void check_does_not_fit(const Subject& subject, Report& report) {
       if (!check_pods_fit(subject, slot, *pods, steps, report)) break;
     }
   }
+  if (report.findings().empty()) check_assignments(subject, steps, report);
 }
 
 }  // namespace
