@@ -16,12 +16,17 @@ class Ledger {
  public:
   explicit Ledger(const FlavorSlot& any) : covered_(any.group->covered), given_(any.options.size() * covered_.size()) {}
 
+  // `bound` is the most that the queue can get, or its own quota.
+  bool has_room(const FlavorSlot& slot, std::size_t option, model::Quantity model::Quota::* bound) {
+    return slot.options[option].objection == Objection::kNone &&
+           std::ranges::all_of(slot.total, [&](const model::Resource& resource) {
+             const model::Quota* quota = quota_for(resource.name, *slot.options[option].flavor->quotas);
+             return quota == nullptr || given(option, resource.name) + resource.amount <= quota->*bound;
+           });
+  }
+
   bool take(const FlavorSlot& slot, std::size_t option) {
-    if (slot.options[option].objection != Objection::kNone) return false;
-    for (const auto& [name, amount] : slot.total) {
-      const model::Quota* quota = quota_for(name, *slot.options[option].flavor->quotas);
-      if (quota != nullptr && given(option, name) + amount > quota->most) return false;
-    }
+    if (!has_room(slot, option, &model::Quota::most)) return false;
     for (const auto& [name, amount] : slot.total) given(option, name) = given(option, name) + amount;
     return true;
   }
@@ -42,7 +47,7 @@ class Ledger {
 
 }  // namespace
 
-std::vector<Assignment> assignments_tried(std::span<const FlavorSlot> slots) {
+std::vector<Assignment> assignments_tried(std::span<const FlavorSlot> slots, const model::ClusterQueue& queue) {
   constexpr std::size_t kMostCycles = 16;
   std::vector<Assignment> tried;
   std::vector<std::size_t> starts(slots.size());
@@ -52,15 +57,27 @@ std::vector<Assignment> assignments_tried(std::span<const FlavorSlot> slots) {
     Assignment assignment;
     for (std::size_t i = 0; i < slots.size(); ++i) {
       Ledger& ledger = ledgers.try_emplace(slots[i].group, slots[i]).first->second;
-      std::size_t option = starts[i];
-      while (option < slots[i].options.size() && !ledger.take(slots[i], option)) ++option;
-      if (option == slots[i].options.size()) {
+      const std::size_t end = slots[i].options.size();
+      const auto first_within = [&](model::Quantity model::Quota::* bound, std::size_t from) {
+        while (from < end && !ledger.has_room(slots[i], from, bound)) ++from;
+        return from;
+      };
+      // A queue that avoids borrowing looks through all the later flavors before it borrows in one.
+      const std::size_t last_seen =
+          first_within(queue.avoids_borrowing ? &model::Quota::nominal : &model::Quota::most, starts[i]);
+      const std::size_t option = last_seen < end ? last_seen : first_within(&model::Quota::most, starts[i]);
+      // Of several, it borrows from the nearest cohort, which usher does not work out.
+      if (last_seen == end && option < end && queue.cohorts.size() > 1 &&
+          first_within(&model::Quota::most, option + 1) < end)
+        return {};
+      if (option == end) {
         // The slots from this one on have no flavor to go on from.
         std::fill(starts.begin() + static_cast<std::ptrdiff_t>(i), starts.end(), 0);
         break;
       }
       assignment.push_back(slots[i].options[option].flavor);
-      starts[i] = (option + 1) % slots[i].options.size();
+      ledger.take(slots[i], option);
+      starts[i] = last_seen + 1 >= end ? 0 : last_seen + 1;
     }
     if (assignment.size() == slots.size()) tried.push_back(std::move(assignment));
   }

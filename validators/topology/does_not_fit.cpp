@@ -99,6 +99,17 @@ Rivals rivals_of(const Subject& subject, const FlavorSlot& own, const PodSet& po
   return rivals;
 }
 
+bool one_node_holds_group(const Subject& subject, const FlavorSlot& slot, const KueueFlavor& flavor) {
+  const model::NodeIndex& index = *subject.cluster.nodes;
+  model::NodeSet nodes = index.all();
+  for (const auto& [key, value] : flavor.flavor->node_labels) index.keep_labelled(nodes, key, value);
+  model::Resources total;
+  for (const PodSet* pods : slot.members)
+    merge(total, times(subject.requests(*pods), *pods->least_admitted), model::Merge::kAdd);
+  for (const auto& [resource, amount] : total) index.keep_offering(nodes, resource, amount);
+  return !nodes.empty();
+}
+
 // Nothing if the pods fit this flavor, or usher cannot tell.
 std::optional<Shortfall> shortfall_in(const Subject& subject, const FlavorSlot& slot, const PodSet& pods,
                                       const KueueFlavor& flavor, std::int64_t& steps,
@@ -123,6 +134,12 @@ std::optional<Shortfall> shortfall_in(const Subject& subject, const FlavorSlot& 
     Shortfall shortfall = explain_shortfall(capacity, request, flavor, depth, together, held);
     shortfall.most_pods -= rivals.in_domain;
     return shortfall;
+  }
+  if (slot.members.size() == 2 && depth == levels.size() && levels.back() == keys::kHostname &&
+      !one_node_holds_group(subject, slot, flavor)) {
+    return Shortfall{0,
+                     fmt::format("no node of flavor {} holds the leader and its workers together", quote(flavor.name)),
+                     needed - 1};
   }
   const std::int64_t all = needed + rivals.in_flavor;
   const std::int64_t held = all > together ? capacity.largest(0, all, false) : all;
@@ -189,10 +206,12 @@ void check_assignments(const Subject& subject, std::int64_t& steps, Report& repo
   const std::vector<FlavorSlot>& slots = subject.flavor_options().slots;
   const auto has_choice = [](const FlavorSlot& slot) { return slot.under_topology && slot.options.size() > 1; };
   const auto may_shrink = [](const PodSet& pods) { return pods.least_admitted != pods.count; };
-  if (slots.size() < 2 || slots.size() > kMostSlots || std::ranges::none_of(slots, has_choice) ||
-      subject.workload.kueue.pods_admitted_alone || subject.kueue().cluster_queue->avoids_borrowing ||
+  if (slots.size() > kMostSlots || std::ranges::none_of(slots, has_choice) ||
       std::ranges::any_of(subject.workload.pod_sets, may_shrink))
     return;
+  const model::ClusterQueue& queue = *subject.kueue().cluster_queue;
+  // One slot by itself comes to each of its flavors in turn.
+  if (slots.size() == 1 ? !queue.avoids_borrowing : subject.workload.kueue.pods_admitted_alone) return;
   const auto first_misfit = [&](const Assignment& assignment) -> std::pair<const PodSet*, Shortfall> {
     for (std::size_t i = 0; i < slots.size(); ++i) {
       for (const PodSet* pods : slots[i].members) {
@@ -206,13 +225,13 @@ void check_assignments(const Subject& subject, std::int64_t& steps, Report& repo
     return {};
   };
   std::pair<const PodSet*, Shortfall> nearest;
-  for (const Assignment& assignment : assignments_tried(slots)) {
+  for (const Assignment& assignment : assignments_tried(slots, queue)) {
     std::pair<const PodSet*, Shortfall> misfit = first_misfit(assignment);
     if (misfit.first == nullptr) return;
     if (misfit.second.held > nearest.second.held) nearest = std::move(misfit);
   }
   if (nearest.first == nullptr) return;
-  nearest.second.message += "; no other flavors that Kueue tries for the pod sets together fit either";
+  nearest.second.message += "; Kueue tries no flavors with more room for the whole workload";
   report_shortfall(subject, *nearest.first, nearest.second, report);
 }
 
