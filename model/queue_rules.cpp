@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <span>
 #include <utility>
 
 namespace usher::model {
@@ -59,8 +60,14 @@ std::string Mapping::text() const {
   if (!user.empty() && user != "*") conditions.push_back("user " + user);
   if (!group.empty()) conditions.push_back("group " + group);
   if (!namespace_name.empty()) conditions.push_back("namespace " + namespace_name);
+  if (specified) conditions.emplace_back(*specified ? "a queue is named" : "no queue is named");
   if (conditions.empty()) conditions.emplace_back("anyone");
-  return printable(fmt::format("{} -> {}", fmt::join(conditions, ", "), target.empty() ? "not checked" : target));
+  std::string result = action == Action::kReject ? "rejected" : target.empty() ? "not checked" : target;
+  if (action == Action::kSetDefault) result += " is the default from here on";
+  if (!creates) result += ", if it is listed";
+  if (fallback != Fallback::kReject)
+    result += fallback == Fallback::kSkip ? ", else the next rule" : ", else the default";
+  return printable(fmt::format("{} -> {}", fmt::join(conditions, ", "), result));
 }
 
 void Mappings::add(Mapping mapping) {
@@ -72,16 +79,18 @@ void Mappings::add(Mapping mapping) {
   all_.push_back(std::move(mapping));
 }
 
-const Mapping* Mappings::first(const User* user, std::string_view namespace_name) const {
+const Mapping* Mappings::first(const User* user, std::string_view namespace_name, const Mapping* passed) const {
+  const std::ptrdiff_t start = passed == nullptr ? 0 : passed - all_.data() + 1;
   const auto possible = [&](const Mapping& mapping) { return mapping.matches(user, namespace_name) != Answer::kNo; };
   if (user == nullptr) {
-    const auto found = std::ranges::find_if(all_, possible);
+    const auto found = std::find_if(all_.begin() + start, all_.end(), possible);
     return found == all_.end() ? nullptr : &*found;
   }
   std::size_t best = all_.size();
   const auto consider = [&](const Positions* positions) {
     if (positions == nullptr) return;
-    for (const std::size_t position : *positions) {
+    for (const std::size_t position :
+         std::span(std::ranges::lower_bound(*positions, static_cast<std::size_t>(start)), positions->end())) {
       if (position >= best) return;
       if (possible(all_[position])) best = position;
     }

@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <functional>
 #include <memory>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <unordered_set>
@@ -40,12 +41,24 @@ struct AccessList {
   std::string text() const;
 };
 
+// What %default means until a rule changes it.
+inline constexpr std::string_view kDefaultQueue = "root.default";
+
 // One placement rule of a policy. Each condition that is not empty must hold, and may have `*`.
 struct Mapping {
   std::string user;
   std::string group;
   std::string namespace_name;
   std::string target;  // may have variables; empty where usher is not to judge what the rule matches
+
+  enum class Action { kPlace, kReject, kSetDefault };
+  // What happens if the target is no queue that takes work.
+  enum class Fallback { kReject, kSkip, kDefault };
+
+  Action action = Action::kPlace;
+  Fallback fallback = Fallback::kReject;
+  bool creates = true;
+  std::optional<bool> specified;  // a further condition: whether the workload names a queue
 
   Answer matches(const User* submitter, std::string_view submitted_in) const;
   std::string text() const;
@@ -54,8 +67,8 @@ struct Mapping {
 class Mappings {
  public:
   void add(Mapping mapping);
-  // The first that matches, or that might if the user were known. Null if none does.
-  const Mapping* first(const User* user, std::string_view namespace_name) const;
+  // The first that matches, or that might if the user were known. Null if none does. It starts after `passed`.
+  const Mapping* first(const User* user, std::string_view namespace_name, const Mapping* passed = nullptr) const;
   const std::vector<Mapping>& all() const { return all_; }
 
  private:

@@ -103,7 +103,8 @@ class TreeLoader {
 
 // The target with a letter in place of each variable.
 std::string sample_of(std::string_view target, const Setting& place) {
-  static constexpr std::array<std::string_view, 3> kVariables{"%user", "%primary_group", "%namespace"};
+  static constexpr std::array<std::string_view, 4> kVariables{"%user", "%primary_group", "%secondary_group",
+                                                              "%namespace"};
   std::string sample;
   for (std::size_t at = target.find('%'); at != std::string_view::npos; at = target.find('%')) {
     sample.append(target.substr(0, at)).push_back('x');
@@ -130,6 +131,7 @@ std::string sample_of(std::string_view target, const Setting& place) {
 
 // A target without variables becomes its full path; one with a parent gets "root." in front.
 std::string checked_target(std::string_view target, const Setting& place, const model::QueueTree& tree) {
+  if (target == "%specified" || target == "%default") return std::string(target);
   if (const auto fault = model::queue_path_error(sample_of(target, place)); !fault.empty()) {
     place.fail(fmt::format("the queue path {} {}", model::quote(target), fault));
   }
@@ -167,7 +169,8 @@ model::Mapping short_mapping(const Setting& rule, const model::QueueTree& tree) 
 }
 
 model::Mapping long_mapping(const Setting& rule, const model::QueueTree& tree) {
-  rule.allow_only({"user", "group", "namespace", "queue", "unchecked"});
+  rule.allow_only(
+      {"user", "group", "namespace", "specified", "queue", "create", "fallback", "reject", "setDefault", "unchecked"});
   const auto condition = [&](std::string_view key) {
     const Setting& value = rule[key];
     if (value.given() && value.text().empty()) {
@@ -176,12 +179,20 @@ model::Mapping long_mapping(const Setting& rule, const model::QueueTree& tree) {
     return key == "user" && value.scalar == "%user" ? "*" : value.scalar;
   };
   model::Mapping mapping{condition("user"), condition("group"), condition("namespace")};
-  if (!rule["unchecked"].flag()) {
-    const Setting& queue = rule.required("queue");
-    mapping.target = checked_target(queue.text(), queue, tree);
-  } else if (rule["queue"].given()) {
-    rule["queue"].fail("a rule has either \"queue\" or \"unchecked: true\"");
+  if (rule["specified"].given()) mapping.specified = rule["specified"].flag();
+  mapping.creates = !rule["create"].given() || rule["create"].flag();
+  mapping.fallback = static_cast<model::Mapping::Fallback>(rule["fallback"].choice({"reject", "skip", "default"}));
+  const bool is_unchecked = rule["unchecked"].flag();
+  const std::array actions{rule["queue"].given(), is_unchecked, rule["reject"].flag(), rule["setDefault"].given()};
+  if (std::ranges::count(actions, true) > 1) {
+    (rule["queue"].given() ? rule["queue"] : rule)
+        .fail(R"(a rule has either "queue" or "unchecked: true", "reject: true" or "setDefault")");
   }
+  if (rule["reject"].flag()) mapping.action = model::Mapping::Action::kReject;
+  if (rule["setDefault"].given()) mapping.action = model::Mapping::Action::kSetDefault;
+  if (is_unchecked || rule["reject"].flag()) return mapping;
+  const Setting& queue = rule["setDefault"].given() ? rule["setDefault"] : rule.required("queue");
+  mapping.target = checked_target(queue.text(), queue, tree);
   return mapping;
 }
 

@@ -43,13 +43,27 @@ std::string yaml_submit(const model::AccessList* list) {
 }
 
 std::string yaml_mapping(const model::Mapping& rule) {
-  if (!rule.target.empty() && (rule.user.empty() || rule.group.empty())) {
+  using model::Mapping;
+  const bool is_plain = rule.action == Mapping::Action::kPlace && rule.fallback == Mapping::Fallback::kReject &&
+                        rule.creates && !rule.specified;
+  if (is_plain && !rule.target.empty() && (rule.user.empty() || rule.group.empty())) {
     if (!rule.group.empty()) return yaml_string(fmt::format("g:{}:{}", rule.group, rule.target));
     return yaml_string(fmt::format("u:{}:{}", rule.user.empty() ? "%user" : rule.user, rule.target));
   }
-  return fmt::format("{{{}{}{}}}", rule.user.empty() ? "" : "user: " + yaml_string(rule.user) + ", ",
-                     rule.group.empty() ? "" : "group: " + yaml_string(rule.group) + ", ",
-                     rule.target.empty() ? "unchecked: true" : "queue: " + yaml_string(rule.target));
+  std::vector<std::string> entries;
+  if (!rule.user.empty()) entries.push_back("user: " + yaml_string(rule.user));
+  if (!rule.group.empty()) entries.push_back("group: " + yaml_string(rule.group));
+  if (rule.specified) entries.push_back(fmt::format("specified: {}", *rule.specified));
+  if (rule.target.empty()) {
+    entries.emplace_back(rule.action == Mapping::Action::kReject ? "reject: true" : "unchecked: true");
+  } else {
+    entries.push_back((rule.action == Mapping::Action::kSetDefault ? "setDefault: " : "queue: ") +
+                      yaml_string(rule.target));
+  }
+  if (!rule.creates) entries.emplace_back("create: false");
+  if (rule.fallback != Mapping::Fallback::kReject)
+    entries.emplace_back(rule.fallback == Mapping::Fallback::kSkip ? "fallback: skip" : "fallback: default");
+  return fmt::format("{{{}}}", fmt::join(entries, ", "));
 }
 
 // Writes only what a queue would not inherit anyway.

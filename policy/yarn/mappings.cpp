@@ -1,9 +1,7 @@
-#include <fmt/core.h>
-#include <boost/algorithm/string/replace.hpp>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>
-#include <stdexcept>
 
 #include "model/json.h"
 #include "model/text.h"
@@ -12,22 +10,16 @@
 namespace usher::policy::yarn {
 namespace {
 
+using model::Mapping;
 using model::Queue;
 
-constexpr std::string_view kDefaultQueue = "root.default";
-constexpr std::size_t kMostYarnSteps = 1'000'000;
-
 struct YarnMapping {
-  enum class Fallback { kDefault, kSkip, kReject };
-
   std::string text;
-  model::Mapping rule;  // with YARN's target; an empty one for what a policy cannot do
-  bool create = true;
-  Fallback fallback = Fallback::kDefault;
+  Mapping rule;  // with YARN's target; an empty one for what a policy cannot do
 };
 
 YarnMapping legacy_mapping(std::string_view text) {
-  YarnMapping mapping{.text = model::quote(text)};
+  YarnMapping mapping{model::quote(text), {.fallback = Mapping::Fallback::kDefault}};
   const auto parts = model::split(text, ':');
   if (parts.size() != 3 || (model::trim(parts[0]) != "u" && model::trim(parts[0]) != "g")) return mapping;
   const std::string_view who = model::trim(parts[1]);
@@ -38,10 +30,15 @@ YarnMapping legacy_mapping(std::string_view text) {
 }
 
 std::string json_target(const model::Value& rule) {
-  static constexpr std::array<std::pair<std::string_view, std::string_view>, 3> kUnderParent{
-      {{"user", "%user"}, {"primaryGroup", "%primary_group"}, {"primaryGroupUser", "%primary_group.%user"}}};
+  static constexpr auto kUnderParent =
+      std::to_array<std::pair<std::string_view, std::string_view>>({{"user", "%user"},
+                                                                    {"primaryGroup", "%primary_group"},
+                                                                    {"secondaryGroup", "%secondary_group"},
+                                                                    {"primaryGroupUser", "%primary_group.%user"},
+                                                                    {"secondaryGroupUser", "%secondary_group.%user"}});
   const std::string_view policy = rule["policy"].string();
   if (policy == "custom") return std::string(rule["customPlacement"].string());
+  if (policy == "setDefaultQueue") return std::string(rule["value"].string());
   if (policy == "defaultQueue") return "%default";
   if (policy == "specified") return "%specified";
   const std::string_view parent = rule["parentQueue"].string();
@@ -51,58 +48,51 @@ std::string json_target(const model::Value& rule) {
   return {};
 }
 
-YarnMapping::Fallback fallback_named(std::string_view name) {
-  if (name == "placeDefault") return YarnMapping::Fallback::kDefault;
-  return name == "reject" ? YarnMapping::Fallback::kReject : YarnMapping::Fallback::kSkip;
-}
-
 YarnMapping json_mapping(const model::Value& rule) {
   const std::string_view type = rule["type"].string();
   const std::string_view who = rule["matches"].string();
-  YarnMapping mapping{.text = model::printable(
-                          fmt::format("{} ({} {}, policy {})", rule.index() + 1, type, who, rule["policy"].string())),
-                      .create = !rule["create"].is_set() || rule["create"].is_true(),
-                      .fallback = fallback_named(rule["fallbackResult"].string())};
+  const std::string_view policy = rule["policy"].string();
+  YarnMapping mapping{model::printable(fmt::format("{} ({} {}, policy {})", rule.index() + 1, type, who, policy))};
   if (who != "*" && type != "user" && type != "group") return mapping;
   if (who != "*") (type == "user" ? mapping.rule.user : mapping.rule.group) = who;
   mapping.rule.target = json_target(rule);
+  if (policy == "reject" || policy == "setDefaultQueue") {
+    mapping.rule.action = policy == "reject" ? Mapping::Action::kReject : Mapping::Action::kSetDefault;
+    return mapping;
+  }
+  const std::string_view fallback = rule["fallbackResult"].string();
+  if (fallback != "reject")
+    mapping.rule.fallback = fallback == "placeDefault" ? Mapping::Fallback::kDefault : Mapping::Fallback::kSkip;
+  mapping.rule.creates = !rule["create"].is_set() || rule["create"].is_true();
   return mapping;
 }
 
 class MappingWriter {
  public:
-  explicit MappingWriter(Import& import) : import_(import), tree_(import.tree) {
-    const Queue* fallback = tree_.at(kDefaultQueue);
-    has_default_ = fallback != nullptr && fallback->is_leaf;
-  }
+  explicit MappingWriter(Import& import) : import_(import), tree_(import.tree) {}
 
   void add(YarnMapping mapping) {
-    std::string& target = mapping.rule.target;
-    if (target == "%default") target = kDefaultQueue;
-    // Without the override, the rules see only work that names no queue.
-    if (target == "%specified" && !tree_.override_specified) return fall_back(mapping);
-    if (!make_full(target)) return give_up(mapping);
-    const std::size_t variable = target.find('%');
-    if (variable == std::string::npos) {
-      if (!model::look_up(tree_, target).takes_work()) return give_up(mapping);
-      return tree_.mappings.add(mapping.rule);
+    Mapping& rule = mapping.rule;
+    if (rule.action == Mapping::Action::kReject || rule.target == "%default" || rule.target == "%specified")
+      return tree_.mappings.add(rule);
+    if (!make_full(rule.target)) return give_up(mapping);
+    const std::size_t variable = rule.target.find('%');
+    const Queue* parent =
+        variable == 0 ? &tree_.root() : tree_.at(std::string_view(rule.target).substr(0, variable - 1));
+    if (variable == std::string::npos ? !model::look_up(tree_, rule.target).takes_work()
+                                      : parent == nullptr || parent->is_leaf)
+      return give_up(mapping);
+    // A rule that cannot fail needs no fallback, and is written in the short form.
+    const bool cannot_fail = variable == std::string::npos
+                                 ? parent != nullptr || rule.creates
+                                 : rule.creates && parent->auto_create && rule.target.substr(variable) == "%user";
+    if (cannot_fail) rule.fallback = Mapping::Fallback::kReject;
+    if (variable == 0 && rule.target.find('.') != std::string::npos) {
+      import_.differences.push_back(
+          fmt::format("mapping {}: YARN finds the first queue of its path at any depth, and a policy only under root",
+                      mapping.text));
     }
-    const std::string_view leaf = std::string_view(target).substr(variable);
-    const Queue* parent = variable == 0 ? &tree_.root() : tree_.at(std::string_view(target).substr(0, variable - 1));
-    if (parent == nullptr || parent->is_leaf || (leaf != "%user" && leaf != "%primary_group")) return give_up(mapping);
-    const bool refuses = mapping.fallback == YarnMapping::Fallback::kReject ||
-                         (mapping.fallback == YarnMapping::Fallback::kDefault && !has_default_);
-    if ((parent->auto_create && mapping.create) || (refuses && !parent->unchecked)) {
-      return tree_.mappings.add(mapping.rule);
-    }
-    if (leaf != "%user" || parent->unchecked || parent->auto_create) return give_up(mapping);
-
-    add_each_user(mapping, *parent, variable == 0);
-    fall_back(mapping);
-    import_.differences.push_back(fmt::format(
-        "mapping {}: a policy has no fallback for a user without a leaf, so it is written as one rule for each leaf "
-        "there is today{}; add a rule when you add a leaf",
-        mapping.text, mapping.fallback == YarnMapping::Fallback::kSkip ? "" : ", then one for root.default"));
+    tree_.mappings.add(rule);
   }
 
   void finish() {
@@ -111,22 +101,21 @@ class MappingWriter {
       import_.differences.emplace_back(
           "in YARN the queue name \"default\" counts as no name, and the mappings apply; here it names root.default");
     }
-    const auto takes_all = [](const model::Mapping& rule) { return rule.user.empty() && rule.group.empty(); };
-    if (!has_default_ || std::ranges::any_of(rules, takes_all)) return;
-    if (tree_.override_specified) {
-      import_.differences.emplace_back(
-          "in YARN work that names no queue and matches no mapping goes to root.default; here it gets no queue, "
-          "since a rule for it would override every name");
-    } else {
-      tree_.mappings.add({.target = std::string(kDefaultQueue)});
-    }
+    const auto takes_all = [](const Mapping& rule) {
+      return rule.user.empty() && rule.group.empty() && rule.fallback != Mapping::Fallback::kSkip &&
+             rule.action != Mapping::Action::kSetDefault;
+    };
+    const Queue* fallback = tree_.at(model::kDefaultQueue);
+    if (fallback == nullptr || !fallback->is_leaf || std::ranges::any_of(rules, takes_all)) return;
+    tree_.mappings.add({.target = std::string(model::kDefaultQueue),
+                        .specified = tree_.override_specified ? std::optional(false) : std::nullopt});
   }
 
  private:
   // YARN finds a target's first segment at any depth.
   bool make_full(std::string& target) const {
     for (const std::string_view segment : model::split(target, '.')) {
-      const bool variable = segment == "%user" || segment == "%primary_group";
+      const bool variable = segment == "%user" || segment == "%primary_group" || segment == "%secondary_group";
       if (!variable && !model::queue_path_error(segment).empty()) return false;
     }
     const std::string first = target.substr(0, target.find('.'));
@@ -136,38 +125,16 @@ class MappingWriter {
     return queues.size() == 1;
   }
 
-  void add_each_user(const YarnMapping& mapping, const Queue& parent, bool at_any_depth) {
-    for (const Queue* queue : parent.children) {
-      if (++steps_ > kMostYarnSteps) throw std::runtime_error(fmt::format("{}: too many mappings", import_.file));
-      if (at_any_depth) add_each_user(mapping, *queue, true);
-      if (!queue->is_leaf || (at_any_depth && tree_.named(queue->name).size() > 1)) continue;
-      const std::string user = boost::replace_all_copy(queue->name, "_dot_", ".");
-      if (mapping.rule.user.empty() || mapping.rule.user == user) {
-        tree_.mappings.add({.user = user, .group = mapping.rule.group, .target = queue->path});
-      }
-    }
-  }
-
-  void fall_back(YarnMapping mapping) {
-    if (mapping.fallback == YarnMapping::Fallback::kSkip) return;
-    if (mapping.fallback == YarnMapping::Fallback::kReject || !has_default_) return give_up(mapping);
-    mapping.rule.target = kDefaultQueue;
-    tree_.mappings.add(mapping.rule);
-  }
-
   void give_up(const YarnMapping& mapping) {
-    const model::Mapping rule{.user = mapping.rule.user, .group = mapping.rule.group};
-    import_.differences.push_back(
-        fmt::format("mapping {}: a policy cannot say this, so the work that it could match is neither placed nor "
-                    "checked ({})",
-                    mapping.text, rule.text()));
+    const Mapping rule{.user = mapping.rule.user, .group = mapping.rule.group};
+    import_.differences.push_back(fmt::format(
+        "mapping {}: a policy cannot say this, so the work that it could match is neither placed nor checked ({})",
+        mapping.text, rule.text()));
     tree_.mappings.add(rule);
   }
 
   Import& import_;
   model::QueueTree& tree_;
-  bool has_default_ = false;
-  std::size_t steps_ = 0;
 };
 
 void add_json_mappings(Import& import, MappingWriter& writer) {
@@ -175,15 +142,7 @@ void add_json_mappings(Import& import, MappingWriter& writer) {
   if (json.empty()) return writer.add({.text = "rules of mapping-rule-json-file, which is not read"});
   try {
     const model::Document document = model::parse_json(json);
-    bool default_moved = false;
-    for (const model::Value& rule : document.root()["rules"].items()) {
-      YarnMapping mapping = json_mapping(rule);
-      const bool uses_default =
-          mapping.fallback == YarnMapping::Fallback::kDefault || mapping.rule.target == "%default";
-      if (default_moved && uses_default) mapping.rule.target.clear();
-      default_moved = default_moved || rule["policy"].string() == "setDefaultQueue";
-      writer.add(std::move(mapping));
-    }
+    for (const model::Value& rule : document.root()["rules"].items()) writer.add(json_mapping(rule));
   } catch (const model::JsonError& error) {
     throw std::runtime_error(fmt::format("{}: {}mapping-rule-json is no JSON: {}", import.file, kPrefix, error.what()));
   }

@@ -89,17 +89,32 @@ class QueueReader {
     if (queue.auto_create) queue.is_leaf = false;
   }
 
-  // The values that YARN gives to the queues that it creates under this one.
+  // The values that YARN gives to the queues that it creates under this one, the most exact first. The path in a
+  // template's key may have * for its last segments.
   std::vector<const std::string*> template_values(const Queue& queue, std::string_view property) const {
     std::vector<const std::string*> values;
-    for (const std::string_view from :
-         {"leaf-queue-template", "auto-queue-creation-v2.template", "auto-queue-creation-v2.leaf-template",
-          "auto-queue-creation-v2.parent-template"}) {
-      const std::string* value = import_.properties.find(key(queue, fmt::format("{}.{}", from, property)));
-      if (value != nullptr && queue.auto_create) values.push_back(value);
+    std::string wildcards;
+    for (const Queue* fixed = &queue; fixed != nullptr && queue.auto_create; fixed = fixed->parent, wildcards += "*.") {
+      for (const std::string_view from :
+           {"leaf-queue-template", "auto-queue-creation-v2.leaf-template", "auto-queue-creation-v2.template",
+            "auto-queue-creation-v2.parent-template"}) {
+        if (const std::string* value =
+                import_.properties.find(key(*fixed, fmt::format("{}{}.{}", wildcards, from, property))))
+          values.push_back(value);
+      }
     }
     return values;
   }
+
+  // A parent without listed children exists only for those that it creates, so its template can stand for its own
+  // setting.
+  const std::string* own_or_template(const Queue& queue, std::string_view property) const {
+    const std::vector<const std::string*> templates = template_values(queue, property);
+    return templates.empty() || lists_children(queue) ? import_.properties.find(key(queue, property))
+                                                      : templates.front();
+  }
+
+  bool lists_children(const Queue& queue) const { return !import_.properties.text(key(queue, "queues")).empty(); }
 
   void read_accessible(Queue& queue, std::string_view list) {
     queue.accessible_labels.clear();
@@ -114,7 +129,7 @@ class QueueReader {
   }
 
   void read_labels(Queue& queue) {
-    const std::string* list = import_.properties.find(key(queue, "accessible-node-labels"));
+    const std::string* list = own_or_template(queue, "accessible-node-labels");
     if (list != nullptr && queue.parent != nullptr) {
       read_accessible(queue, is_variable(queue, "accessible-node-labels", "it may use every label") ? "*" : *list);
       const auto kept = [&](const std::string& label) { return model::may_use_label(queue, label); };
@@ -122,13 +137,14 @@ class QueueReader {
       if (!std::ranges::all_of(queue.parent->accessible_labels, kept)) queue.default_label.clear();
     }
     constexpr std::string_view kDefault = "default-node-label-expression";
-    if (const std::string* own = import_.properties.find(key(queue, kDefault))) queue.default_label = model::trim(*own);
+    if (const std::string* own = own_or_template(queue, kDefault)) queue.default_label = model::trim(*own);
     const std::string& label = queue.default_label;
     if (!label.empty() && (!model::label_value_error(label).empty() || !model::may_use_label(queue, label))) {
       differ("{}: its default label {} is not one that it may use, and is left out", queue.path, model::quote(label));
       queue.default_label.clear();
     }
-    if (!template_values(queue, kDefault).empty() || !template_values(queue, "accessible-node-labels").empty()) {
+    if (lists_children(queue) &&
+        (!template_values(queue, kDefault).empty() || !template_values(queue, "accessible-node-labels").empty())) {
       differ(
           "{}: the labels of its template are left out: the queues created under it may use all of its own, "
           "and have no default",
@@ -162,7 +178,8 @@ class QueueReader {
       if (acl != nullptr) acls.push_back(acl);
       if ((acl == nullptr && queue.parent == nullptr) || is_variable(queue, property, "it is open to all")) open = true;
       for (const std::string* created : template_values(queue, property)) {
-        differ("{}: whom the {} of its template admits may submit to every queue under it", queue.path, property);
+        if (lists_children(queue))
+          differ("{}: whom the {} of its template admits may submit to every queue under it", queue.path, property);
         open = open || created->find("${") != std::string::npos;
         acls.push_back(created);
       }

@@ -41,7 +41,7 @@ TEST_CASE("an imported policy gives YARN's answers", "[placement][yarn]") {
 TEST_CASE("an import names each difference, in the policy too", "[yarn]") {
   const policy::ImportedPolicy import = policy::import_yarn(sample("capacity-scheduler.xml"), "sample");
   const std::string named = fmt::format("{}", fmt::join(import.differences, "\n"));
-  for (const auto* part : {"g:interns:engineering.%user", "\"default\" counts as no name", "without \"root.\"",
+  for (const auto* part : {"\"default\" counts as no name", "without \"root.\"",
                            "root.users: in YARN the leaves created under it take work only through a mapping"}) {
     CHECK_THAT(named, testing::says(part));
     CHECK_THAT(import.text, testing::says(part));
@@ -54,11 +54,12 @@ TEST_CASE("what a policy cannot say of YARN is not refused", "[placement][yarn]"
                                 {"root.dyn.auto-queue-creation-v2.enabled", "TRUE"},
                                 {"queue-mappings", "g:x:%secondary_group, g:y:gone, u:bob:a"}});
   World world(import.text);
-  CHECK_THAT(import.text, testing::says("g:x:%secondary_group"));
+  CHECK_THAT(import.text, testing::says("g:y:gone"));
   check_rows(world, {{asking("root.dyn.p.q"), "bob", "undetermined"},
                      {asking("root.typo"), "bob", "unknown"},
                      {asking("2024"), "bob", "placed root.2024"},
-                     {asking(""), "bob x", "undetermined"},
+                     {asking(""), "bob x", "placed root.default"},
+                     {asking(""), "bob x none a", "placed root.a"},
                      {asking(""), "bob y", "undetermined"},
                      {asking(""), "bob", "placed root.a"},
                      {asking(""), "kim", "placed root.default"}});
@@ -69,7 +70,9 @@ TEST_CASE("YARN's override never sends named work to the default queue", "[place
       imported(
           {{"root.queues", "default,a,b"}, {"queue-mappings", "u:bob:a"}, {"queue-mappings-override.enable", "true"}})
           .text);
-  check_rows(world, {{asking("b"), "bob", "placed root.a"}, {asking("b"), "kim", "placed root.b"}});
+  check_rows(world, {{asking("b"), "bob", "placed root.a"},
+                     {asking("b"), "kim", "placed root.b"},
+                     {asking(""), "kim", "placed root.default"}});
 }
 
 TEST_CASE("YARN's JSON rules keep their fallbacks", "[placement][yarn]") {
@@ -86,6 +89,39 @@ TEST_CASE("YARN's JSON rules keep their fallbacks", "[placement][yarn]") {
                      {asking(""), "ann", "placed root.p.ann"},
                      {asking(""), "bob", "placed root.p.rest"},
                      {asking(""), "kim", "undetermined"}});
+}
+
+TEST_CASE("YARN's rules may take the named queue, reject, refuse to create, and move the default",
+          "[placement][yarn]") {
+  World world(imported({{"root.queues", "default,a,spare,pool"},
+                        {"root.pool.auto-create-child-queue.enabled", "true"},
+                        {"queue-mappings-override.enable", "true"},
+                        {"mapping-rule-format", "json"},
+                        {"mapping-rule-json", R"({"rules": [
+      {"type": "group", "matches": "guests", "policy": "reject"},
+      {"type": "group", "matches": "late", "policy": "setDefaultQueue", "value": "root.spare"},
+      {"type": "user", "matches": "ivo", "policy": "user", "parentQueue": "pool", "create": false, "fallbackResult": "placeDefault"},
+      {"type": "user", "matches": "*", "policy": "specified"},
+      {"type": "user", "matches": "*", "policy": "user", "parentQueue": "pool"}]})"}})
+                  .text);
+  check_rows(world, {{asking("a"), "una guests", "forbidden"},
+                     {asking("a"), "ivo", "placed root.default"},
+                     {asking("a"), "ivo late", "placed root.spare"},
+                     {asking("a"), "kim", "placed root.a"},
+                     {asking("typo"), "kim", "placed root.pool.kim"}});
+}
+
+TEST_CASE("a template, also under a wildcard, gives created queues their labels and users", "[placement][yarn]") {
+  World world(imported({{"root.queues", "eng"},
+                        {"root.eng.queues", "people"},
+                        {"root.acl_submit_applications", " "},
+                        {"root.acl_administer_queue", " "},
+                        {"root.eng.people.auto-queue-creation-v2.enabled", "true"},
+                        {"root.*.*.auto-queue-creation-v2.template.default-node-label-expression", "gpu"},
+                        {"root.eng.*.auto-queue-creation-v2.leaf-template.acl_submit_applications", " eng"}})
+                  .text);
+  check_rows(world, {{asking("eng.people.raj"), "raj eng", "placed root.eng.people.raj [gpu]"},
+                     {asking("eng.people.raj"), "sam", "forbidden root.eng.people.raj [gpu]"}});
 }
 
 TEST_CASE("a file that is no capacity-scheduler.xml is refused with the cause", "[yarn]") {

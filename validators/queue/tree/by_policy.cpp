@@ -174,6 +174,10 @@ class PolicyPlacer {
     return std::ranges::any_of(queues_.tree->mappings.all(), [&](const model::Mapping& mapping) {
       if (mapping.target.empty() || mapping.matches(nullptr, workload_.namespace_name) == model::Answer::kNo)
         return false;
+      if (path == model::kDefaultQueue &&
+          (mapping.target == "%default" || mapping.fallback == model::Mapping::Fallback::kDefault))
+        return true;
+      if (mapping.target == "%default" || mapping.target == "%specified") return false;
       const std::size_t variable = mapping.target.find('%');
       if (variable == std::string::npos) return model::look_up(*queues_.tree, mapping.target).path == path;
       const std::string fixed = mapping.target.substr(0, variable);

@@ -27,8 +27,19 @@ std::string_view primary_group(const model::User& user) {
   return found == user.groups.end() ? std::string_view() : *found;
 }
 
+// The first of the user's later groups that has a queue of its name, below the part of the path so far if there is one.
+std::string_view secondary_group(const model::User& user, const QueueTree& tree, const std::string& above) {
+  for (const std::string& group : user.groups) {
+    if (group.starts_with("system:") || group == primary_group(user)) continue;
+    if (above.empty() ? !tree.named(as_segment(group)).empty()
+                      : tree.at(model::from_root(above + as_segment(group))) != nullptr)
+      return group;
+  }
+  return {};
+}
+
 // Nothing if it takes the user, who is not known; empty if a variable has no value.
-std::optional<std::string> expanded(std::string_view target, const Question& question) {
+std::optional<std::string> expanded(std::string_view target, const QueueTree& tree, const Question& question) {
   std::string name;
   for (std::size_t at = target.find('%'); at != std::string_view::npos; at = target.find('%')) {
     name += target.substr(0, at);
@@ -38,6 +49,8 @@ std::optional<std::string> expanded(std::string_view target, const Question& que
       if (question.user == nullptr) return std::nullopt;
       variable = {"%user", question.user->name};
       if (!target.starts_with(variable.first)) variable = {"%primary_group", primary_group(*question.user)};
+      if (!target.starts_with(variable.first))
+        variable = {"%secondary_group", secondary_group(*question.user, tree, name)};
     }
     if (variable.second.empty()) return "";
     name += as_segment(variable.second);
@@ -144,32 +157,88 @@ Placement by_name(const QueueTree& tree, const Question& question) {
   return placement;
 }
 
-Placement by_mapping(const QueueTree& tree, const model::Mapping& mapping, const Question& question) {
-  const auto name = expanded(mapping.target, question);
-  if (!name || mapping.matches(question.user, question.namespace_name) == Answer::kUnknown) {
-    question.step("the placement rule \"{}\" depends on the user", mapping.text());
-    return question.answer(Outcome::kUndetermined);
-  }
-  if (question.steps != nullptr) {
-    question.step("the first placement rule that matches is \"{}\"{}", mapping.text(),
-                  question.name.empty() ? "" : ", and overrideSpecified puts it before the name");
-  }
-  if (mapping.target.empty()) return question.answer(Outcome::kUndetermined);
+// Goes through the placement rules in order, as YARN does.
+class MappingWalk {
+ public:
+  MappingWalk(const QueueTree& tree, const Question& question) : tree_(tree), question_(question) {}
 
-  Question placed = question;
-  placed.name = *name;
-  Placement placement =
-      !name->empty() ? by_name(tree, placed)
-                     : question.answer(Outcome::kUnknown, "the user has no primary group to name the queue after",
-                                       leaves_hint(tree.root(), question));
-  if (!is_refused(placement)) return placement;
-  placement.message += fmt::format(" (chosen by the placement rule \"{}\")", mapping.text());
-  if (tree.override_specified) {
-    placement.hint =
-        "this rule overrides any queue that the workload names: ask the cluster's administrator to change it";
+  // Nothing if no rule decides.
+  std::optional<Placement> run() {
+    for (const model::Mapping* mapping = nullptr;
+         (mapping = tree_.mappings.first(question_.user, question_.namespace_name, mapping)) != nullptr;) {
+      if (mapping->specified == question_.name.empty()) continue;
+      if (std::optional<Placement> placement = follow(*mapping)) return placement;
+    }
+    question_.step("no placement rule matches");
+    return std::nullopt;
   }
-  return placement;
-}
+
+ private:
+  using Mapping = model::Mapping;
+
+  std::optional<std::string> target_of(const Mapping& mapping) const {
+    if (mapping.target == "%default") return default_;
+    // YARN gives work that names no queue the name "default".
+    if (mapping.target == "%specified") return std::string(question_.name.empty() ? "default" : question_.name);
+    return expanded(mapping.target, tree_, question_);
+  }
+
+  Placement placed_in(const std::string& name, bool creates) const {
+    if (name.empty())
+      return question_.answer(Outcome::kUnknown, "the user has no such group to name the queue after",
+                              leaves_hint(tree_.root(), question_));
+    Question placed = question_;
+    placed.name = name;
+    const model::QueueLookup found = model::look_up(tree_, name);
+    if (creates || found.queue == nullptr || found.queue->path == found.path) return by_name(tree_, placed);
+    return placed.answer(Outcome::kUnknown,
+                         fmt::format("there is no queue {}, and the rule does not create it", found.path),
+                         leaves_hint(tree_.root(), question_));
+  }
+
+  std::optional<Placement> follow(const Mapping& mapping) {
+    const auto name = target_of(mapping);
+    if (!name || mapping.matches(question_.user, question_.namespace_name) == Answer::kUnknown) {
+      question_.step("the placement rule \"{}\" depends on the user", mapping.text());
+      return question_.answer(Outcome::kUndetermined);
+    }
+    if (question_.steps != nullptr) {
+      question_.step("the {} placement rule that matches is \"{}\"{}",
+                     std::exchange(is_first_, false) ? "first" : "next", mapping.text(),
+                     question_.name.empty() ? "" : ", and overrideSpecified puts it before the name");
+    }
+    if (mapping.action == Mapping::Action::kReject) {
+      return question_.answer(Outcome::kForbidden,
+                              fmt::format("the placement rule \"{}\" rejects the workload", mapping.text()),
+                              tree_.override_specified ? QueueHint("ask the cluster's administrator")
+                                                       : leaves_hint(tree_.root(), question_));
+    }
+    if (mapping.target.empty()) return question_.answer(Outcome::kUndetermined);
+    if (mapping.action == Mapping::Action::kSetDefault) {
+      default_ = *name;
+      return std::nullopt;
+    }
+    Placement placement = placed_in(*name, mapping.creates);
+    const bool found_none = placement.outcome == Outcome::kUnknown || placement.outcome == Outcome::kAmbiguous ||
+                            placement.outcome == Outcome::kNotALeaf;
+    if (found_none && mapping.fallback != Mapping::Fallback::kReject) {
+      question_.step("{}, so the rule falls back", placement.message);
+      if (mapping.fallback == Mapping::Fallback::kSkip) return std::nullopt;
+      placement = placed_in(default_, false);
+    }
+    if (!is_refused(placement) || (mapping.target == "%specified" && !question_.name.empty())) return placement;
+    placement.message += fmt::format(" (chosen by the placement rule \"{}\")", mapping.text());
+    if (tree_.override_specified)
+      placement.hint =
+          "this rule overrides any queue that the workload names: ask the cluster's administrator to change it";
+    return placement;
+  }
+
+  const QueueTree& tree_;
+  const Question& question_;
+  std::string default_{model::kDefaultQueue};
+  bool is_first_ = true;
+};
 
 }  // namespace
 
@@ -180,10 +249,7 @@ Placement resolve_in_policy(const QueueTree* tree, const Question& question) {
   }
   if (tree == nullptr) return question.answer(named ? Outcome::kUndetermined : Outcome::kMissing);
   if (!named || tree->override_specified) {
-    if (const auto* mapping = tree->mappings.first(question.user, question.namespace_name)) {
-      return by_mapping(*tree, *mapping, question);
-    }
-    question.step("no placement rule matches");
+    if (std::optional<Placement> placement = MappingWalk(*tree, question).run()) return *std::move(placement);
   }
   return named ? by_name(*tree, question) : question.answer(Outcome::kMissing);
 }
