@@ -15,15 +15,15 @@ struct FixFlags : files::Flags {
 };
 
 std::string fix_file(const files::Input& input, const manifest::Rules& rules, report::File& file, bool diff) {
-  manifest::Mending mending = manifest::mend(input.text, rules);
-  std::string text = manifest::edited(input.text, mending.edits);
-  file.repaired = std::move(mending.repaired);
+  manifest::Repairs repairs = manifest::find_repairs(input.text, rules);
+  std::string text = manifest::edited(input.text, repairs.edits);
+  file.repaired = std::move(repairs.repaired);
   file.found = manifest::check(text, rules);
-  if (diff) return report::as_diff(file.name, input.text, mending.edits);
+  if (diff) return report::as_diff(file.name, input.text, repairs.edits);
   std::string bytes =
-      mending.edits.empty() ? std::string(input.bytes) : manifest::encode_like(input.bytes, std::move(text));
+      repairs.edits.empty() ? std::string(input.bytes) : manifest::encode_like(input.bytes, std::move(text));
   if (input.path.is_standard_input()) return bytes;
-  if (!mending.edits.empty()) files::replace(input.path.path, bytes);
+  if (!repairs.edits.empty()) files::replace(input.path.path, bytes);
   return {};
 }
 

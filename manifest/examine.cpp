@@ -3,15 +3,30 @@
 #include <algorithm>
 
 #include "manifest/examiner.h"
+#include "manifest/placeholders.h"
+#include "manifest/text/layout.h"
+#include "model/placeholder.h"
 
 namespace usher::manifest {
 namespace {
 
-Notes take_notes(std::string_view text, const Rules& rules, Examiner::Task task) {
-  Notes notes;
-  Tree tree;
-  for (const Piece& piece : split_documents(text)) Examiner(text, piece, rules, task, tree, notes).run();
-  return notes;
+void unmask(const MaskedTemplate& masked, Notes& notes) {
+  for (Edit& edit : notes.edits) masked.unmask(edit.text);
+  for (JudgedObject& object : notes.objects) {
+    for (std::string* text : {&object.decision.name, &object.decision.namespace_name, &object.decision.queue})
+      masked.unmask(*text);
+  }
+  for (Notes::Entry& entry : notes.entries) {
+    model::Finding& finding = entry.problem.finding;
+    masked.unmask(finding.message);
+    masked.unmask(finding.hint);
+    for (model::Remedy& remedy : finding.remedies) {
+      masked.unmask(remedy.text);
+      for (model::PatchStep& step : remedy.patch) masked.unmask(step.value);
+    }
+    for (Problem::Line& line : entry.problem.write) masked.unmask(line.text);
+    for (Edit& edit : entry.repair) masked.unmask(edit.text);
+  }
 }
 
 std::vector<Problem> locate_problems(std::string_view text, std::vector<Notes::Entry>& entries) {
@@ -38,6 +53,16 @@ std::vector<Problem> locate_problems(std::string_view text, std::vector<Notes::E
 
 }  // namespace
 
+Notes take_notes(std::string_view text, const Rules& rules, Examiner::Task task) {
+  std::optional<MaskedTemplate> masked;
+  if (rules.text.has_placeholders && model::find_placeholder(text)) text = masked.emplace(text).text();
+  Notes notes;
+  Tree tree;
+  for (const Piece& piece : split_documents(text)) Examiner(text, piece, rules, task, tree, notes).run();
+  if (masked) unmask(*masked, notes);
+  return notes;
+}
+
 Examination check(std::string_view text, const Rules& rules) {
   Notes notes = take_notes(text, rules, Examiner::Task::kCheck);
   std::size_t offset = 0;
@@ -48,14 +73,36 @@ Examination check(std::string_view text, const Rules& rules) {
     offset = next;
     object.line = line;
   }
-  return {locate_problems(text, notes.entries), std::move(notes.objects)};
+  return {locate_problems(text, notes.entries), std::move(notes.objects), notes.has_unread_template};
 }
 
-Mending mend(std::string_view text, const Rules& rules) {
-  Notes notes = take_notes(text, rules, Examiner::Task::kMend);
+Repairs find_repairs(std::string_view text, const Rules& rules) {
+  Notes notes = take_notes(text, rules, Examiner::Task::kRepair);
   return {std::move(notes.edits), locate_problems(text, notes.entries)};
 }
 
-bool looks_like_manifest(std::string_view text) { return text.find("apiVersion") != std::string_view::npos; }
+bool looks_like_manifest(std::string_view text) {
+  if (text.find("apiVersion") == std::string_view::npos || text.find("kind") == std::string_view::npos) return false;
+  // A playbook or a chart's values hold objects further in. Damage moves one of the two keys at most.
+  for (const Piece& piece : split_documents(text)) {
+    std::size_t top = std::string_view::npos;
+    for (std::size_t at = 0; at < piece.text.size(); at = next_line(piece.text, at)) {
+      const std::string_view line = piece.text.substr(at, line_end(piece.text, at) - at);
+      const std::size_t indent = line.find_first_not_of(" \t");
+      if (indent == std::string_view::npos || line[indent] == '#') continue;
+      const std::size_t word = std::min(line.find_first_not_of("\"'", indent), line.size());
+      if (line.starts_with("---") && line.find("apiVersion") == std::string_view::npos) continue;
+      // The keys of JSON are all indented.
+      if (top == std::string_view::npos && line[indent] == '{' &&
+          !is_one_of(line[std::min(indent + 1, line.size() - 1)], "%") && !line.substr(indent).starts_with("{{"))
+        return true;
+      top = std::min(top, indent);
+      if (indent == top && (line.substr(word).starts_with("apiVersion") || line.substr(word).starts_with("kind") ||
+                            line.starts_with("---")))
+        return true;
+    }
+  }
+  return false;
+}
 
 }  // namespace usher::manifest

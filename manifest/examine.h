@@ -12,10 +12,19 @@
 
 namespace usher::manifest {
 
+// What a text leaves for later.
+struct Unfinished {
+  bool has_placeholders = false;  // each is an unknown value, and no fault
+  bool is_partial = false;        // it will gain fields, as a kustomize patch does
+};
+
 struct Rules {
-  std::function<model::Decision(const model::Value& object)> judge;
+  std::function<model::Decision(const model::Value& object, Unfinished unfinished)> judge;
   // For the findings that come from the text itself. `object` may be absent.
   std::function<model::Severity(const model::Finding& finding, const model::Value& object)> grade;
+  // Whether a comment that names this rule or family waives the rule.
+  std::function<bool(std::string_view name, std::string_view rule)> is_waived_by;
+  Unfinished text;
 };
 
 // A finding, and where it is in a file.
@@ -50,18 +59,19 @@ struct JudgedObject {
 struct Examination {
   std::vector<Problem> problems;  // in order of position
   std::vector<JudgedObject> objects;
+  bool has_unread_template = false;  // a document is not YAML until it is rendered
 };
 
 // Everything that is wrong with a YAML or JSON text, going on past each fault as far as it can.
 Examination check(std::string_view text, const Rules& rules);
 
-struct Mending {
+struct Repairs {
   Edits edits;
   std::vector<Problem> repaired;  // placed in the text as it was
 };
 
 // The edits that repair each fault with one evident meaning.
-Mending mend(std::string_view text, const Rules& rules);
+Repairs find_repairs(std::string_view text, const Rules& rules);
 
 // Whether a text, however broken, is meant for Kubernetes.
 bool looks_like_manifest(std::string_view text);

@@ -7,10 +7,14 @@
 #include <unordered_set>
 #include <utility>
 
+#include "manifest/embedded.h"
+#include "manifest/placeholders.h"
 #include "manifest/repair/plan_batch.h"
 #include "manifest/separators.h"
 #include "manifest/syntax/diagnose.h"
+#include "manifest/syntax/layout_fault.h"
 #include "manifest/text/layout.h"
+#include "manifest/waivers.h"
 #include "model/text.h"
 
 namespace usher::manifest {
@@ -45,6 +49,10 @@ std::size_t drop_surplus(std::vector<Issue>& issues) {
   return surplus;
 }
 
+bool adds_or_moves_lines(const Diagnosis& diagnosis) {
+  return diagnosis.edits.empty() || diagnosis.edits.front().begin <= diagnosis.begin - 1;
+}
+
 std::vector<const Issue*> with_plans(const std::vector<Issue>& issues) {
   std::vector<const Issue*> planned;
   for (const Issue& issue : issues) {
@@ -69,7 +77,12 @@ Examiner::Examiner(std::string_view file, const Piece& piece, const Rules& rules
       task_(task),
       tree_(tree),
       notes_(notes),
-      draft_(piece.text) {}
+      draft_(piece.text),
+      unfinished_(rules.text),
+      has_instructions_(rules.text.has_placeholders && MaskedTemplate::has_instructions(piece.text)),
+      has_waivers_(rules.is_waived_by && piece.text.find("# usher:") != std::string_view::npos) {
+  if (rules.text.has_placeholders && MaskedTemplate::gains_lines(piece.text)) unfinished_.is_partial = true;
+}
 
 void Examiner::run() {
   const std::size_t noted = notes_.entries.size();
@@ -79,9 +92,9 @@ void Examiner::run() {
       return run_apart(starts);
     }
   }
-  if (!mend_syntax() && has_room()) {
+  if (!repair_syntax() && has_room()) {
     // The fault that is left may come of a wrong repair before it.
-    if (task_ == Task::kMend) notes_.entries.resize(noted);
+    if (task_ == Task::kRepair) notes_.entries.resize(noted);
     for (Notes::Entry& entry : std::span(notes_.entries).subspan(noted)) entry.problem.repairable = false;
     return;
   }
@@ -89,9 +102,9 @@ void Examiner::run() {
     notes_.entries.resize(noted);
     return run_apart(starts);
   }
-  if (task_ == Task::kCheck) return report(judge());
+  if (task_ == Task::kCheck) return report(find_issues());
   while (has_room()) {
-    if (!repair(judge())) break;
+    if (!repair(find_issues())) break;
   }
   if (repairs_ == 0) return;
   const Edits edits = draft_.repairs();
@@ -106,7 +119,7 @@ void Examiner::apply(const Edits& edits, bool guess) {
 }
 
 void Examiner::note(const Issue& issue, const Edits& edits, bool repairable) {
-  if (task_ == Task::kMend && !repairable) return;
+  if (task_ == Task::kRepair && !repairable) return;
   Notes::Entry entry{{issue.finding}, file_offset(issue.begin), file_offset(issue.end)};
   Problem& problem = entry.problem;
   problem.helm_source = helm_source_of(piece_.text);
@@ -139,7 +152,7 @@ void Examiner::show_edits(const Edits& edits, Notes::Entry& entry) const {
   }
 }
 
-bool Examiner::mend_syntax() {
+bool Examiner::repair_syntax() {
   // A text that kubectl reads in part must not become one that it refuses.
   const bool may_guess = tree_.tape.refused();
   std::unordered_set<std::size_t> drafts_seen;
@@ -151,6 +164,11 @@ bool Examiner::mend_syntax() {
         !tree_.tape.refused() && (is_kubernetes_object(tree_.root()) || !looks_like_manifest(piece_.text));
     if (accepted && !is_kubernetes_object(tree_.root())) return repairs_ == 0;
     Diagnosis diagnosis = diagnose(source(), piece_.may_be_json, budget_);
+    // A line that rendering supplies, or leaves out, may be all that is wrong.
+    if (has_instructions_ && (diagnosis.trust != Trust::kSure || adds_or_moves_lines(diagnosis))) {
+      notes_.has_unread_template = true;
+      return false;
+    }
     Issue issue{{kSyntaxRule,
                  accepted ? Severity::kWarning : Severity::kError,
                  {},
@@ -158,7 +176,7 @@ bool Examiner::mend_syntax() {
                  std::move(diagnosis.hint)},
                 diagnosis.begin,
                 diagnosis.end};
-    issue.finding.severity = rules_.grade(issue.finding, Value::absent());
+    issue.finding.severity = severity_of(issue, Value::absent());
     if (!has_room()) {
       issue.finding.hint = "usher stops here, after many faults in one document: correct those, and run it again";
     }
@@ -193,7 +211,7 @@ void Examiner::run_apart(const std::vector<std::size_t>& starts) {
                  "a line of \"---\" alone separates two objects"},
                 start,
                 glued ? start + 3 : draft_.text().find(':', start)};
-    issue.finding.severity = rules_.grade(issue.finding, Value::absent());
+    issue.finding.severity = severity_of(issue, Value::absent());
     const std::size_t cut = file_offset(start);
     const bool repairable = cut > from && (glued || file_[cut - 1] == '\n');
     if (repairable) run_up_to(cut);
@@ -217,27 +235,57 @@ void Examiner::grade_duplicates(const std::vector<const Value*>& objects,
       issue.finding.path =
           model::FieldPath::of(*map, *object).child(std::get<std::string>(issue.finding.path.steps().back()));
     }
-    issue.finding.severity = rules_.grade(issue.finding, object != nullptr ? *object : Value::absent());
+    issue.finding.severity = severity_of(issue, object != nullptr ? *object : Value::absent());
     if (issue.finding.severity == Severity::kOff) continue;
     issues[object != nullptr ? positions[object] : objects.size()].push_back(std::move(issue));
+  }
+}
+
+bool Examiner::is_waived(const Issue& issue) const {
+  const auto waives = [&](std::string_view name) { return rules_.is_waived_by(name, issue.finding.rule); };
+  return has_waivers_ && std::ranges::any_of(waivers_at(draft_.text(), issue.begin), waives);
+}
+
+Severity Examiner::severity_of(const Issue& issue, const Value& object) const {
+  return is_waived(issue) ? Severity::kOff : rules_.grade(issue.finding, object);
+}
+
+std::vector<Issue> Examiner::find_issues() {
+  const std::size_t judged = notes_.objects.size();
+  while (true) {
+    std::vector<Issue> issues = judge();
+    if (!has_workload_ || layout_in_doubt_ || !has_room() || has_instructions_) return issues;
+    std::optional<LayoutFault> fault = find_layout_fault(source(), issues, budget_);
+    if (!fault || severity_of(fault->issue, tree_.root()) == Severity::kOff) return issues;
+    fault->issue.finding.severity = severity_of(fault->issue, tree_.root());
+    const bool repairable = fault->diagnosis.trust == Trust::kSure;
+    note(fault->issue, fault->diagnosis.edits, repairable);
+    syntax_severity_ = std::max(syntax_severity_, fault->issue.finding.severity);
+    layout_in_doubt_ = !repairable;
+    ++repairs_;
+    apply(fault->diagnosis.edits, !repairable);
+    notes_.objects.resize(judged);
   }
 }
 
 std::vector<Issue> Examiner::judge() {
   const std::vector<const Value*> objects = objects_of(tree_.root());
   std::vector<std::vector<Issue>> by_object(objects.size() + 1);  // the last is for a List's own keys
-  if (!tree_.duplicates.empty() && is_kubernetes_object(tree_.root())) grade_duplicates(objects, by_object);
+  if (!tree_.duplicates.empty() && is_kubernetes_object(tree_.root()) && !has_instructions_)
+    grade_duplicates(objects, by_object);
   std::size_t plans = 0;
   for (std::size_t at = 0; at < objects.size(); ++at) {
-    model::Decision decision = rules_.judge(*objects[at]);
-    Severity gravest = syntax_severity_;
-    for (const Issue& issue : by_object[at]) gravest = std::max(gravest, issue.finding.severity);
+    model::Decision decision = rules_.judge(*objects[at], unfinished_);
+    has_workload_ = has_workload_ || !decision.kind.empty();
     decision.omitted_findings += drop_surplus(by_object[at]);
     for (model::Finding& finding : std::exchange(decision.findings, {})) {
-      Issue& issue = by_object[at].emplace_back(place_finding(source(), *objects[at], std::move(finding)));
+      Issue issue = place_finding(source(), *objects[at], std::move(finding));
       if (issue.plan && ++plans > Budget::kMostPlans) issue.plan.reset();
+      if (!is_waived(issue)) by_object[at].push_back(std::move(issue));
     }
-    decision.verdict = std::max(decision.verdict, verdict_for(gravest));
+    Severity gravest = syntax_severity_;
+    for (const Issue& issue : by_object[at]) gravest = std::max(gravest, issue.finding.severity);
+    decision.verdict = verdict_for(gravest);
     if (task_ == Task::kCheck && !decision.kind.empty()) {
       notes_.objects.push_back({std::move(decision), file_offset(tree_.token(*objects[at]).content)});
     }
@@ -290,6 +338,18 @@ std::vector<const Issue*> Examiner::sound_batch(const std::vector<const Issue*>&
 }
 
 void Examiner::report(const std::vector<Issue>& issues) {
+  for (const Value* object : objects_of(tree_.root())) {
+    // Offsets in a repaired draft are not the file's, and a ConfigMap within a ConfigMap is not looked into.
+    if ((*object)["kind"].text() != "ConfigMap" || repairs_ > 0 || rules_.text.is_partial) continue;
+    for (Notes::Entry& entry : check_embedded_workloads(source(), *object, rules_)) {
+      entry.begin += start_;
+      entry.end += start_;
+      for (std::size_t& offset : entry.write_from) offset += start_;
+      for (std::size_t& offset : entry.problem.remove) offset += start_;
+      entry.problem.helm_source = helm_source_of(piece_.text);
+      notes_.entries.push_back(std::move(entry));
+    }
+  }
   std::vector<const Issue*> unproven = with_plans(issues);
   while (true) {
     const std::vector<const Issue*> batch = sound_batch(unproven);

@@ -24,12 +24,13 @@ struct Notes {
   std::vector<Entry> entries;
   std::vector<JudgedObject> objects;  // `line` is an offset
   Edits edits;
+  bool has_unread_template = false;
 };
 
 // Checks or repairs one document.
 class Examiner {
  public:
-  enum class Task { kCheck, kMend };
+  enum class Task { kCheck, kRepair };
 
   // `tree` is only memory to work in.
   Examiner(std::string_view file, const Piece& piece, const Rules& rules, Task task, Tree& tree, Notes& notes);
@@ -45,10 +46,15 @@ class Examiner {
   void show_edits(const Edits& edits, Notes::Entry& entry) const;
 
   // False if a fault is left that kubectl refuses.
-  bool mend_syntax();
+  bool repair_syntax();
   // Examines the objects that begin at `starts` as documents of their own.
   void run_apart(const std::vector<std::size_t>& starts);
+  // Judges the objects, after it has dealt with any damage to their layout.
+  std::vector<Issue> find_issues();
   std::vector<Issue> judge();
+  // As the policy, the object and a comment on its line have it.
+  model::Severity severity_of(const Issue& issue, const model::Value& object) const;
+  bool is_waived(const Issue& issue) const;
   std::vector<Issue> without_guesses(std::vector<std::vector<Issue>> groups) const;
   void grade_duplicates(const std::vector<const model::Value*>& objects, std::vector<std::vector<Issue>>& issues) const;
   bool is_sound(std::span<const Plan* const> plans);
@@ -64,10 +70,17 @@ class Examiner {
   Tree& tree_;
   Notes& notes_;
   Draft draft_;
+  Unfinished unfinished_;
+  bool has_instructions_;
+  bool has_waivers_;
+  bool has_workload_ = false;
   Budget budget_;
   std::size_t repairs_ = 0;
   bool layout_in_doubt_ = false;  // a guess may have put entries into the wrong map
   model::Severity syntax_severity_ = model::Severity::kOff;
 };
+
+// Examines each document of a text.
+Notes take_notes(std::string_view text, const Rules& rules, Examiner::Task task);
 
 }  // namespace usher::manifest

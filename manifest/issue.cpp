@@ -19,6 +19,7 @@ std::optional<Plan> plan_repair(const Source& source, const Value& object, const
                                 const model::FieldEdit& repair) {
   switch (repair.action) {
     case model::FieldEdit::Action::kQuote: return plan_quote(source, field);
+    case model::FieldEdit::Action::kSet: return plan_set(source, field, repair.json);
     case model::FieldEdit::Action::kMakeMap: return plan_make_map(source, field);
     case model::FieldEdit::Action::kRename: return plan_rename(source, field, repair.key);
     case model::FieldEdit::Action::kMove: return plan_move(source, field, object, repair.destination);

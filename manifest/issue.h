@@ -11,6 +11,7 @@
 namespace usher::manifest {
 
 inline constexpr std::string_view kSyntaxRule = "structure/syntax";
+inline constexpr std::string_view kMisplacedRule = "structure/misplaced";
 inline constexpr std::string_view kDuplicateKeyRule = "structure/duplicate-key";
 
 // A finding, and the bytes of its document's text that it is about.

@@ -20,23 +20,6 @@ namespace {
 
 constexpr std::size_t kLargestManifest = std::size_t{64} << 20U;
 
-void add_folder(const std::string& folder, std::vector<Path>& paths) {
-  std::vector<std::string> found;
-  std::error_code error;
-  std::filesystem::recursive_directory_iterator entry(folder, error);
-  for (std::string path = folder; error || entry != end(entry); entry.increment(error)) {
-    if (error) throw std::system_error(error, "cannot read " + path);
-    path = entry->path().native();
-    if (path[path.rfind('/') + 1] == '.') entry.disable_recursion_pending();
-    const bool is_manifest = path.ends_with(".yaml") || path.ends_with(".yml") || path.ends_with(".json");
-    if (std::error_code dangling; is_manifest && entry->is_regular_file(dangling)) {
-      found.push_back(folder == "." ? path.substr(2) : path);
-    }
-  }
-  std::ranges::sort(found);
-  for (std::string& path : found) paths.push_back({std::move(path), false});
-}
-
 // Not through /dev/stdin, which cannot be opened when it is a socket.
 std::string read_standard_input() {
   std::string bytes;
@@ -57,26 +40,13 @@ bool write_like(int file, std::string_view bytes, const struct stat& like) {
     if (written < 0) return false;
     bytes.remove_prefix(static_cast<std::size_t>(written));
   }
-  // Only root may give a file away; for others it becomes theirs, as in an editor.
-  const bool owned = ::fchown(file, like.st_uid, like.st_gid) == 0 || errno == EPERM || errno == EINVAL;
+  // Only root may give a file away; for others it becomes theirs, as in an editor. Any member may keep its group.
+  const bool owned = ::fchown(file, like.st_uid, like.st_gid) == 0 ||
+                     ::fchown(file, static_cast<uid_t>(-1), like.st_gid) == 0 || errno == EPERM || errno == EINVAL;
   return owned && ::fchmod(file, like.st_mode & ALLPERMS) == 0 && ::fsync(file) == 0;
 }
 
 }  // namespace
-
-std::vector<Path> expand(const std::vector<std::string>& arguments) {
-  std::vector<Path> paths;
-  for (const std::string& argument : arguments) {
-    if (std::error_code unreadable; argument != "-" && std::filesystem::is_directory(argument, unreadable)) {
-      add_folder(argument, paths);
-    } else {
-      paths.push_back({argument});
-    }
-  }
-  std::unordered_set<std::string> seen;
-  std::erase_if(paths, [&](const Path& path) { return !seen.insert(path.path).second; });
-  return paths;
-}
 
 std::string read(const Path& path) {
   return path.is_standard_input() ? read_standard_input() : model::read_file(path.path, kLargestManifest);
@@ -88,6 +58,10 @@ void replace(const std::string& path, std::string_view bytes) {
   struct stat status{};
   if (error || ::stat(target.c_str(), &status) != 0 || !S_ISREG(status.st_mode)) {
     throw std::runtime_error(fmt::format("cannot write {}: it is not a regular file", path));
+  }
+  // A rename needs no right to the file itself, and root has every right.
+  if ((status.st_mode & (S_IWUSR | S_IWGRP | S_IWOTH)) == 0 || ::access(target.c_str(), W_OK) != 0) {
+    throw std::runtime_error(fmt::format("{} is read-only, so it is left as it is; --diff shows the repairs", path));
   }
   std::string temporary = target.parent_path() / ".usher-XXXXXX";
   const int file = ::mkstemp(temporary.data());

@@ -12,6 +12,8 @@
 #include <stdexcept>
 #include <thread>
 
+#include "cli/files/settings.h"
+#include "cli/files/walk.h"
 #include "manifest/encoding.h"
 #include "model/names.h"
 #include "model/text.h"
@@ -41,14 +43,20 @@ struct Job {
   std::set<std::string> namespaces;
   validators::PodGroups pod_groups;
 
-  // Nothing for a file that was found in a folder and has nothing to do with Kubernetes.
+  bool is_foreign = false;
+
+  // Text on standard input, or in a file that is named, is about to be applied as it stands.
+  manifest::Unfinished unfinished() const { return {.has_placeholders = !path.named, .is_partial = path.is_patch}; }
+
+  // Nothing for a file that is not Kubernetes'.
   std::optional<std::string_view> text() {
     if (!bytes) {
       bytes = read(path);
       decoded = manifest::from_utf16(*bytes);
     }
     const std::string_view result = decoded ? *decoded : *bytes;
-    return path.named || manifest::looks_like_manifest(result) ? std::optional(result) : std::nullopt;
+    is_foreign = !path.is_standard_input() && !manifest::looks_like_manifest(result);
+    return is_foreign ? std::nullopt : std::optional(result);
   }
 };
 
@@ -90,7 +98,8 @@ model::Policy policy_without_ignored(const Flags& flags) {
 LoadedView view_with_files(const Inputs& inputs, std::vector<Job>& jobs) {
   if (inputs.cluster.files.empty() && !reads_live(inputs)) return load_view(inputs);
   on_all_cores(jobs, [](Job& job) {
-    const auto collect = [&](const model::Value& object) {
+    const auto collect = [&](const model::Value& object, manifest::Unfinished unfinished) {
+      if (unfinished.is_partial) return model::Decision();
       if (describes_cluster(object)) job.cluster_objects.emplace_back().copy(nullptr, {}, object);
       job.pod_groups.add(object);
       const std::string_view namespace_name = object.at("metadata.namespace").string();
@@ -98,7 +107,7 @@ LoadedView view_with_files(const Inputs& inputs, std::vector<Job>& jobs) {
       return model::Decision();
     };
     const auto silent = [](const model::Finding&, const model::Value&) { return model::Severity::kOff; };
-    if (const auto text = job.text()) manifest::check(*text, {collect, silent});
+    if (const auto text = job.text()) manifest::check(*text, {collect, silent, {}, job.unfinished()});
   });
   Extras extras{.with_names = true};
   for (const Job& job : jobs) {
@@ -120,10 +129,12 @@ void put_bytes(std::FILE* stream, std::string_view bytes) {
   static_cast<void>(std::fwrite(bytes.data(), 1, bytes.size(), stream));
 }
 
-Exit print_results(std::vector<Job>& jobs, const Flags& flags, std::FILE* report_to, const report::Options& options) {
+Exit print_results(std::vector<Job>& jobs, const Flags& flags, std::FILE* report_to, report::Options options) {
   std::vector<report::File> files;
   bool failed = false;
   for (Job& job : jobs) {
+    options.skipped.foreign += job.is_foreign ? 1 : 0;
+    options.skipped.templates += job.file && job.file->found.has_unread_template ? 1 : 0;
     put_bytes(stdout, job.output);
     if (job.file) files.push_back(std::move(*job.file));
     if (!job.failure.empty()) fmt::print(stderr, "usher: {}\n", model::printable(job.failure));
@@ -159,40 +170,57 @@ void add_flags(CLI::App& command, Flags& flags) {
       ->type_name("RULE")
       ->delimiter(',')
       ->allow_extra_args(false);
+  command
+      .add_option("--exclude", flags.excluded,
+                  "Skip what matches this pattern, written as in .gitignore; may be repeated")
+      ->type_name("GLOB")
+      ->allow_extra_args(false);
+  command.add_flag("--force-exclude", flags.force_exclude, "Treat files that are named like those found in a folder");
+  command.add_flag("--isolated", flags.isolated, "Read no .usher.yaml");
   command.add_option("--stdin-filename", flags.stdin_name, "What to call standard input in the report")
       ->type_name("NAME");
 }
 
-Exit run(const Flags& flags, const Work& work, std::FILE* report_to, bool written) {
+Exit run(const Flags& given, const Work& work, std::FILE* report_to, bool written) {
+  const Flags flags = with_settings(given);
   const model::Policy policy = policy_without_ignored(flags);
+  Walk found = walk(flags.paths, {flags.excluded_from, model::views_of(flags.excluded)}, flags.force_exclude);
   std::vector<Job> jobs;
-  for (Path& path : expand(flags.paths)) jobs.push_back({std::move(path)});
+  for (Path& path : found.paths) jobs.push_back({std::move(path)});
   const LoadedView loaded = view_with_files(flags.inputs, jobs);
   validators::PodGroups pod_groups;
   for (const Job& job : jobs) pod_groups.add(job.pod_groups);
   const std::optional<model::User> user = user_of(flags.inputs);
   const std::string namespace_name = namespace_of(flags.inputs);
-  const auto judge = [&](const model::Value& object) {
-    return validators::decide({.object = &object, .namespace_name = namespace_name, .user = user ? &*user : nullptr},
+  const auto judge = [&](const model::Value& object, manifest::Unfinished unfinished) {
+    return validators::decide({.object = &object,
+                               .namespace_name = namespace_name,
+                               .user = user ? &*user : nullptr,
+                               .has_placeholders = unfinished.has_placeholders,
+                               .is_partial = unfinished.is_partial},
                               {.policy = policy, .cluster = *loaded.view, .pod_groups = &pod_groups});
   };
   const auto grade = [&](const model::Finding& finding, const model::Value& object) {
     return validators::grade_file_finding(finding, object, policy);
   };
-  const manifest::Rules rules{judge, grade};
+  const auto is_waived_by = [](std::string_view name, std::string_view id) {
+    return validators::names_rule(name, id) && !validators::find_rule(id)->guards_access;
+  };
 
   on_all_cores(jobs, [&](Job& job) {
     if (const auto text = job.text()) {
       const bool piped = job.path.is_standard_input();
       report::File file{.name = piped ? flags.stdin_name : job.path.path, .is_standard_input = piped};
-      job.output = work({job.path, *job.bytes, *text}, rules, file);
+      job.output = work({job.path, *job.bytes, *text}, {judge, grade, is_waived_by, job.unfinished()}, file);
       job.file = std::move(file);
     }
     job.bytes.reset();
     job.decoded.reset();
   });
 
-  return print_results(jobs, flags, report_to, {takes_colour(report_to), flags.strict, written, loaded.unread});
+  return print_results(
+      jobs, flags, report_to,
+      {takes_colour(report_to), flags.strict, written, loaded.unread, {found.chart_templates, found.excluded}});
 }
 
 }  // namespace usher::cli::files

@@ -20,6 +20,10 @@ struct Flags {
   std::string format = "text";
   std::vector<std::string> ignored;
   std::string stdin_name = "<stdin>";
+  std::vector<std::string> excluded;
+  std::string excluded_from;  // the folder that those patterns start at
+  bool force_exclude = false;
+  bool isolated = false;
   bool strict = false;
 };
 
@@ -35,6 +39,6 @@ struct Input {
 using Work = std::function<std::string(const Input&, const manifest::Rules&, report::File&)>;
 
 // Does the work on all cores. Prints what each returns in the order of the files, then the report to `report_to`.
-Exit run(const Flags& flags, const Work& work, std::FILE* report_to, bool written = true);
+Exit run(const Flags& given, const Work& work, std::FILE* report_to, bool written = true);
 
 }  // namespace usher::cli::files

@@ -18,11 +18,19 @@ struct File {
   bool is_standard_input = false;
 };
 
+// What was not checked.
+struct Skipped {
+  std::size_t templates = 0;
+  std::size_t excluded = 0;
+  std::size_t foreign = 0;
+};
+
 struct Options {
   bool colour = false;
   bool strict = false;               // warnings fail too
   bool written = true;               // false if the repairs were only shown
   std::vector<cluster::Gap> unread;  // of a live cluster
+  Skipped skipped;
 };
 
 struct Totals {

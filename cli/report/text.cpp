@@ -27,6 +27,7 @@ class TextReport {
       for (const manifest::Problem& problem : file.found.problems) finding(file, name, problem);
       for (const manifest::JudgedObject& object : file.found.objects) notes(name, object);
     }
+    skipped(options_.skipped);
     summary(totals_of(files), files.size());
     return std::move(out_);
   }
@@ -90,6 +91,16 @@ class TextReport {
     if (decision.verdict == model::Verdict::kDeny || decision.patch.empty()) return;
     if (!decision.queue.empty()) note("goes to the queue " + model::printable(decision.queue));
     for (const std::string& notice : decision.notices) note(notice);
+  }
+
+  void skipped(const Skipped& counts) {
+    std::vector<std::string> parts;
+    if (counts.templates > 0)
+      parts.push_back(counted(counts.templates, "template") +
+                      " (render them first: helm template CHART | usher check -)");
+    if (counts.excluded > 0) parts.push_back(counted(counts.excluded, "ignored path"));
+    if (counts.foreign > 0) parts.push_back(counted(counts.foreign, "file") + " without a Kubernetes object");
+    if (!parts.empty()) line("skipped {}", fmt::join(parts, ", "));
   }
 
   void summary(const Totals& totals, std::size_t files) {

@@ -22,7 +22,7 @@ enum class Style : std::uint8_t { kPlain, kQuoted, kBlockText, kBlock, kFlow, kA
 
 // A key or a value as it was written. A collection is followed by its contents; a map's are key, value, key, value.
 struct Token {
-  std::string_view text;      // a scalar, as Node::text() gives it
+  std::string_view text;      // a scalar, as Value::text() gives it
   std::uint32_t begin = 0;    // at its anchor or tag, if it has one
   std::uint32_t content = 0;  // after those
   std::uint32_t end = 0;
@@ -41,6 +41,7 @@ struct ParseError {
   enum class Kind {
     kGrammar,    // `problem` is libyaml's, and tells its state rather than the cause
     kValue,      // `problem` is the cause, here and below
+    kNotFinite,  // .inf or .nan
     kSeparator,  // text follows `---` on its line
     kJson,
     kFatal,   // past a limit, or no text at all: nothing more is tried

@@ -16,7 +16,7 @@ struct Duplicate {
   std::uint32_t later = 0;
 };
 
-// A document as written, and the data that kubectl would send for it. Node::origin() is an index into the tape.
+// A document as written, and the data that kubectl would send for it. Value::origin() is an index into the tape.
 // Both point into the text that was read.
 struct Tree {
   Tape tape;

@@ -22,9 +22,9 @@ std::string_view view_of(const yaml_char_t* text) {
 }
 
 // Writes libyaml's events on a tape, and refuses what kubectl's own parser refuses beyond libyaml.
-class YamlTaper {
+class TapeWriter {
  public:
-  YamlTaper(std::string_view text, std::size_t start, bool masks, const Limits& limits, Tape& tape)
+  TapeWriter(std::string_view text, std::size_t start, bool masks, const Limits& limits, Tape& tape)
       : text_(text), start_(start), masks_(masks), feed_(text.substr(start), masks), limits_(limits), tape_(tape) {}
 
   void run() {
@@ -238,7 +238,8 @@ class YamlTaper {
     const Scalar scalar = resolve_plain(token.text);
     if (scalar.type == Type::kString || (scalar.type == Type::kAbsent && expects_key())) return;
     if (scalar.type == Type::kAbsent) {
-      refuse(token.content, fmt::format("{} is read as a number that JSON cannot hold", model::quote(token.text)));
+      fail({ParseError::Kind::kNotFinite, token.content,
+            fmt::format("{} is read as a number that JSON cannot hold", model::quote(token.text))});
     }
     token.type = scalar.type;
     token.text = tape_.keep(scalar.json, text_, token.content);
@@ -282,11 +283,11 @@ void read_yaml(std::string_view text, const Limits& limits, Tape& tape) {
     }
   }
   if (text.substr(start).starts_with(kByteOrderMark)) start += kByteOrderMark.size();
-  YamlTaper(text, start, false, limits, tape).run();
+  TapeWriter(text, start, false, limits, tape).run();
   if (tape.fault &&
       (tape.fault->problem == "found unexpected ':'" || text.substr(tape.fault->offset).starts_with("\\'"))) {
     tape.clear();
-    YamlTaper(text, start, true, limits, tape).run();
+    TapeWriter(text, start, true, limits, tape).run();
   }
 }
 

@@ -5,7 +5,7 @@
 
 #include "manifest/repair/entry_editor.h"
 #include "manifest/repair/plan.h"
-#include "manifest/syntax/shapes.h"
+#include "manifest/syntax/usual_keys.h"
 #include "manifest/text/layout.h"
 
 namespace usher::manifest {

@@ -44,6 +44,7 @@ struct Plan {
 
 // Nothing where the repair has no evident form in this text.
 std::optional<Plan> plan_quote(const Source& source, const model::Value& value);
+std::optional<Plan> plan_set(const Source& source, const model::Value& value, std::string_view json);
 std::optional<Plan> plan_make_map(const Source& source, const model::Value& value);
 std::optional<Plan> plan_rename(const Source& source, const model::Value& entry, const std::string& key);
 std::optional<Plan> plan_move(const Source& source, const model::Value& entry, const model::Value& object,

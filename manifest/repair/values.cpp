@@ -6,6 +6,7 @@
 
 #include "manifest/repair/plan.h"
 #include "manifest/text/layout.h"
+#include "model/json.h"
 #include "model/names.h"
 #include "model/text.h"
 
@@ -182,6 +183,14 @@ std::optional<Plan> plan_quote(const Source& source, const Value& value) {
       std::min<std::size_t>(source.text.substr(0, token.content).find('!', token.begin), token.content);
   return Plan{{{begin, token.end, in_quotes(text, source.tree.tape.json)}},
               {{.action = DataChange::Action::kQuote, .node = &value, .text = text}}};
+}
+
+std::optional<Plan> plan_set(const Source& source, const Value& value, std::string_view json) {
+  const Token& token = source.tree.token(value);
+  model::Document data = model::parse_json(json);
+  if (!value.is_string() || !data.root().is_string() || token.style > Style::kQuoted) return std::nullopt;
+  const std::string text = spelt(data.root().text(), token.style == Style::kQuoted);
+  return Plan{{{token.content, token.end, text}}, {replacing(value, std::move(data))}};
 }
 
 std::optional<Plan> plan_make_map(const Source& source, const Value& value) { return MapMaker(source, value).plan(); }

@@ -2,7 +2,7 @@
 #include <unordered_map>
 
 #include "manifest/repair/plan.h"
-#include "manifest/syntax/shapes.h"
+#include "manifest/syntax/usual_keys.h"
 
 namespace usher::manifest {
 namespace {

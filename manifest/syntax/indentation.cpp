@@ -6,7 +6,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "manifest/syntax/shapes.h"
+#include "manifest/syntax/usual_keys.h"
 #include "model/text.h"
 
 namespace usher::manifest {
@@ -45,37 +45,48 @@ void add_shifts(const Outline& outline, const Line& line, std::size_t column, Re
                       model::count_of(static_cast<int>(line.indent()), "space")),
           fmt::format("indent it by {}{}", column, others), line.first,
           line.kind == Line::Kind::kEntry ? line.colon : line.value_end, shifting(lines, column)},
-         (distance > 3 ? 2 : 0) + (lines.size() > 1 ? 1 : 0),
-         true});
+         (distance > 3 ? 2 : 0) + (lines.size() > 1 ? 1 : 0) +
+             (lines.size() > 1 && lines.size() != with_children.size() ? 1 : 0),
+         true,
+         false,
+         lines.back().end});
   }
 }
 
 // How far a line of a script is indented is part of the script, so this is never more than a guess.
-void add_text_shift(const Scene& scene, Readings& readings) {
-  const Line& line = scene.line;
-  if (line.text_indent == 0 || (line.kind == Line::Kind::kEntry && scene.offset > line.colon)) return;
-  const LineRun lines = run_from(scene.outline, line, [&](const Line& next) { return next.indent() >= line.indent(); });
-  const std::string_view key = scene.outline.key(line);
+void add_text_shift(const FaultSite& site, Readings& readings) {
+  const Line& line = site.line;
+  if (line.text_indent == 0 || (line.kind == Line::Kind::kEntry && site.offset > line.colon)) return;
+  const LineRun lines = run_from(site.outline, line, [&](const Line& next) { return next.indent() >= line.indent(); });
+  const std::string_view key = site.outline.key(line);
   const bool like_yaml = line.has_dash() || usual_field(key) != nullptr || key.find('/') != std::string_view::npos;
   for (const LineRun moved : {LineRun(&line, 1), lines}) {
     readings.push_back({{"this line is not indented enough for the block of text above it",
                          fmt::format("the lines of that block are indented by {} or more", line.text_indent),
                          line.first, line.end, shifting(moved, line.text_indent), Trust::kGuess},
-                        (like_yaml ? Oddity::kUnknown : 0) + (moved.size() > 1 ? Oddity::kUnknown : 0),
+                        (like_yaml ? Penalty::kUnknown : 0) + (moved.size() > 1 ? Penalty::kUnknown : 0),
                         true});
   }
 }
 
 }  // namespace
 
-std::vector<const Line*> earlier_suspects(const Scene& scene) {
-  std::vector<const Line*> suspects = scene.outline.lineage(scene.outline.before(scene.line));
-  const auto outer =
-      std::ranges::find_if(suspects, [&](const Line* line) { return line->indent() < scene.line.indent(); });
-  const auto count = std::min<std::size_t>(static_cast<std::size_t>(outer - suspects.begin()) + 2, suspects.size());
-  suspects.resize(count);
+std::vector<const Line*> suspect_lines(const FaultSite& site) {
+  const Outline& outline = site.outline;
+  std::vector<const Line*> above = outline.lineage(outline.before(site.line));
+  const auto outer = std::ranges::find_if(above, [&](const Line* line) { return line->indent() < site.line.indent(); });
+  above.resize(std::min<std::size_t>(static_cast<std::size_t>(outer - above.begin()) + 3, above.size()));
   // In a deep block, the nearest lines and those near the fault's own level count.
-  if (count > kMostSuspects) suspects.erase(suspects.begin() + 2, suspects.end() - (kMostSuspects - 2));
+  if (above.size() > kMostSuspects) above.erase(above.begin() + 2, above.end() - (kMostSuspects - 2));
+  std::vector<const Line*> suspects{&site.line};
+  const auto add = [&](const Line* line) {
+    if (line != nullptr && !line->tabbed && std::ranges::find(suspects, line) == suspects.end())
+      suspects.push_back(line);
+  };
+  const Line* line = &site.line;
+  for (int steps = 0; steps < 3 && line != nullptr; ++steps) add(line = outline.before(*line));
+  std::ranges::for_each(above, add);
+  if (site.parses) add(outline.after(site.line));
   return suspects;
 }
 
@@ -99,31 +110,20 @@ std::vector<std::size_t> columns_between(const Outline& outline, const Line* abo
   return columns;
 }
 
-void read_as_misaligned(const Scene& scene, Readings& readings) {
-  const Outline& outline = scene.outline;
-  const auto add_all = [&](const Line& line) {
-    for (const std::size_t column :
-         columns_between(outline, outline.before(line), outline.after(line), line.has_dash())) {
-      add_shifts(outline, line, column, readings);
+void read_as_misaligned(const FaultSite& site, Readings& readings) {
+  const Outline& outline = site.outline;
+  for (const Line* line : suspect_lines(site)) {
+    std::vector<std::size_t> columns =
+        columns_between(outline, outline.before(*line), outline.after(*line), line->has_dash());
+    columns.insert(columns.end(), {site.line.indent(), line->indent() + 1, line->indent() + 2});
+    for (const std::size_t less : {line->indent() - 1, line->indent() - 2, site.line.indent() - 2}) {
+      if (less < outline.text().size()) columns.push_back(less);
     }
-  };
-  add_all(scene.line);
-  add_text_shift(scene, readings);
-  // Several lines pasted in at the wrong depth pass for entries of an outer map.
-  const Line* peer = outline.before(scene.line);
-  while (peer != nullptr && outline.before(*peer) != nullptr && outline.before(*peer)->indent() == peer->indent()) {
-    peer = outline.before(*peer);
+    std::ranges::sort(columns, std::greater());
+    columns.erase(std::ranges::unique(columns).begin(), columns.end());
+    for (const std::size_t column : columns) add_shifts(outline, *line, column, readings);
   }
-  if (peer != nullptr && peer->indent() < scene.line.indent()) add_all(*peer);
-  for (const Line* line : earlier_suspects(scene)) {
-    // An item that is too deep runs on as text, and the parser stops far below it.
-    if (line == outline.before(scene.line) || (line->has_dash() && line->kind == Line::Kind::kBare)) {
-      add_all(*line);
-      continue;
-    }
-    add_shifts(outline, *line, scene.line.indent(), readings);
-    if (line->has_dash() && scene.line.indent() >= 2) add_shifts(outline, *line, scene.line.indent() - 2, readings);
-  }
+  add_text_shift(site, readings);
 }
 
 }  // namespace usher::manifest

@@ -30,7 +30,7 @@ inline Edit indenting(const Line& line, std::size_t column) {
 // The columns at which a line could start between these two, either of which may be null.
 std::vector<std::size_t> columns_between(const Outline& outline, const Line* above, const Line* below, bool dash);
 
-// The lines before the fault whose indentation may be what is wrong.
-std::vector<const Line*> earlier_suspects(const Scene& scene);
+// The lines at which the damage may be: the fault's own, its neighbours, and those that open the blocks above it.
+std::vector<const Line*> suspect_lines(const FaultSite& site);
 
 }  // namespace usher::manifest

@@ -5,7 +5,7 @@
 
 #include "manifest/syntax/indentation.h"
 #include "manifest/syntax/readings.h"
-#include "manifest/syntax/shapes.h"
+#include "manifest/syntax/usual_keys.h"
 #include "model/names.h"
 #include "model/text.h"
 
@@ -67,36 +67,36 @@ bool keeps_indentation(const Joint& joint, std::size_t column) {
   return joint.gap() > 1 && (joint.gap() == column || joint.gap() == column + 1);
 }
 
-Diagnosis splitting(const Scene& scene, const Line& line, const Joint& joint, std::size_t column) {
-  const std::string parent = model::quote(scene.outline.slice(line.start, std::min(line.colon + 1, joint.begin)));
+Diagnosis splitting(const FaultSite& site, const Line& line, const Joint& joint, std::size_t column) {
+  const std::string parent = model::quote(site.outline.slice(line.start, std::min(line.colon + 1, joint.begin)));
   Diagnosis diagnosis{.begin = joint.end, .end = joint.end + joint.key.size() + (joint.dash ? 2 : 0)};
   if (joint.end == line.value || joint.gap() == 0) {
     diagnosis.message = fmt::format("{} and its first {} are on one line", parent, joint.dash ? "item" : "entry");
     diagnosis.hint = joint.dash ? "a list's items start on the next line" : "a map's entries start on the next line";
   } else {
-    diagnosis.message = fmt::format("{} and {} are on one line", model::quote(scene.outline.name(line)),
+    diagnosis.message = fmt::format("{} and {} are on one line", model::quote(site.outline.name(line)),
                                     joint.key.empty() ? "the next item" : model::quote(joint.key));
     diagnosis.hint = "each entry needs a line of its own";
-    if (scene.outline.text()[joint.begin - 1] == ',') diagnosis.trust = Trust::kGuess;
+    if (site.outline.text()[joint.begin - 1] == ',') diagnosis.trust = Trust::kGuess;
   }
-  diagnosis.edits.push_back({joint.begin, joint.end, fmt::format("{}{:{}}", scene.line_end, "", column)});
+  diagnosis.edits.push_back({joint.begin, joint.end, fmt::format("{}{:{}}", site.line_end, "", column)});
   return diagnosis;
 }
 
-int doubt_about(const Scene& scene, const Line& line, const Joint& joint, std::size_t column) {
+int doubt_about(const FaultSite& site, const Line& line, const Joint& joint, std::size_t column) {
   if (keeps_indentation(joint, column)) return 0;
   const bool leaves_key_empty = joint.end == line.value && column + (joint.dash ? 1 : 0) <= line.column();
-  if (leaves_key_empty) return Oddity::kUnlikely;
+  if (leaves_key_empty) return Penalty::kUnlikely;
   if (joint.gap() > 2) return 2;
   if (joint.end == line.value || joint.gap() == 0) return 0;
   const bool after_one_word =
-      scene.outline.slice(std::min(line.value, joint.begin), joint.begin).find(' ') == std::string_view::npos;
+      site.outline.slice(std::min(line.value, joint.begin), joint.begin).find(' ') == std::string_view::npos;
   const bool like_a_key = usual_field(joint.key) != nullptr || joint.key.find('/') != std::string_view::npos;
-  return after_one_word && like_a_key ? Oddity::kSlight : Oddity::kUnusual;
+  return after_one_word && like_a_key ? Penalty::kSlight : Penalty::kUnusual;
 }
 
-void add_splits(const Scene& scene, const Line& line, Readings& readings) {
-  const Outline& outline = scene.outline;
+void add_splits(const FaultSite& site, const Line& line, Readings& readings) {
+  const Outline& outline = site.outline;
   const std::vector<Joint> joints = joints_of(outline, line);
   for (std::size_t at = 0; at < std::min<std::size_t>(joints.size(), 3); ++at) {
     const Joint& joint = joints[at];
@@ -104,26 +104,26 @@ void add_splits(const Scene& scene, const Line& line, Readings& readings) {
     columns.insert(columns.begin(), {line.column() + outline.step(), line.column() + 2});
     if (joint.gap() > 1) columns.push_back(joint.gap());
     for (const std::size_t column : columns) {
-      Diagnosis diagnosis = splitting(scene, line, joint, column);
+      Diagnosis diagnosis = splitting(site, line, joint, column);
       for (const Joint& later : std::span(joints).subspan(at + 1)) {
         if (later.gap() <= 2) continue;
         const std::size_t kept = later.gap() - (joint.gap() == column + 1 ? 1 : 0);
-        diagnosis.edits.push_back({later.begin, later.end, fmt::format("{}{:{}}", scene.line_end, "", kept)});
+        diagnosis.edits.push_back({later.begin, later.end, fmt::format("{}{:{}}", site.line_end, "", kept)});
       }
-      readings.push_back({std::move(diagnosis), doubt_about(scene, line, joint, column)});
+      readings.push_back({std::move(diagnosis), doubt_about(site, line, joint, column)});
     }
   }
 }
 
 // "key: |" with the first line of its text behind it.
-void add_block_split(const Scene& scene, Readings& readings) {
-  const Line& line = scene.line;
-  const std::string_view value = scene.outline.value(line);
+void add_block_split(const FaultSite& site, Readings& readings) {
+  const Line& line = site.line;
+  const std::string_view value = site.outline.value(line);
   const std::size_t gap = value.find(' ');
   if (gap == std::string_view::npos || !is_block_header(value.substr(0, gap))) return;
   const Joint joint{line.value + gap, line.value + value.find_first_not_of(' ', gap)};
-  const Line* below = scene.outline.after(line);
-  std::size_t column = joint.gap() > line.column() ? joint.gap() : line.column() + scene.outline.step();
+  const Line* below = site.outline.after(line);
+  std::size_t column = joint.gap() > line.column() ? joint.gap() : line.column() + site.outline.step();
   const bool goes_on = below != nullptr && below->indent() > line.column();
   if (goes_on) column = std::min(column, below->indent());
   readings.push_back(
@@ -131,19 +131,19 @@ void add_block_split(const Scene& scene, Readings& readings) {
         "it starts on the next line",
         joint.end,
         line.value_end,
-        {{joint.begin, joint.end, fmt::format("{}{:{}}", scene.line_end, "", column)}},
+        {{joint.begin, joint.end, fmt::format("{}{:{}}", site.line_end, "", column)}},
         value[0] == '|' || joint.gap() > 1 || goes_on ? Trust::kSure : Trust::kGuess}});
 }
 
-void add_punctuation(const Scene& scene, const Line& line, Readings& readings) {
-  const std::string_view text = scene.outline.slice(line.start, std::max(line.start, line.value_end));
+void add_punctuation(const FaultSite& site, const Line& line, Readings& readings) {
+  const std::string_view text = site.outline.slice(line.start, std::max(line.start, line.value_end));
   const auto add = [&](std::string message, std::string_view hint, std::size_t begin, std::size_t length,
                        std::string_view written) {
     const std::size_t at = line.start + begin;
     readings.push_back(
         {{std::move(message), std::string(hint), at, at + 1, {{at, at + length, std::string(written)}}}});
   };
-  if (line.has_dash() && scene.outline.text()[line.first + 1] == '\t') {
+  if (line.has_dash() && site.outline.text()[line.first + 1] == '\t') {
     readings.push_back(
         {{"a tab follows the dash", "write a space", line.first + 1, line.start, {{line.first + 1, line.start, " "}}}});
   }
@@ -178,63 +178,42 @@ void add_punctuation(const Scene& scene, const Line& line, Readings& readings) {
   }
 }
 
-// Only entries are looked at: an item that is a bare word tells nothing about its dash.
-void add_dash_changes(const Scene& scene, const Line& line, Readings& readings) {
-  if (line.kind != Line::Kind::kEntry || line.tabbed) return;
-  const std::string name = model::quote(scene.outline.key(line));
-  if (line.has_dash()) {
-    readings.push_back({{fmt::format("{} has a dash, and its siblings have none", name),
-                         "the entries of a map take no dashes",
-                         line.first,
-                         line.start,
-                         {{line.first, line.start, ""}}},
-                        Oddity::kUnusual});
-  } else {
-    readings.push_back({{fmt::format("the dash is missing before {}", name),
-                         "each item of a list starts with \"- \"",
-                         line.start,
-                         line.colon,
-                         {{line.first, line.first, "- "}}},
-                        Oddity::kUnusual});
-  }
-}
-
 // "annotations: {}" from a template, with entries added below it.
-void add_emptiness_removal(const Scene& scene, const Line& line, Readings& readings) {
-  const std::string_view value = scene.outline.value(line);
+void add_emptiness_removal(const FaultSite& site, const Line& line, Readings& readings) {
+  const std::string_view value = site.outline.value(line);
   if (line.kind != Line::Kind::kEntry || (value != "{}" && value != "[]" && value != "null" && value != "~")) return;
   readings.push_back(
-      {{fmt::format("{} is written as {}, and yet has lines under it", model::quote(scene.outline.key(line)), value),
+      {{fmt::format("{} is written as {}, and yet has lines under it", model::quote(site.outline.key(line)), value),
         fmt::format("delete the {}", value),
         line.value,
         line.value_end,
         {{line.colon + 1, line.value_end, ""}}},
-       Oddity::kSlight});
-  readings.back().bears_on = scene.line.end;
+       Penalty::kSlight});
+  readings.back().bears_on = site.line.end;
 }
 
 }  // namespace
 
-void read_as_fused(const Scene& scene, Readings& readings) {
-  add_splits(scene, scene.line, readings);
-  add_block_split(scene, readings);
-  if (const Line* above = scene.outline.before(scene.line)) add_splits(scene, *above, readings);
+void read_as_fused(const FaultSite& site, Readings& readings) {
+  add_splits(site, site.line, readings);
+  add_block_split(site, readings);
+  if (const Line* above = site.outline.before(site.line)) add_splits(site, *above, readings);
 }
 
-void read_as_bad_punctuation(const Scene& scene, Readings& readings) {
-  add_punctuation(scene, scene.line, readings);
-  add_dash_changes(scene, scene.line, readings);
+void read_as_bad_punctuation(const FaultSite& site, Readings& readings) {
+  add_punctuation(site, site.line, readings);
+
   // Lines without a proper key run on into the next one, where the parser stops.
-  const Line* above = scene.outline.before(scene.line);
+  const Line* above = site.outline.before(site.line);
   if (above == nullptr) return;
-  add_punctuation(scene, *above, readings);
-  add_dash_changes(scene, *above, readings);
-  add_emptiness_removal(scene, *above, readings);
+  add_punctuation(site, *above, readings);
+
+  add_emptiness_removal(site, *above, readings);
   Readings each;
   for (; above != nullptr && above->kind == Line::Kind::kBare && each.size() < kMostJoints;
-       above = scene.outline.before(*above)) {
+       above = site.outline.before(*above)) {
     const std::size_t before = each.size();
-    add_punctuation(scene, *above, each);
+    add_punctuation(site, *above, each);
     if (each.size() != before + 1) break;
     if (before == 0) continue;
     Diagnosis& all = each.back().diagnosis;

@@ -4,7 +4,7 @@
 #include <algorithm>
 
 #include "manifest/syntax/readings.h"
-#include "manifest/syntax/shapes.h"
+#include "manifest/syntax/usual_keys.h"
 #include "manifest/text/layout.h"
 #include "model/names.h"
 #include "model/text.h"
@@ -32,29 +32,31 @@ int doubt_as_prose(std::string_view value) {
   if (head.size() == value.size() || space == std::string_view::npos) return 0;
   if (head.substr(0, space + 1).ends_with("   ") || head.find(' ') + 1 == space ||
       head.find("   - ") != std::string_view::npos) {
-    return Oddity::kUnlikely;
+    return Penalty::kUnlikely;
   }
   const std::string_view key = head.substr(space + 1);
   const bool has_domain = key.find('/') != std::string_view::npos && model::label_key_error(key).empty();
-  return has_domain && head.find(' ') == space && std::ranges::count(value, ' ') <= 2 ? Oddity::kUnknown : 0;
+  return has_domain && head.find(' ') == space && std::ranges::count(value, ' ') <= 2 ? Penalty::kUnknown : 0;
 }
 
-void add_quoting(const Scene& scene, std::size_t begin, std::string message, bool sure, Readings& readings) {
-  const Line& line = scene.line;
-  const std::string_view value = scene.outline.slice(begin, line.value_end);
+void add_quoting(const FaultSite& site, std::size_t begin, std::string message, bool sure, Readings& readings) {
+  const Line& line = site.line;
+  const std::string_view value = site.outline.slice(begin, line.value_end);
   // "#12" may be a comment, or the end of the sentence.
-  const std::string_view comment = model::trim(scene.outline.slice(line.value_end, line.end));
+  const std::string_view comment = model::trim(site.outline.slice(line.value_end, line.end));
   sure = sure && (comment.size() < 2 || comment[1] == ' ');
+  // After a last colon, something is more likely lost than meant.
+  sure = sure && (!value.ends_with(':') || value.find(' ') != std::string_view::npos);
   // In a template, the colon may be gone once it is rendered.
   sure = sure && value.find("{{") >= colon_of_key(value);
   // The value may go on in deeper lines.
   std::size_t end = line.value_end;
-  for (const Line* next = scene.outline.after(line);
+  for (const Line* next = site.outline.after(line);
        next != nullptr && next->indent() > line.column() && next->kind == Line::Kind::kBare && !next->has_dash();
-       next = scene.outline.after(*next)) {
+       next = site.outline.after(*next)) {
     end = next->value_end;
   }
-  const std::string_view lines = scene.outline.slice(begin, end);
+  const std::string_view lines = site.outline.slice(begin, end);
   Edits edits{{begin, line.value_end, in_quotes(value)}};
   if (end > line.value_end && lines.find_first_of("\"\\#") == std::string_view::npos) {
     edits = {{begin, begin, "\""}, {end, end, "\""}};
@@ -64,29 +66,29 @@ void add_quoting(const Scene& scene, std::size_t begin, std::string message, boo
        doubt_as_prose(value)});
 }
 
-void add_for_plain(const Scene& scene, std::string_view value, const std::string& subject, Readings& readings) {
-  const Line& line = scene.line;
+void add_for_plain(const FaultSite& site, std::string_view value, const std::string& subject, Readings& readings) {
+  const Line& line = site.line;
   if (starts_with_any(value, "@`%*!|>,]}") || value.starts_with("- ") || value.starts_with("? ") || value == "-") {
     const bool is_alias = value[0] == '*' && value.size() > 1 && model::is_letter_or_digit(value[1]);
     if (is_alias || is_block_header(value.substr(0, value.find(' ')))) return;
     add_quoting(
-        scene, line.value,
+        site, line.value,
         fmt::format("{} starts with {}, which has a meaning in YAML", subject, model::quote(value.substr(0, 1))),
         value[0] != '!', readings);
-    if (value.starts_with("- ")) readings.back().doubt += Oddity::kUnusual;
+    if (value.starts_with("- ")) readings.back().doubt += Penalty::kUnusual;
   } else if (colon_of_key(value) != std::string_view::npos) {
-    add_quoting(scene, line.value, fmt::format("{} holds a colon, and is not in quotes", subject), true, readings);
-    if (line.value > line.colon + 3) readings.back().doubt += Oddity::kUnusual;
+    add_quoting(site, line.value, fmt::format("{} holds a colon, and is not in quotes", subject), true, readings);
+    if (line.value > line.colon + 3) readings.back().doubt += Penalty::kUnusual;
   }
   if (line.has_dash() && line.kind == Line::Kind::kEntry &&
-      !model::annotation_key_error(scene.outline.key(line)).empty()) {
-    add_quoting(scene, line.start, "this item holds a colon, and is not in quotes", true, readings);
+      !model::annotation_key_error(site.outline.key(line)).empty()) {
+    add_quoting(site, line.start, "this item holds a colon, and is not in quotes", true, readings);
   }
 }
 
-void add_for_backslash(const Scene& scene, std::string_view value, const std::string& subject, Readings& readings) {
+void add_for_backslash(const FaultSite& site, std::string_view value, const std::string& subject, Readings& readings) {
   const std::string_view inner = value.substr(1, value.size() - 2);
-  const std::string_view escape = scene.outline.text().substr(scene.offset, 2);
+  const std::string_view escape = site.outline.text().substr(site.offset, 2);
   // With one escape that means something, nobody can tell which backslashes are meant as they stand.
   bool sure = true;
   for (std::size_t at = 0; (at = inner.find('\\', at)) != std::string_view::npos; at += 2) {
@@ -94,19 +96,19 @@ void add_for_backslash(const Scene& scene, std::string_view value, const std::st
   }
   readings.push_back({{fmt::format("{} is in double quotes, where {} is no escape", subject, model::printable(escape)),
                        "use single quotes, or double the backslash",
-                       scene.offset,
-                       scene.offset + 2,
-                       {{scene.line.value, scene.line.value_end, in_quotes(inner)}},
+                       site.offset,
+                       site.offset + 2,
+                       {{site.line.value, site.line.value_end, in_quotes(inner)}},
                        sure_if(sure)}});
 }
 
-void add_for_closed(const Scene& scene, std::string_view value, const std::string& subject, Readings& readings) {
-  const Line& line = scene.line;
+void add_for_closed(const FaultSite& site, std::string_view value, const std::string& subject, Readings& readings) {
+  const Line& line = site.line;
   const std::string_view rest = value.substr(closed_length(value));
   const bool quoted = starts_with_any(value, "\"'");
   if (rest.empty()) {
-    if (value[0] == '"' && scene.outline.text().substr(scene.offset).starts_with('\\')) {
-      add_for_backslash(scene, value, subject, readings);
+    if (value[0] == '"' && site.outline.text().substr(site.offset).starts_with('\\')) {
+      add_for_backslash(site, value, subject, readings);
     }
   } else if (rest == ",") {
     readings.push_back({{fmt::format("a comma follows {}", subject),
@@ -123,15 +125,14 @@ void add_for_closed(const Scene& scene, std::string_view value, const std::strin
                          {{line.value, line.value_end, in_quotes(inner)}},
                          sure_if(value[0] == '\'' || inner.find('\\') == std::string_view::npos)}});
   } else {
-    add_quoting(scene, line.value,
-                fmt::format("{} goes on after its closing {}", subject, quoted ? "quote" : "bracket"),
+    add_quoting(site, line.value, fmt::format("{} goes on after its closing {}", subject, quoted ? "quote" : "bracket"),
                 rest[0] == ' ' && !quoted, readings);
-    if (quoted) readings.back().doubt += Oddity::kUnlikely;
+    if (quoted) readings.back().doubt += Penalty::kUnlikely;
   }
 }
 
-void add_closings(const Scene& scene, const Line& line, Readings& readings) {
-  const Outline& outline = scene.outline;
+void add_closings(const FaultSite& site, const Line& line, Readings& readings) {
+  const Outline& outline = site.outline;
   const std::string_view value = outline.value(line);
   const auto add = [&](std::string_view what, char mark, std::size_t at, std::size_t replaced, bool sure) {
     readings.push_back({{fmt::format("a {} in {} is never closed", what, subject_of(outline, line)),
@@ -160,9 +161,9 @@ void add_closings(const Scene& scene, const Line& line, Readings& readings) {
     return;
   }
   // JSON in an annotation may have been cut short.
-  const Shape::Field* field = usual_field(outline.key(line));
+  const model::schema::Field* field = usual_field(outline.key(line));
   add("bracket", value[0] == '[' ? ']' : '}', last->value_end, 0,
-      last == &line && !value.ends_with(',') && field != nullptr && (field->list || field->shape->is_map()));
+      last == &line && !value.ends_with(',') && field != nullptr && !field->type->is_scalar());
   if (std::ranges::count(value, '"') % 2 == 0) return;
   for (std::size_t at = 0, places = 0; (at = value.find_first_of(",]}", at + 1)) != value.npos; ++places) {
     if (places < kMostInnerPlaces && value[at - 1] != '"') add("quote", '"', line.value + at, 0, true);
@@ -171,21 +172,32 @@ void add_closings(const Scene& scene, const Line& line, Readings& readings) {
 
 }  // namespace
 
-void read_as_unquoted(const Scene& scene, Readings& readings) {
-  const std::string_view value = scene.outline.value(scene.line);
-  const std::string subject = subject_of(scene.outline, scene.line);
-  if (!starts_with_any(value, "\"'[{")) return add_for_plain(scene, value, subject, readings);
-  if (closed_length(value) != std::string_view::npos) return add_for_closed(scene, value, subject, readings);
+void read_as_unquoted(const FaultSite& site, Readings& readings) {
+  const std::string_view value = site.outline.value(site.line);
+  const std::string subject = subject_of(site.outline, site.line);
+  if (value.ends_with('"') && std::ranges::count(value, '"') == 1 && value.size() > 1) {
+    const Line& line = site.line;
+    // In an item, what looks like a key may be the start of the text.
+    for (const std::size_t begin : {line.value, line.has_dash() ? line.start : line.value}) {
+      readings.push_back({{fmt::format("{} ends with a quote, and starts with none", subject),
+                           "open it with \"",
+                           begin,
+                           line.value_end,
+                           {{begin, begin, "\""}}}});
+    }
+    return;
+  }
+  if (!starts_with_any(value, "\"'[{")) return add_for_plain(site, value, subject, readings);
+  if (closed_length(value) != std::string_view::npos) return add_for_closed(site, value, subject, readings);
 }
 
-void read_as_unclosed(const Scene& scene, Readings& readings) {
+void read_as_unclosed(const FaultSite& site, Readings& readings) {
   std::size_t openings = 0;
-  for (const Line* line = &scene.line; line != nullptr && openings < kMostOpenings;
-       line = scene.outline.before(*line)) {
-    const std::string_view value = scene.outline.value(*line);
+  for (const Line* line = &site.line; line != nullptr && openings < kMostOpenings; line = site.outline.before(*line)) {
+    const std::string_view value = site.outline.value(*line);
     if (!starts_with_any(value, "\"'[{") || closed_length(value) != std::string_view::npos) continue;
     ++openings;
-    add_closings(scene, *line, readings);
+    add_closings(site, *line, readings);
   }
 }
 

@@ -20,7 +20,8 @@ std::size_t width_of(std::string_view indentation, std::size_t tab) {
 
 class TabReader {
  public:
-  TabReader(const Scene& scene, Readings& readings) : outline_(scene.outline), line_(scene.line), readings_(readings) {}
+  TabReader(const FaultSite& site, Readings& readings)
+      : outline_(site.outline), line_(site.line), readings_(readings) {}
 
   void read() {
     for (const std::size_t tab : {outline_.step(), std::size_t{2}, std::size_t{4}, std::size_t{8}}) everywhere(tab);
@@ -28,7 +29,7 @@ class TabReader {
     if (line_.kind == Line::Kind::kBlank) return add({indenting(line_, 0)}, 0);
     if (line_.text_indent > 0) {
       // How far a line of a script is indented is part of the script.
-      add({indenting(line_, line_.text_indent)}, line_.kind == Line::Kind::kEntry ? Oddity::kUnusual : 0);
+      add({indenting(line_, line_.text_indent)}, line_.kind == Line::Kind::kEntry ? Penalty::kUnusual : 0);
       readings_.back().diagnosis.trust = Trust::kGuess;
     }
     if (line_.kind == Line::Kind::kComment) {
@@ -88,6 +89,6 @@ class TabReader {
 
 }  // namespace
 
-void read_as_tabs(const Scene& scene, Readings& readings) { TabReader(scene, readings).read(); }
+void read_as_tabs(const FaultSite& site, Readings& readings) { TabReader(site, readings).read(); }
 
 }  // namespace usher::manifest

@@ -12,7 +12,7 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
   namespace testing = usher::testing;
   const std::string_view text(reinterpret_cast<const char*>(data), size);
   const bool has_problems = !manifest::check(text, testing::default_rules()).problems.empty();
-  const manifest::Edits edits = manifest::mend(text, testing::default_rules()).edits;
+  const manifest::Edits edits = manifest::find_repairs(text, testing::default_rules()).edits;
   if (edits.empty()) return 0;
   if (!has_problems) std::abort();
   const bool was_readable = testing::data_as_json(text) != "refused";

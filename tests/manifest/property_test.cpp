@@ -20,14 +20,15 @@ std::string setting(const char* name, const char* otherwise) {
   return value != nullptr ? value : otherwise;
 }
 
-// The YAML documents of a folder that `usher fix` leaves as they are.
+// The YAML documents of a folder. `usher fix` has to leave each as it is.
 std::vector<std::string> sound_documents(const std::string& folder) {
   std::vector<std::string> documents;
   for (const auto& entry : std::filesystem::recursive_directory_iterator(folder)) {
     if (entry.path().extension() != ".yaml") continue;
     const std::string text = model::read_file(entry.path());
     for (const manifest::Piece& piece : manifest::split_documents(text)) {
-      if (fixed(piece.text) == piece.text) documents.emplace_back(piece.text);
+      CHECK(fixed(piece.text) == piece.text);
+      documents.emplace_back(piece.text);
     }
   }
   std::ranges::sort(documents);
@@ -67,14 +68,14 @@ TEST_CASE("damage is reported, and is either undone or left alone", "[property]"
         const std::optional<Damaged> damaged = inflict(damage, document, random);
         if (!damaged) break;
         ++tried;
-        const std::string mended = fixed(damaged->broken);
+        const std::string repaired = fixed(damaged->broken);
         INFO("damaged:\n" << around_difference(damaged->sound, damaged->broken));
-        if (mended == damaged->broken) {
+        if (repaired == damaged->broken) {
           CHECK(count_problems(damaged->broken) > 0);
           continue;
         }
-        INFO("mended:\n" << around_difference(damaged->sound, mended));
-        const bool same = has_same_data(mended, damaged->sound);
+        INFO("repaired:\n" << around_difference(damaged->sound, repaired));
+        const bool same = has_same_data(repaired, damaged->sound);
         CHECK(same);
         restored += same ? 1 : 0;
       }

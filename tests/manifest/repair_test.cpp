@@ -12,7 +12,7 @@ namespace {
 struct RepairRow {
   std::string name;
   std::string faulty;
-  std::string mended;  // empty if it must be left alone
+  std::string repaired;  // empty if it must be left alone
 };
 
 // "TAS" and "QUEUE" stand for Kueue's long keys.
@@ -74,13 +74,13 @@ TEST_CASE("a repair is the smallest edit, or none", "[repair]") {
   // clang-format on
   CAPTURE(row.name);
   const std::string faulty = job_text(row.faulty);
-  const std::string mended = row.mended.empty() ? faulty : job_text(row.mended);
+  const std::string repaired = row.repaired.empty() ? faulty : job_text(row.repaired);
   const auto problems = manifest::check(faulty, default_rules()).problems;
   REQUIRE_FALSE(problems.empty());
-  CHECK(std::ranges::any_of(problems, &manifest::Problem::repairable) == !row.mended.empty());
-  CHECK(fixed(faulty) == mended);
-  CHECK(fixed(mended) == mended);
-  CHECK(fixed(with_crlf(faulty)) == with_crlf(mended));
+  CHECK(std::ranges::any_of(problems, &manifest::Problem::repairable) == !row.repaired.empty());
+  CHECK(fixed(faulty) == repaired);
+  CHECK(fixed(repaired) == repaired);
+  CHECK(fixed(with_crlf(faulty)) == with_crlf(repaired));
 }
 
 TEST_CASE("a list with more faults than plans is reported whole, and repaired from the top", "[repair]") {
@@ -109,8 +109,8 @@ TEST_CASE("moves in many pod sets are proved together, within the budget", "[rep
   const std::string faulty = jobset("            labels:\n" + entry);
   const auto problems = manifest::check(faulty, default_rules()).problems;
   CHECK(std::ranges::count_if(problems, &manifest::Problem::repairable) == 50);
-  const bool mended = fixed(faulty) == jobset("            annotations:\n" + entry);
-  CHECK(mended);
+  const bool repaired = fixed(faulty) == jobset("            annotations:\n" + entry);
+  CHECK(repaired);
 }
 
 TEST_CASE("a duplicate is an error where it loses something", "[repair]") {

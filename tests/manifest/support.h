@@ -10,20 +10,21 @@
 
 namespace usher::testing {
 
-// The real rules, with no policy and no cluster.
+// The real rules, with no cluster. Most texts here are fragments, so the rules about whole pods are off.
 inline const manifest::Rules& default_rules() {
-  static const model::Policy policy;
+  static const model::Policy policy{.severities = {{"pod", model::Severity::kOff}}};
   static const model::ClusterView view;
-  static const manifest::Rules rules{
-      [](const model::Value& object) { return validators::decide({.object = &object}, {policy, view}); },
-      [](const model::Finding& finding, const model::Value& object) {
-        return validators::grade_file_finding(finding, object, policy);
-      }};
+  static const manifest::Rules rules{[](const model::Value& object, manifest::Unfinished) {
+                                       return validators::decide({.object = &object}, {policy, view});
+                                     },
+                                     [](const model::Finding& finding, const model::Value& object) {
+                                       return validators::grade_file_finding(finding, object, policy);
+                                     }};
   return rules;
 }
 
 inline std::string fixed(std::string_view text) {
-  return manifest::edited(text, manifest::mend(text, default_rules()).edits);
+  return manifest::edited(text, manifest::find_repairs(text, default_rules()).edits);
 }
 
 // One line of JSON for each document, or "refused".

@@ -14,7 +14,7 @@ struct SyntaxRow {
   std::string broken;
   std::size_t line;
   std::string cause;
-  std::string mended;  // empty if it must be left alone
+  std::string repaired;  // empty if it must be left alone
 };
 
 }  // namespace
@@ -95,8 +95,8 @@ TEST_CASE("a syntax fault is named, placed, and repaired if its meaning is evide
   CHECK(problems[0].finding.severity == model::Severity::kError);
   CHECK(problems[0].place.line == kPodHeadLines + row.line);
   CHECK_THAT(problems[0].finding.message, says(row.cause));
-  CHECK(problems[0].repairable == !row.mended.empty());
-  CHECK(fixed(text) == std::string(kPodHead) + (row.mended.empty() ? row.broken : row.mended));
+  CHECK(problems[0].repairable == !row.repaired.empty());
+  CHECK(fixed(text) == std::string(kPodHead) + (row.repaired.empty() ? row.broken : row.repaired));
 }
 
 TEST_CASE("reading goes on past a fault that cannot be repaired", "[syntax]") {
@@ -158,7 +158,7 @@ TEST_CASE("diagnosis ends when two repairs undo each other", "[syntax]") {
 TEST_CASE("one document gets 100 repairs at most", "[syntax]") {
   std::string text = std::string(kPodHead) + "  annotations:\n";
   for (int entry = 0; entry < 120; ++entry) text += fmt::format("    a.io/k{}: to do: this\n", entry);
-  CHECK(manifest::mend(text, default_rules()).repaired.size() == 100);
+  CHECK(manifest::find_repairs(text, default_rules()).repaired.size() == 100);
 }
 
 }  // namespace usher::testing

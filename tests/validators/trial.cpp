@@ -35,7 +35,8 @@ Json job(std::string_view metadata, std::string_view pod_metadata, std::string_v
 Trial::Trial(std::string_view policy_yaml, std::string_view cluster_yaml)
     : policy(policy::load(policy_yaml, "policy", validators::rule_ids())), store_(std::make_shared<cluster::Store>()) {
   if (policy_yaml.find("rules: {}") == std::string_view::npos) {
-    for (const char* family : {"pod", "node"}) policy.severities.emplace(family, model::Severity::kOff);
+    for (const char* family : {"pod", "node", "structure/unknown-field"})
+      policy.severities.emplace(family, model::Severity::kOff);
   }
   if (!cluster_yaml.empty()) add(cluster_yaml);
 }

@@ -1,0 +1,144 @@
+#include "cli/files/walk.h"
+
+#include <algorithm>
+#include <set>
+#include <unordered_set>
+
+#include "manifest/objects.h"
+#include "model/file.h"
+#include "model/text.h"
+
+namespace usher::cli::files {
+namespace {
+
+namespace fs = std::filesystem;
+
+bool is_there(const fs::path& path) {
+  std::error_code unreadable;
+  return fs::exists(path, unreadable);
+}
+
+class Walker {
+ public:
+  explicit Walker(const PathPatterns& excluded) : excluded_(excluded) {}
+
+  void add_folder(const std::string& argument) {
+    const std::size_t first = walk_.paths.size();
+    std::error_code error;
+    fs::recursive_directory_iterator entry(argument, error);
+    for (std::string path = argument; error || entry != end(entry); entry.increment(error)) {
+      if (error) throw std::system_error(error, "cannot read " + path);
+      path = entry->path().native();
+      std::error_code dangling;
+      if (entry->is_directory(dangling)) {
+        if (skips_folder(absolute(path))) entry.disable_recursion_pending();
+      } else if ((path.ends_with(".yaml") || path.ends_with(".yml") || path.ends_with(".json")) &&
+                 entry->is_regular_file(dangling)) {
+        add_found(argument == "." ? path.substr(2) : path);
+      }
+    }
+    std::ranges::sort(std::span(walk_.paths).subspan(first), {}, &Path::path);
+  }
+
+  void add_named(const std::string& path, bool as_if_found) {
+    if (!as_if_found || path == "-") return walk_.paths.push_back({path});
+    fs::path folder = here_;
+    for (const fs::path& name : absolute(path).parent_path().lexically_relative(here_)) {
+      folder = (folder / name).lexically_normal();
+      if (name != "." && name != ".." && skips_folder(folder)) return;
+    }
+    add_found(path);
+  }
+
+  Walk finish() && {
+    std::unordered_set<std::string> seen;
+    std::erase_if(walk_.paths, [&](const Path& path) { return !seen.insert(path.path).second; });
+    for (const Path& path : walk_.paths) folder_at(absolute(path.path).parent_path());
+    for (Path& path : walk_.paths) path.is_patch = !patches_.empty() && patches_.contains(absolute(path.path));
+    return std::move(walk_);
+  }
+
+ private:
+  struct Folder {
+    const Folder* parent = nullptr;  // null at the top of a repository
+    PathPatterns ignored;
+    bool holds_chart_templates = false;
+  };
+
+  fs::path absolute(const std::string& path) const { return (here_ / path).lexically_normal(); }
+
+  const Folder& folder_at(const fs::path& path) {
+    const auto [known, is_new] = folders_.try_emplace(path.native());
+    Folder& folder = known->second;
+    if (!is_new) return folder;
+    if (path.has_relative_path() && !is_there(path / ".git")) folder.parent = &folder_at(path.parent_path());
+    folder.holds_chart_templates = (folder.parent != nullptr && folder.parent->holds_chart_templates) ||
+                                   (path.filename() == "templates" && is_there(path.parent_path() / "Chart.yaml"));
+    if (is_there(path / ".gitignore"))
+      folder.ignored = {path, model::split(model::read_file(path / ".gitignore"), '\n')};
+    for (const char* name : {"kustomization.yaml", "kustomization.yml", "Kustomization"}) {
+      if (is_there(path / name)) note_patches(path / name);
+    }
+    return folder;
+  }
+
+  void note_patches(const fs::path& kustomization) {
+    const auto note = [&](const model::Value& settings) {
+      for (const std::string_view key : {"patches", "patchesStrategicMerge"}) {
+        for (const model::Value& patch : settings[key].items()) {
+          patches_.insert(
+              (kustomization.parent_path() / (patch.is_string() ? patch : patch["path"]).text()).lexically_normal());
+        }
+      }
+    };
+    try {
+      manifest::for_each_object(model::read_file(kustomization), kustomization.native(), note);
+    } catch (const std::runtime_error&) {
+      return;  // Its faults are reported when it is checked itself.
+    }
+  }
+
+  bool is_excluded(const fs::path& path, bool is_folder) {
+    std::optional<bool> excluded = excluded_.excludes(path, is_folder);
+    for (const Folder* folder = &folder_at(path.parent_path()); !excluded && folder != nullptr;
+         folder = folder->parent) {
+      excluded = folder->ignored.excludes(path, is_folder);
+    }
+    walk_.excluded += excluded == true ? 1 : 0;
+    return excluded == true;
+  }
+
+  bool skips_folder(const fs::path& path) {
+    return path.filename().native().starts_with('.') || is_excluded(path, true);
+  }
+
+  void add_found(const std::string& path) {
+    const fs::path whole = absolute(path);
+    if (is_excluded(whole, false)) return;
+    if (folder_at(whole.parent_path()).holds_chart_templates) {
+      ++walk_.chart_templates;
+    } else {
+      walk_.paths.push_back({path, false});
+    }
+  }
+
+  const PathPatterns& excluded_;
+  const fs::path here_ = fs::current_path();
+  std::map<std::string, Folder> folders_;
+  std::set<fs::path> patches_;
+  Walk walk_;
+};
+
+}  // namespace
+
+Walk walk(const std::vector<std::string>& arguments, const PathPatterns& excluded, bool as_if_found) {
+  Walker walker(excluded);
+  for (const std::string& argument : arguments) {
+    std::error_code unreadable;
+    argument != "-" && fs::is_directory(argument, unreadable) ? walker.add_folder(argument)
+                                                              : walker.add_named(argument, as_if_found);
+  }
+  return std::move(walker).finish();
+}
+
+}  // namespace usher::cli::files

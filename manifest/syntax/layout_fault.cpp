@@ -1,0 +1,123 @@
+#include "manifest/syntax/layout_fault.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "manifest/repair/plan_batch.h"
+#include "manifest/syntax/choice.h"
+#include "model/text.h"
+
+namespace usher::manifest {
+namespace {
+
+constexpr std::size_t kMostSuspectsTried = 8;
+
+bool is_about_form(const Issue& issue) { return issue.finding.rule.starts_with("structure/"); }
+
+// The repairs that the rules have planned, as one more reading.
+Reading planned_reading(const std::vector<Issue*>& issues) {
+  PlanBatch batch;
+  std::vector<const Plan*> plans;
+  for (const Issue* issue : issues) {
+    if (!issue->plan || !batch.takes(*issue->plan)) continue;
+    batch.add(*issue->plan);
+    plans.push_back(&*issue->plan);
+  }
+  return {{.message = issues.front()->finding.hint.substr(0, issues.front()->finding.hint.find('\n')),
+           .edits = edits_of(plans)}};
+}
+
+LayoutFault explained(const Issue* effect, Diagnosis diagnosis, const Outline& outline) {
+  Issue issue{{kMisplacedRule, model::Severity::kWarning}, diagnosis.begin, diagnosis.end};
+  model::Finding& finding = issue.finding;
+  if (effect == nullptr) {
+    finding.message = fmt::format("{} is indented further than the item above it, so the two are read as one",
+                                  model::quote(outline.value(outline.at(diagnosis.begin))));
+    finding.hint = diagnosis.hint;
+    return {std::move(issue), std::move(diagnosis)};
+  }
+  issue = {effect->finding, effect->begin, effect->end};
+  std::erase_if(finding.remedies, [](const model::Remedy& remedy) { return remedy.sure; });
+  const bool keeps_hint = diagnosis.trust != Trust::kSure && !effect->plan;
+  finding.hint =
+      fmt::format("{}{}; {}", keeps_hint ? finding.hint + "\nor perhaps " : "", diagnosis.message, diagnosis.hint);
+  return {std::move(issue), std::move(diagnosis)};
+}
+
+// `near` are the findings from the suspect's line to the end of its map.
+std::optional<Diagnosis> explain(const FaultSite& site, const std::vector<Issue*>& near, int penalty_now,
+                                 Budget& budget) {
+  Readings readings;
+  if (!near.empty()) readings.push_back(planned_reading(near));
+  for (const auto read : {read_as_misaligned, read_as_lost_parent, read_as_lost_dash}) read(site, readings);
+  std::vector<Trial> trials = try_readings(site, readings, false, budget);
+  const auto is_planned = [&](const Trial& trial) { return !near.empty() && trial.reading == readings.data(); };
+  const auto planned = std::ranges::find_if(trials, is_planned);
+  const std::optional<std::size_t> planned_data =
+      planned == trials.end() ? std::nullopt : std::optional(planned->penalty.data);
+  // The rules repair one entry of a map after another, so their first step need not leave the whole map right.
+  const bool has_plan_for_each = std::ranges::all_of(near, [](const Issue* issue) { return issue->plan.has_value(); });
+  std::erase_if(trials, [&](const Trial& trial) {
+    if (is_planned(trial)) return trial.is_implausible() && !has_plan_for_each;
+    return trial.penalty.worst_in_range >= Penalty::kUnlikely || trial.cost() + Penalty::kUnusual > penalty_now;
+  });
+  std::optional<Diagnosis> best = choose(trials);
+  const bool plan_holds =
+      best ? trials.front().penalty.data == planned_data && (best->trust == Trust::kSure || trials.size() == 1)
+           : has_plan_for_each;
+  if (plan_holds) return std::nullopt;
+  for (Issue* issue : near) {
+    if (!best && issue->plan && issue->plan->rearranges != nullptr) issue->plan.reset();
+  }
+  if (!best || !is_planned(trials.front())) return best;
+  // The rules' repair has a rival, and is shown as the second choice.
+  std::erase_if(trials, [&](const Trial& trial) { return trial.penalty.data == planned_data; });
+  if ((best = choose(trials))) {
+    best->trust = std::min(best->trust, Trust::kGuess);
+    best->hint += "\nor else: " + readings.front().diagnosis.message;
+  }
+  return best;
+}
+
+}  // namespace
+
+std::optional<LayoutFault> find_layout_fault(const Source& source, std::vector<Issue>& issues, Budget& budget) {
+  const Tape& tape = source.tree.tape;
+  const auto joins_items = [&](const Token& token) {
+    return joined_item_in(token, source.text) != std::string_view::npos;
+  };
+  if (tape.json || tape.fault || budget.is_spent() ||
+      (std::ranges::none_of(issues, is_about_form) && std::ranges::none_of(tape.tokens, joins_items))) {
+    return std::nullopt;
+  }
+  budget.spend(source.text.size());
+  const Outline outline(source.text);
+  const Penalty now = penalty_of(tape, source.text, outline.step());
+  std::size_t tried = 0;
+  const Line* last = nullptr;
+  for (const Penalty::Suspect& suspect : now.suspects) {
+    const Line& line = outline.at(suspect.offset);
+    std::vector<Issue*> near;
+    for (Issue& issue : issues) {
+      if (is_about_form(issue) && issue.begin >= line.begin && issue.begin <= suspect.end_of_map)
+        near.push_back(&issue);
+    }
+    std::ranges::stable_sort(near, {}, &Issue::begin);
+    // Text that no rule objects to is taken as it stands.
+    const bool has_finding = !near.empty() && near.front()->begin <= line.end;
+    if (!has_finding) near.clear();
+    if ((!has_finding && !suspect.is_joined_item) || std::exchange(last, &line) == &line) continue;
+    if (++tried > kMostSuspectsTried) break;
+    std::optional<Diagnosis> found =
+        explain({outline, line, suspect.offset, source.line_end, true}, near, now.total, budget);
+    if (!found || found->trust == Trust::kStandIn) continue;
+    LayoutFault fault = explained(has_finding ? near.front() : nullptr, std::move(*found), outline);
+    for (const Issue* issue : near)
+      fault.issue.finding.severity = std::max(fault.issue.finding.severity, issue->finding.severity);
+    return fault;
+  }
+  return std::nullopt;
+}
+
+}  // namespace usher::manifest

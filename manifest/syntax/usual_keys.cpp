@@ -1,0 +1,94 @@
+#include "manifest/syntax/usual_keys.h"
+
+#include <array>
+#include <map>
+#include <set>
+
+#include "model/known_keys.h"
+#include "model/text.h"
+
+namespace usher::manifest {
+namespace {
+
+namespace schema = model::schema;
+
+// The object types that stand under each key, directly or as the items of a list. Whole objects are under "".
+const std::map<std::string_view, std::set<const schema::Type*>>& types_under_keys() {
+  static const auto table = [] {
+    std::map<std::string_view, std::set<const schema::Type*>> types;
+    for (const schema::Type& holder : schema::object_types()) {
+      if (holder.field("apiVersion") != nullptr && holder.field("metadata") != nullptr) types[""].insert(&holder);
+      for (const schema::Field& field : holder.fields) {
+        const schema::Type* type = field.type->element != nullptr ? field.type->element : field.type;
+        // The author names the entries of a map, such as a PyTorchJob's roles.
+        if (type->shape == schema::Shape::kObject)
+          types[field.type->shape == schema::Shape::kMap ? "*" : field.name].insert(type);
+      }
+    }
+    return types;
+  }();
+  return table;
+}
+
+bool could_hold(const schema::Type& parent, std::string_view key, bool is_item) {
+  if ((parent.shape == schema::Shape::kList) != is_item) return false;
+  const schema::Type& type = is_item ? *parent.element : parent;
+  if (key.empty()) return type.is_scalar();
+  return type.shape == schema::Shape::kMap || type.field(key) != nullptr;
+}
+
+bool has_known_sort(std::string_view key, model::KnownKey::Sort sort) {
+  const model::KnownKey* known = model::find_known_key(key);
+  return known != nullptr && known->sort == sort;
+}
+
+}  // namespace
+
+std::vector<std::string_view> possible_parents(std::string_view outer, std::string_view key, bool is_item) {
+  auto holders = types_under_keys().find(outer);
+  if (holders == types_under_keys().end()) holders = types_under_keys().find("*");
+  std::set<std::string_view> parents;
+  for (const schema::Type* holder : holders->second) {
+    for (const schema::Field& field : holder->fields) {
+      if (could_hold(*field.type, key, is_item)) parents.insert(field.name);
+    }
+  }
+  return {parents.begin(), parents.end()};
+}
+
+bool holds_labels(std::string_view key) {
+  return model::contains(std::array{"labels", "matchLabels", "nodeSelector", "nodeLabels", "selector"}, key);
+}
+
+bool holds_strings(std::string_view key) { return key == "annotations" || holds_labels(key); }
+
+bool holds_free_text(std::string_view key) {
+  constexpr std::array kFields{"args",     "arguments",   "command",        "description",   "entrypoint", "message",
+                               "schedule", "javaOptions", "runtimeEnvYAML", "serveConfigV2", "value"};
+  return model::contains(kFields, key);
+}
+
+bool is_rare_field(const schema::Type& holder, std::string_view key) {
+  if (holder.name == "ObjectMeta") {
+    return !model::contains(std::array{"name", "generateName", "namespace", "labels", "annotations"}, key);
+  }
+  if (holder.name == "PodSpec") {
+    return model::contains(std::array{"ephemeralContainers", "overhead", "priority", "resources"}, key);
+  }
+  return key == "matchFields" || (holder.name == "Probe" && key == "terminationGracePeriodSeconds");
+}
+
+bool is_usually_an_annotation(std::string_view key) {
+  constexpr std::array kMarks{"prometheus.io/",         "checksum/",         "ad.datadoghq.com/", "cni.cncf.io/",
+                              "change-cause",           "description",       "safe-to-evict",     "gke-gcsfuse/",
+                              "kubectl.kubernetes.io/", "networking.gke.io/"};
+  return has_known_sort(key, model::KnownKey::Sort::kAnnotation) ||
+         std::ranges::any_of(kMarks, [&](std::string_view mark) { return key.find(mark) != std::string_view::npos; });
+}
+
+bool is_usually_a_label(std::string_view key) {
+  return has_known_sort(key, model::KnownKey::Sort::kLabel) || key.starts_with("app.kubernetes.io/") ||
+         model::contains(std::array{"app", "tier", "team", "role", "component", "version", "k8s-app"}, key);
+}
+
+}  // namespace usher::manifest
