@@ -12,7 +12,7 @@ set(USHER_SANITIZE "" CACHE STRING "Sanitizers, as -fsanitize takes them")
 include(cmake/compiler.cmake)
 include(cmake/libraries.cmake)
 
-foreach(folder model validators manifest policy kube cluster server cli)
+foreach(folder model document validators manifest policy kube cluster server cli)
   add_subdirectory(${folder})
 endforeach()
 

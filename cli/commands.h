@@ -12,6 +12,7 @@ enum class Exit { kClean = 0, kFindings = 1, kFailure = 2 };
 void add_check(CLI::App& app, Exit& exit);
 void add_fix(CLI::App& app, Exit& exit);
 void add_serve(CLI::App& app, Exit& exit);
+void add_fit(CLI::App& app, Exit& exit);
 void add_why(CLI::App& app, Exit& exit);
 void add_audit(CLI::App& app, Exit& exit);
 void add_queues(CLI::App& app, Exit& exit);

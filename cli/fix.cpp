@@ -4,7 +4,7 @@
 
 #include "cli/commands.h"
 #include "cli/files/run.h"
-#include "manifest/encoding.h"
+#include "document/encoding.h"
 #include "model/text.h"
 
 namespace usher::cli {
@@ -21,7 +21,7 @@ std::string fix_file(const files::Input& input, const manifest::Rules& rules, re
   file.found = manifest::check(text, rules);
   if (diff) return report::as_diff(file.name, input.text, repairs.edits);
   std::string bytes =
-      repairs.edits.empty() ? std::string(input.bytes) : manifest::encode_like(input.bytes, std::move(text));
+      repairs.edits.empty() ? std::string(input.bytes) : document::encode_like(input.bytes, std::move(text));
   if (input.path.is_standard_input()) return bytes;
   if (!repairs.edits.empty()) files::replace(input.path.path, bytes);
   return {};

@@ -6,6 +6,7 @@
 #include <cstdio>
 #include <stdexcept>
 
+#include "cli/live/installed_policy.h"
 #include "cli/live/reading.h"
 #include "cluster/files.h"
 #include "cluster/queries.h"
@@ -100,6 +101,12 @@ void add_format_flag(CLI::App& command, std::string& format) {
 model::Policy load_policy(const Inputs& inputs) {
   if (inputs.policy_file.empty()) return {};
   return policy::load(model::read_file(inputs.policy_file), inputs.policy_file, validators::rule_ids());
+}
+
+model::Policy policy_in_force(const Inputs& inputs) {
+  if (!inputs.policy_file.empty() || !reads_live(inputs)) return load_policy(inputs);
+  cluster::Reader reader(inputs.cluster);
+  return live::choose_policy(inputs, reader).policy;
 }
 
 std::optional<model::User> user_of(const Inputs& inputs) {

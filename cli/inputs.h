@@ -35,6 +35,8 @@ void add_user_flags(CLI::App& command, Inputs& inputs);        // --as, --as-gro
 void add_format_flag(CLI::App& command, std::string& format);  // --format, text or json
 
 model::Policy load_policy(const Inputs& inputs);
+// The same, but a live cluster's installed policy stands in for a missing --policy.
+model::Policy policy_in_force(const Inputs& inputs);
 std::optional<model::User> user_of(const Inputs& inputs);
 // Whoever names a kubeconfig or a context means that cluster, unless they give files.
 bool reads_live(const Inputs& inputs);

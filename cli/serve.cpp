@@ -57,6 +57,12 @@ void add_process_flags(CLI::App& command, server::Options& options) {
       ->check(CLI::Range(1, 256).description(""));
   add_seconds_flag(command, "--shutdown-delay", options.shutdown_delay, 0, "How long to serve on after SIGTERM");
 
+  command
+      .add_option("--metric-namespaces", options.metric_namespaces,
+                  "Count findings by namespace, for this many at most")
+      ->type_name("N")
+      ->check(CLI::Range(0, 10'000).description(""))
+      ->capture_default_str();
   server::Limits& limits = options.limits;
   add_size_flag(command, "--max-body-size", limits.body_size, "The largest review");
   add_size_flag(command, "--max-request-memory", limits.request_memory, "Memory for all reviews in flight");

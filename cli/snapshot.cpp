@@ -14,7 +14,7 @@
 #include "cli/live/reading.h"
 #include "cluster/cut_down.h"
 #include "cluster/files.h"
-#include "manifest/text/layout.h"
+#include "document/layout.h"
 
 namespace usher::cli {
 namespace {
@@ -28,7 +28,7 @@ struct SnapshotOptions {
 
 // yaml-cpp would leave "true" and "1e3" bare.
 void emit_string(YAML::Emitter& out, std::string_view text) {
-  if (!manifest::needs_no_quotes(text)) out << YAML::DoubleQuoted;
+  if (!document::needs_no_quotes(text)) out << YAML::DoubleQuoted;
   out << std::string(text);
 }
 

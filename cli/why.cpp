@@ -7,12 +7,17 @@
 #include <set>
 #include <stdexcept>
 
+#include <array>
+#include <ctime>
+
 #include "cli/commands.h"
 #include "cli/inputs.h"
 #include "cli/live/find_object.h"
+#include "cli/live/installed_policy.h"
 #include "cli/live/json.h"
 #include "cli/live/reading.h"
 #include "cli/live/stored.h"
+#include "cli/stuck/diagnosis.h"
 #include "model/names.h"
 
 namespace usher::cli {
@@ -25,123 +30,84 @@ struct WhyOptions {
   std::string format = "text";
 };
 
-struct Condition {
-  std::string type;
-  std::string status;
-  std::string reason;
-  std::string message;
-
-  explicit Condition(const model::Value& condition)
-      : type(condition["type"].string()),
-        status(condition["status"].string()),
-        reason(condition["reason"].string()),
-        message(condition["message"].string()) {}
-
-  std::string text() const {
-    return model::printable(fmt::format("{}={}{}{}", type, status, reason.empty() ? "" : " (" + reason + ")",
-                                        message.empty() ? "" : ": " + message));
-  }
-};
-
-struct KueueWorkload {
-  std::string name;
-  std::vector<Condition> conditions;
-};
-
 struct Answer {
   live::Lineage lineage;
+  stuck::Member top;
   model::Decision decision;
-  std::vector<KueueWorkload> workloads;
+  stuck::Inventory inventory;
+  stuck::Diagnosis diagnosis;
+  std::vector<std::string> turn;  // who holds what it waits for
   std::vector<cluster::Gap> gaps;
-  bool waits_for_workload = false;  // it names a Kueue queue, and Workloads could be listed
+  stuck::Seconds now = std::time(nullptr);
 };
 
-// Those that Kueue made for any object of the lineage: a CronJob has none, while each of its Jobs has one.
-void read_workloads(cluster::Reader& reader, const std::string& namespace_name, Answer& answer) {
-  std::set<std::string_view> uids;
-  for (const live::Found& found : answer.lineage.objects) uids.insert(found.object.root().at("metadata.uid").string());
-  const auto is_ours = [&](const model::Value& owner) { return uids.contains(owner["uid"].string()); };
-  const auto keep = [&](const model::Value& workload) {
-    const model::Value& metadata = workload["metadata"];
-    if (!uids.contains(metadata["labels"]["kueue.x-k8s.io/job-uid"].string()) &&
-        !std::ranges::any_of(metadata["ownerReferences"].items(), is_ours)) {
-      return;
-    }
-    KueueWorkload& kept = answer.workloads.emplace_back(KueueWorkload{std::string(metadata["name"].string())});
-    for (const model::Value& condition : workload.at("status.conditions").items()) {
-      kept.conditions.emplace_back(condition);
-    }
-  };
-  const std::optional<cluster::Gap> gap = reader.list(
-      reader.query_of(live::kueue_workload_kind(), namespace_name), [&] { answer.workloads.clear(); }, keep);
-  if (gap) answer.gaps.push_back(*gap);
-  const live::Found& judged = answer.lineage.objects.back();
-  answer.waits_for_workload = !gap && !judged.kind->pods_admitted_alone &&
-                              judged.object.root().at("metadata.labels")[model::keys::kKueueQueue].is_set();
+void print_indented(std::string_view text) {
+  for (const std::string_view line : model::split(text, '\n')) {
+    if (!line.empty()) fmt::print("  {}\n", model::printable(line));
+  }
 }
 
-std::string_view summary_of(const Answer& answer) {
-  const model::Value& object = answer.lineage.objects.back().object.root();
-  if (object.at("metadata.deletionTimestamp").is_set()) return "it is being deleted";
-  if (!answer.decision.judged) return "the policy exempts it";
-  if (live::is_finished(object)) return "it has finished";
-  switch (answer.decision.verdict) {
-    case model::Verdict::kDeny: return "it cannot start as it is";
-    case model::Verdict::kWarn: return "it may not be able to start";
-    case model::Verdict::kAllow: break;
+void print_cause(const stuck::Cause& cause, const Answer& answer) {
+  const bool is_main = &cause == &answer.diagnosis.main();
+  if (!is_main) fmt::print("  also {}: {}\n", name_of(cause.state), model::printable(cause.summary));
+  if (!cause.witness.empty()) {
+    fmt::print("  {}{}{}, for {}{}\n", is_main ? "" : "  ", cause.witness,
+               cause.objects > 1 ? fmt::format(" and {} more", cause.objects - 1) : "",
+               stuck::age_text(answer.now - cause.since),
+               cause.words.empty() ? "" : ": " + model::printable(cause.words));
   }
-  return "usher sees no reason why it cannot start";
-}
-
-void print_others_views(const Answer& answer) {
-  constexpr std::size_t kMostWorkloadsShown = 5;
-  for (std::size_t i = 0; i < std::min(answer.workloads.size(), kMostWorkloadsShown); ++i) {
-    const KueueWorkload& workload = answer.workloads[i];
-    fmt::print("Kueue says of Workload {}:\n", model::printable(workload.name));
-    for (const Condition& condition : workload.conditions) fmt::print("  {}\n", condition.text());
-    if (workload.conditions.empty()) fmt::print("  nothing yet\n");
-  }
-  if (answer.workloads.size() > kMostWorkloadsShown) {
-    fmt::print("and of {} more, which --format json shows\n", answer.workloads.size() - kMostWorkloadsShown);
-  }
-  if (answer.workloads.empty() && answer.waits_for_workload) fmt::print("Kueue has no Workload for it\n");
-  for (const model::Value& node : answer.lineage.objects.front().object.root().at("status.conditions").items()) {
-    const Condition condition(node);
-    if (condition.type != "PodScheduled" || condition.status == "True") continue;
-    fmt::print("The scheduler says:\n  {}\n", condition.text());
-  }
+  if (is_main) std::ranges::for_each(answer.turn, print_indented);
+  print_indented(cause.advice);
 }
 
 void print_answer(const Answer& answer) {
   const std::vector<live::Found>& objects = answer.lineage.objects;
-  if (objects.size() > 1) fmt::print("{} belongs to {}\n", objects.front().title(), objects.back().title());
-  fmt::print("{}: {}\n", objects.back().title(), summary_of(answer));
-  if (!answer.lineage.note.empty()) fmt::print("  {}\n", answer.lineage.note);
+  const stuck::Diagnosis& diagnosis = answer.diagnosis;
+  fmt::print("{}: {}\n", objects.back().title(), diagnosis.headline());
+  for (const stuck::Cause& cause : diagnosis.causes) print_cause(cause, answer);
+  if (objects.size() > 1) fmt::print("  {} belongs to {}\n", objects.front().title(), objects.back().title());
+  print_indented(answer.lineage.note);
   if (!answer.decision.queue.empty()) fmt::print("  queue: {}\n", model::printable(answer.decision.queue));
+  if (!answer.decision.judged && !answer.top.is_being_deleted) fmt::print("  the policy exempts it from the rules\n");
+  bool has_heading = false;
   for (const model::Finding& finding : answer.decision.findings) {
+    if (!std::exchange(has_heading, true)) fmt::print("If it were submitted now, usher would say:\n");
+    const bool is_told = std::ranges::count(diagnosis.causes, finding.hint, &stuck::Cause::advice) > 0;
     fmt::print("  {}: {} [{}]\n{}", model::name_of(finding.severity), finding.message, finding.rule,
-               live::details_of(finding, "    "));
+               live::details_of(is_told ? model::Finding{.path = finding.path} : finding, "    "));
   }
   if (answer.decision.omitted_findings > 0) fmt::print("  and {} more\n", answer.decision.omitted_findings);
-  print_others_views(answer);
 }
 
 Json answer_as_json(const Answer& answer) {
-  Json json = live::json_of(answer.decision, *answer.lineage.objects.back().kind);
-  json["finished"] = live::is_finished(answer.lineage.objects.back().object.root());
+  Json json = live::json_of(answer.decision, *answer.top.kind);
+  json["finished"] = answer.top.is_finished;
+  json.update(json_of(answer.diagnosis, answer.now));
+  json["turn"] = answer.turn;
   json["workloads"] = Json::array();
-  for (const KueueWorkload& workload : answer.workloads) {
+  for (const stuck::Member* workload : answer.inventory.chain_of(answer.top)) {
+    if (!workload->is_kueue_workload()) continue;
     Json conditions = Json::array();
-    for (const Condition& condition : workload.conditions) {
+    for (const stuck::Condition& condition : workload->conditions) {
       conditions.push_back({{"type", condition.type},
                             {"status", condition.status},
                             {"reason", condition.reason},
                             {"message", condition.message}});
     }
-    json["workloads"].push_back({{"name", workload.name}, {"conditions", std::move(conditions)}});
+    json["workloads"].push_back({{"name", workload->name}, {"conditions", std::move(conditions)}});
   }
   json["unread"] = live::json_of(answer.gaps);
   return json;
+}
+
+// A role seldom names every kind of workload, and most kinds are nobody's children.
+void drop_idle_gaps(std::vector<cluster::Gap>& gaps, const model::Policy& policy) {
+  for (const model::Kind* kind : live::judged_kinds(policy)) {
+    if (model::contains(std::array{"pods", "jobs", "replicasets", "podgroups"}, kind->resource)) continue;
+    std::erase_if(gaps, [&](const cluster::Gap& gap) {
+      return gap.resource == fmt::format("{}.{}", kind->resource, kind->group);
+    });
+  }
 }
 
 // KIND/NAME becomes two words.
@@ -158,34 +124,41 @@ void split_object_name(WhyOptions& options) {
 
 Exit run_why(WhyOptions options) {
   split_object_name(options);
-  const model::Policy policy = load_policy(options.inputs);
   cluster::Reader reader(options.inputs.cluster);
+  const live::ChosenPolicy chosen = live::choose_policy(options.inputs, reader);
   const std::string namespace_name =
       options.inputs.namespace_name.empty() ? reader.default_namespace() : options.inputs.namespace_name;
-
-  Answer answer{.lineage = live::find_object(reader, policy, options.kind, namespace_name, options.name)};
+  Answer answer{.lineage = live::find_object(reader, chosen.policy, options.kind, namespace_name, options.name)};
+  const live::Found& found = answer.lineage.objects.back();
+  answer.top = stuck::member_of(*found.kind, found.object.root());
   {
     const live::Progress progress(reader);
     const cluster::ViewPointer view =
         reader.read_store(answer.gaps, {.namespaces = {namespace_name}, .with_names = true}).view();
-    answer.decision = live::decide_stored(answer.lineage.objects.back().object.root(), policy, *view);
-    read_workloads(reader, namespace_name, answer);
+    answer.decision = live::decide_stored(found.object.root(), chosen.policy, *view);
+    answer.inventory.read(reader, chosen.policy, namespace_name, answer.gaps);
+    const stuck::Facts facts{answer.inventory, *view, answer.decision, answer.now};
+    answer.diagnosis = stuck::diagnose(answer.top, facts);
+    answer.turn = stuck::describe_turn(answer.diagnosis.main(), facts);
   }
+  drop_idle_gaps(answer.gaps, chosen.policy);
   live::print_gaps(answer.gaps);
   if (options.format == "json") {
-    fmt::print("{}", dumped(answer_as_json(answer)));
+    Json json = answer_as_json(answer);
+    json["policy"] = text_or_null(chosen.source);
+    fmt::print("{}", dumped(json));
   } else {
     print_answer(answer);
   }
-  return answer.decision.verdict == model::Verdict::kDeny ? Exit::kFindings : Exit::kClean;
+  return answer.diagnosis.needs_action() ? Exit::kFindings : Exit::kClean;
 }
 
 }  // namespace
 
 void add_why(CLI::App& app, Exit& exit) {
   const auto options = std::make_shared<WhyOptions>();
-  CLI::App* command = app.add_subcommand("why", "Say why an object in the cluster cannot start");
-  command->footer("Example:\n  usher why job/train -n ml");
+  CLI::App* command = app.add_subcommand("why", "Say why a workload is not running, and what to do");
+  command->footer("Exit status 1 if it will not run unless someone acts.\n\nExample:\n  usher why job/train -n ml");
   command->add_option("object", options->kind, "As for kubectl: job/train, jobs.batch/train, po/train-x7k2p")
       ->type_name("KIND/NAME")
       ->required();

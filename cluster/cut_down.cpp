@@ -9,9 +9,9 @@
 #include <vector>
 
 #include "cluster/yunikorn_view.h"
+#include "document/objects.h"
 #include "kube/base64.h"
 #include "kube/gunzip.h"
-#include "manifest/objects.h"
 #include "model/cluster/kueue.h"
 #include "model/text.h"
 
@@ -116,7 +116,7 @@ void copy_yunikorn_data(Document& out, Value& root, const Value& config_map) {
 
 void copy_kueue_config(Document& out, const Value& config_map) {
   const std::string place = fmt::format("{} of ConfigMap {}", kKueueConfigKey, config_map.at("metadata.name").string());
-  manifest::for_each_object(config_map["data"][kKueueConfigKey].string(), place, [&](const Value& configuration) {
+  document::for_each_object(config_map["data"][kKueueConfigKey].string(), place, [&](const Value& configuration) {
     if (!out.root().exists()) copy_object(out, model::KueueSettings::kCollection, configuration);
   });
   if (!out.root().exists()) throw std::runtime_error(fmt::format("{} is absent or empty", place));

@@ -6,7 +6,7 @@
 #include <set>
 #include <stdexcept>
 
-#include "manifest/objects.h"
+#include "document/objects.h"
 #include "model/file.h"
 
 namespace usher::cluster {
@@ -22,7 +22,7 @@ class FileReader {
   void read(const std::string& file) {
     const std::string text = model::read_file(file, kMostFileBytes);
     holds_something_ = false;
-    manifest::for_each_object(text, file, [&](const model::Value& object) {
+    document::for_each_object(text, file, [&](const model::Value& object) {
       if (!object["kind"].exists() && object["partitions"].exists()) {
         store_.put_yunikorn_file(text, file);
         has_other_scheduler_ = holds_something_ = true;

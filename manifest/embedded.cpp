@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "manifest/text/layout.h"
+#include "document/layout.h"
 #include "model/kinds.h"
 
 namespace usher::manifest {

@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
+#include "document/layout.h"
 #include "manifest/examiner.h"
 #include "manifest/placeholders.h"
-#include "manifest/text/layout.h"
 #include "model/placeholder.h"
 
 namespace usher::manifest {
@@ -77,6 +77,7 @@ Examination check(std::string_view text, const Rules& rules) {
 }
 
 Repairs find_repairs(std::string_view text, const Rules& rules) {
+  if (!looks_like_manifest(text)) return {};
   Notes notes = take_notes(text, rules, Examiner::Task::kRepair);
   return {std::move(notes.edits), locate_problems(text, notes.entries)};
 }

@@ -6,8 +6,8 @@
 #include <string_view>
 #include <vector>
 
+#include "document/locator.h"
 #include "manifest/text/edit.h"
-#include "manifest/text/locator.h"
 #include "model/decision.h"
 
 namespace usher::manifest {

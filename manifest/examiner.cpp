@@ -7,13 +7,13 @@
 #include <unordered_set>
 #include <utility>
 
+#include "document/layout.h"
 #include "manifest/embedded.h"
 #include "manifest/placeholders.h"
 #include "manifest/repair/plan_batch.h"
 #include "manifest/separators.h"
 #include "manifest/syntax/diagnose.h"
 #include "manifest/syntax/layout_fault.h"
-#include "manifest/text/layout.h"
 #include "manifest/waivers.h"
 #include "model/text.h"
 
@@ -163,6 +163,8 @@ bool Examiner::repair_syntax() {
     const bool accepted =
         !tree_.tape.refused() && (is_kubernetes_object(tree_.root()) || !looks_like_manifest(piece_.text));
     if (accepted && !is_kubernetes_object(tree_.root())) return repairs_ == 0;
+    // It is valid YAML, and only an object has to become JSON.
+    if (tree_.tape.fault->kind == ParseError::Kind::kNotFinite && !looks_like_manifest(file_)) return false;
     Diagnosis diagnosis = diagnose(source(), piece_.may_be_json, budget_);
     // A line that rendering supplies, or leaves out, may be all that is wrong.
     if (has_instructions_ && (diagnosis.trust != Trust::kSure || adds_or_moves_lines(diagnosis))) {
@@ -255,7 +257,7 @@ std::vector<Issue> Examiner::find_issues() {
   while (true) {
     std::vector<Issue> issues = judge();
     if (!has_workload_ || layout_in_doubt_ || !has_room() || has_instructions_) return issues;
-    std::optional<LayoutFault> fault = find_layout_fault(source(), issues, budget_);
+    std::optional<LayoutFault> fault = find_layout_fault(source(), issues, layout_budget_);
     if (!fault || severity_of(fault->issue, tree_.root()) == Severity::kOff) return issues;
     fault->issue.finding.severity = severity_of(fault->issue, tree_.root());
     const bool repairable = fault->diagnosis.trust == Trust::kSure;

@@ -75,6 +75,8 @@ class Examiner {
   bool has_waivers_;
   bool has_workload_ = false;
   Budget budget_;
+  // Apart from the other, so that a search that finds nothing does not cost the rules' own repairs.
+  Budget layout_budget_;
   std::size_t repairs_ = 0;
   bool layout_in_doubt_ = false;  // a guess may have put entries into the wrong map
   model::Severity syntax_severity_ = model::Severity::kOff;

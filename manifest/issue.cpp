@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <unordered_set>
 
+#include "document/layout.h"
 #include "manifest/budget.h"
-#include "manifest/text/layout.h"
 #include "model/remedy_builder.h"
 #include "model/text.h"
 

@@ -1,8 +1,10 @@
 #include "manifest/placeholders.h"
 
-#include "manifest/text/layout.h"
+#include "document/layout.h"
 #include "model/placeholder.h"
 #include "model/text.h"
+
+#include "manifest/text/edit.h"
 
 namespace usher::manifest {
 namespace {

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <unordered_set>
 
-#include "manifest/text/layout.h"
+#include "document/layout.h"
 
 namespace usher::manifest {
 

@@ -1,7 +1,9 @@
 #include "manifest/waivers.h"
 
-#include "manifest/text/layout.h"
+#include "document/layout.h"
 #include "model/text.h"
+
+#include "manifest/text/edit.h"
 
 namespace usher::manifest {
 

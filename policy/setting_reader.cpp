@@ -1,9 +1,9 @@
 #include <fmt/core.h>
-#include <yaml.h>
 
 #include <new>
 #include <utility>
 
+#include "document/yaml_events.h"
 #include "model/text.h"
 #include "policy/setting.h"
 
@@ -14,32 +14,21 @@ constexpr std::size_t kMostSettingBytes = std::size_t{8} << 20;
 constexpr std::size_t kMostSettings = 300'000;
 constexpr std::size_t kDeepestSetting = 100;
 
-std::string_view characters_of(const yaml_char_t* text) {
-  return text == nullptr ? "" : reinterpret_cast<const char*>(text);
-}
-
+// A policy is not read as kubectl reads a manifest: a key beats one that `<<` merges in wherever it stands, a key may
+// not occur twice, and a scalar keeps its spelling. So this shares only the parser with document::Tree.
 class SettingReader {
  public:
-  SettingReader(std::string_view text, std::string_view file) : text_(text.empty() ? "" : text), file_(file) {
-    if (yaml_parser_initialize(&parser_) == 0) throw std::bad_alloc();
-    yaml_parser_set_input_string(&parser_, reinterpret_cast<const unsigned char*>(text_.data()), text_.size());
-  }
-  SettingReader(const SettingReader&) = delete;
-  SettingReader& operator=(const SettingReader&) = delete;
-  ~SettingReader() {
-    yaml_event_delete(&event_);
-    yaml_parser_delete(&parser_);
-  }
+  SettingReader(std::string_view text, std::string_view file) : text_(text.empty() ? "" : text), file_(file) {}
 
   Setting read() {
     Setting only{.at = {file_}};
     while (advance() != YAML_STREAM_END_EVENT) {
       if (event_.type != YAML_DOCUMENT_START_EVENT) continue;
       advance();
-      Setting document = value(0);
-      if (!document.given()) continue;
-      if (only.given()) document.fail("a second document starts here, and the file may hold only one");
-      only = std::move(document);
+      Setting next = value(0);
+      if (!next.given()) continue;
+      if (only.given()) next.fail("a second document starts here, and the file may hold only one");
+      only = std::move(next);
     }
     return only;
   }
@@ -48,8 +37,7 @@ class SettingReader {
   Position position_of(const yaml_mark_t& mark) const { return {file_, mark.line + 1, mark.column + 1}; }
 
   yaml_event_type_t advance() {
-    yaml_event_delete(&event_);
-    if (yaml_parser_parse(&parser_, &event_) != 0) return event_.type;
+    if (events_.next() != nullptr) return event_.type;
     if (parser_.problem == nullptr) throw std::bad_alloc();
     if (parser_.error == YAML_READER_ERROR) position_in(text_, parser_.problem_offset, file_).fail(parser_.problem);
     const std::string context =
@@ -77,7 +65,7 @@ class SettingReader {
   Setting value(std::size_t depth) {
     Setting setting{.at = position_of(event_.start_mark)};
     if (event_.type == YAML_ALIAS_EVENT) {
-      const std::string_view name = characters_of(event_.data.alias.anchor);
+      const std::string_view name = document::view_of(event_.data.alias.anchor);
       const Setting* anchored = model::find(anchors_, name);
       if (anchored == nullptr) setting.fail(fmt::format("no anchor {} ends before this alias", model::quote(name)));
       charge_copy(*anchored, depth);
@@ -85,15 +73,15 @@ class SettingReader {
     }
     std::string anchor;
     if (event_.type == YAML_SCALAR_EVENT) {
-      anchor = characters_of(event_.data.scalar.anchor);
+      anchor = document::view_of(event_.data.scalar.anchor);
       read_scalar(setting, depth);
     } else if (event_.type == YAML_SEQUENCE_START_EVENT) {
-      anchor = characters_of(event_.data.sequence_start.anchor);
+      anchor = document::view_of(event_.data.sequence_start.anchor);
       charge(0, depth);
       setting.shape = Setting::Shape::kList;
       while (advance() != YAML_SEQUENCE_END_EVENT) setting.children.push_back(value(depth + 1));
     } else {
-      anchor = characters_of(event_.data.mapping_start.anchor);
+      anchor = document::view_of(event_.data.mapping_start.anchor);
       read_map(setting, depth);
     }
     if (!anchor.empty()) {
@@ -152,8 +140,9 @@ class SettingReader {
 
   std::string_view text_;
   std::string_view file_;
-  yaml_parser_t parser_{};
-  yaml_event_t event_{};
+  document::YamlEvents events_{text_, YAML_ANY_ENCODING};
+  const yaml_parser_t& parser_ = events_.parser();
+  const yaml_event_t& event_ = events_.latest();
   model::ByName<Setting> anchors_;
   std::size_t count_ = 0;
   std::size_t bytes_ = 0;

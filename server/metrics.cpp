@@ -10,7 +10,10 @@
 #include <atomic>
 #include <unordered_map>
 
+#include <mutex>
+
 #include "model/kinds.h"
+#include "model/names.h"
 #include "model/version.h"
 #include "validators/rule.h"
 
@@ -96,9 +99,30 @@ struct Metrics::Series {
   std::vector<Counter*> faults;
   std::vector<Reloads> reloads;
 
+  Family<Counter>* namespace_family = nullptr;
+  std::size_t most_namespaces = 0;
+  std::mutex namespaces_mutex;
+  model::ByName<BySeverity> namespaces;
+
+  BySeverity findings_in(const std::string& namespace_name) {
+    const std::lock_guard lock(namespaces_mutex);
+    const bool has_series =
+        namespaces.contains(namespace_name) || (namespaces.size() - namespaces.count("(other)") < most_namespaces &&
+                                                model::dns_label_error(namespace_name).empty());
+    const std::string name = has_series ? namespace_name : "(other)";
+    const auto [entry, is_new] = namespaces.try_emplace(name);
+    if (is_new) {
+      entry->second = {&namespace_family->Add({{"workload_namespace", name}, {"severity", "warning"}}),
+                       &namespace_family->Add({{"workload_namespace", name}, {"severity", "error"}})};
+    }
+    return entry->second;
+  }
+
   Counter& request(Webhook webhook, validators::Operation operation, std::string_view kind, model::Verdict verdict,
                    model::Mode mode) {
-    auto row = requests.find(kind.empty() ? kOtherKind : kind);
+    constexpr std::array kConfigKinds{"ClusterQueue", "LocalQueue", "Cohort", "ResourceFlavor", "Topology"};
+    auto row = requests.find(kind);
+    if (row == requests.end() && (kind.empty() || model::contains(kConfigKinds, kind))) row = requests.find(kOtherKind);
     if (row == requests.end()) row = requests.find(kCustomKind);
     auto& counter = row->second[((slot(webhook) * 4 + slot(operation)) * 3 + slot(verdict)) * 3 + slot(mode)];
     if (counter == nullptr) {
@@ -171,6 +195,13 @@ void Metrics::expect_requests(model::Mode mode) {
   }
 }
 
+void Metrics::count_by_namespace(std::size_t most) {
+  if (most == 0) return;
+  series_->most_namespaces = most;
+  series_->namespace_family =
+      &counters(series_->registry, "usher_namespace_findings_total", "Findings, by the workload's namespace.");
+}
+
 void Metrics::count(Webhook webhook, validators::Operation operation, const model::Decision& decision,
                     std::chrono::duration<double> duration) {
   series_->request(webhook, operation, decision.kind, decision.verdict, decision.mode).Increment();
@@ -178,7 +209,10 @@ void Metrics::count(Webhook webhook, validators::Operation operation, const mode
   for (const model::Finding& finding : decision.findings) {
     const auto rule = series_->findings.find(finding.rule);
     if (rule == series_->findings.end()) continue;
-    (finding.severity == model::Severity::kError ? rule->second.errors : rule->second.warnings)->Increment();
+    const auto severity =
+        finding.severity == model::Severity::kError ? &Series::BySeverity::errors : &Series::BySeverity::warnings;
+    (rule->second.*severity)->Increment();
+    if (series_->namespace_family != nullptr) (series_->findings_in(decision.namespace_name).*severity)->Increment();
   }
 }
 

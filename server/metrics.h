@@ -29,7 +29,7 @@ struct Readings {
   std::size_t request_memory = 0;
 };
 
-// Label values come from usher's own tables only. Any thread may call it.
+// Label values come from usher's own tables, but for a bounded number of namespaces. Any thread may call it.
 class Metrics {
  public:
   Metrics();
@@ -37,6 +37,8 @@ class Metrics {
 
   // Makes the series of creates and updates in this mode, so that the first of each shows as an increase.
   void expect_requests(model::Mode mode);
+  // Counts findings by namespace too. Those past the first `most` share one series. Call it before any review.
+  void count_by_namespace(std::size_t most);
   void count(Webhook webhook, validators::Operation operation, const model::Decision& decision,
              std::chrono::duration<double> duration);
   void count(ErrorReason fault);

@@ -7,6 +7,7 @@
 #include "model/text.h"
 #include "validators/advice.h"
 #include "validators/bypass.h"
+#include "validators/config/config.h"
 #include "validators/judge.h"
 #include "validators/patch/plan.h"
 #include "validators/pod_groups.h"
@@ -22,7 +23,7 @@ model::Mode mode_in(std::string_view namespace_name, const model::Policy& policy
   return policy.mode;
 }
 
-void give_verdict(const Subject& subject, Judgement judgement, model::Decision& decision) {
+void give_verdict(const Subject& subject, Judgement judgement, bool wants_advice, model::Decision& decision) {
   decision.failed_rules = std::move(judgement.failed);
   std::vector<Finding>& findings = judgement.findings;
   if (findings.empty()) return;
@@ -39,7 +40,7 @@ void give_verdict(const Subject& subject, Judgement judgement, model::Decision& 
     }
   }
   findings.resize(shown);
-  advise(subject, findings);
+  if (wants_advice) advise(subject, findings);
   if (Finding& first = findings.front(); subject.stage == Stage::kValidate && is_error(first) &&
                                          find_rule(first.rule)->rests_on_kueue && !first.rests_on.empty()) {
     first.hint += "\nif you are changing the queue as well, apply the queue first";
@@ -69,7 +70,10 @@ model::Decision decide(const Request& request, const Context& context) {
 
   model::Decision decision{.namespace_name = std::string(namespace_name), .mode = mode_in(namespace_name, policy)};
   decision.is_update = request.operation == Operation::kUpdate;
-  if (kind == nullptr) return decision;
+  if (kind == nullptr) {
+    judge_config(request, context, decision);
+    return decision;
+  }
   decision.kind = kind->name;
   decision.name = model::name_in(object["metadata"]);
   if (!request.object->is_object() || passes_unjudged(request, namespace_name, policy)) return decision;
@@ -85,7 +89,7 @@ model::Decision decide(const Request& request, const Context& context) {
 
   Judgement judgement = judge(subject);
   if (before) forgive_old_findings(judgement, subject, *before, request);
-  give_verdict(subject, std::move(judgement), decision);
+  give_verdict(subject, std::move(judgement), request.wants_advice, decision);
   decision.queue = full_queue_path(subject);
 
   if ((request.stage == Stage::kFile || request.stage == Stage::kMutate) && !decision.refuses()) {

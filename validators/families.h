@@ -23,5 +23,6 @@ RuleList topology_rules();
 RuleList queue_rules();
 RuleList gang_rules();
 RuleList node_rules();
+RuleList config_rules();
 
 }  // namespace usher::validators

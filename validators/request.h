@@ -32,6 +32,8 @@ struct Request {
   bool has_placeholders = false;
   // It is a kustomize patch, or a template that will gain whole lines.
   bool is_partial = false;
+  // Without this, findings come with the rules' own hints, and no remedy is tried.
+  bool wants_advice = true;
 };
 
 struct Context {

@@ -9,6 +9,7 @@
 namespace usher::validators {
 
 class Subject;
+struct ConfigSubject;
 using model::Finding;
 using model::Report;
 
@@ -47,6 +48,8 @@ struct Rule {
   Example example;
   // Null for a rule whose findings come from reading the text.
   void (*check)(const Subject&, Report&) = nullptr;
+  // In its place, for a rule about an administrator's objects.
+  void (*check_config)(const ConfigSubject&, Report&) = nullptr;
 };
 
 std::span<const Rule* const> all_rules();

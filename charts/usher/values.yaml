@@ -92,6 +92,8 @@ cluster:
   yunikornNamespace: yunikorn
 
 threads: 2
+# Counts findings by namespace, for this many namespaces at most. Each costs two series.
+metricNamespaces: 0
 # How long a stopping pod serves on, while the Service learns that it is going.
 shutdownDelaySeconds: 10
 extraArgs: []

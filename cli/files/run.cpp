@@ -14,7 +14,7 @@
 
 #include "cli/files/settings.h"
 #include "cli/files/walk.h"
-#include "manifest/encoding.h"
+#include "document/encoding.h"
 #include "model/names.h"
 #include "model/text.h"
 #include "validators/decide.h"
@@ -52,7 +52,7 @@ struct Job {
   std::optional<std::string_view> text() {
     if (!bytes) {
       bytes = read(path);
-      decoded = manifest::from_utf16(*bytes);
+      decoded = document::from_utf16(*bytes);
     }
     const std::string_view result = decoded ? *decoded : *bytes;
     is_foreign = !path.is_standard_input() && !manifest::looks_like_manifest(result);
@@ -79,7 +79,7 @@ void on_all_cores(std::vector<Job>& jobs, const std::function<void(Job&)>& task)
 }
 
 model::Policy policy_without_ignored(const Flags& flags) {
-  model::Policy policy = load_policy(flags.inputs);
+  model::Policy policy = policy_in_force(flags.inputs);
   const std::vector<std::string_view> ids = validators::rule_ids();
   for (const std::string& pattern : flags.ignored) {
     if (std::ranges::none_of(ids, [&](std::string_view id) { return validators::names_rule(pattern, id); })) {

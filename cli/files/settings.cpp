@@ -5,7 +5,7 @@
 #include <array>
 #include <filesystem>
 
-#include "manifest/objects.h"
+#include "document/objects.h"
 #include "model/file.h"
 #include "model/names.h"
 #include "model/text.h"
@@ -76,7 +76,7 @@ Flags with_settings(Flags flags) {
   flags.excluded_from = std::filesystem::current_path();
   const std::filesystem::path file = flags.isolated ? std::filesystem::path() : find_settings(flags.paths);
   if (file.empty()) return flags;
-  manifest::for_each_object(model::read_file(file), file.native(),
+  document::for_each_object(model::read_file(file), file.native(),
                             [&](const model::Value& settings) { apply_settings(settings, file, flags); });
   return flags;
 }

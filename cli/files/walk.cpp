@@ -4,7 +4,7 @@
 #include <set>
 #include <unordered_set>
 
-#include "manifest/objects.h"
+#include "document/objects.h"
 #include "model/file.h"
 #include "model/text.h"
 
@@ -92,7 +92,7 @@ class Walker {
       }
     };
     try {
-      manifest::for_each_object(model::read_file(kustomization), kustomization.native(), note);
+      document::for_each_object(model::read_file(kustomization), kustomization.native(), note);
     } catch (const std::runtime_error&) {
       return;  // Its faults are reported when it is checked itself.
     }

@@ -21,22 +21,28 @@ bool is_system_namespace(std::string_view name) {
   return name == "kube-system" || name == "openshift" || name.starts_with("openshift-");
 }
 
-bool is_finished(const model::Value& object) {
-  constexpr auto kEnds =
-      std::to_array<std::string_view>({"complete", "completed", "succeeded", "failed", "terminated"});
+static bool has_state(const model::Value& object, std::initializer_list<std::string_view> states) {
   // Of a Pod or AppWrapper, a JobSet, a RayJob, a SparkApplication and Volcano's Job.
   constexpr auto kStateFields = std::to_array<std::string_view>(
       {"phase", "terminalState", "jobDeploymentStatus", "applicationState.state", "state.phase"});
-  const auto is_end = [&](const model::Value& word) { return model::contains(kEnds, model::lower(word.string())); };
+  const auto is_one = [&](const model::Value& word) { return model::contains(states, model::lower(word.string())); };
   const model::Value& status = object["status"];
-  return std::ranges::any_of(kStateFields, [&](std::string_view field) { return is_end(status.at(field)); }) ||
+  return std::ranges::any_of(kStateFields, [&](std::string_view field) { return is_one(status.at(field)); }) ||
          std::ranges::any_of(status["conditions"].items(), [&](const model::Value& condition) {
-           return condition["status"].string() == "True" && is_end(condition["type"]);
+           return condition["status"].string() == "True" && is_one(condition["type"]);
          });
 }
 
-model::Decision decide_stored(const model::Value& object, const model::Policy& policy, const model::ClusterView& view) {
-  return validators::decide({.stage = validators::Stage::kStored, .object = &object}, {policy, view});
+bool is_finished(const model::Value& object) {
+  return has_state(object, {"complete", "completed", "succeeded", "failed", "terminated"});
+}
+
+bool has_failed(const model::Value& object) { return has_state(object, {"failed"}); }
+
+model::Decision decide_stored(const model::Value& object, const model::Policy& policy, const model::ClusterView& view,
+                              bool wants_advice) {
+  return validators::decide({.stage = validators::Stage::kStored, .object = &object, .wants_advice = wants_advice},
+                            {policy, view});
 }
 
 std::string details_of(const model::Finding& finding, std::string_view indent) {

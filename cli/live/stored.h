@@ -21,7 +21,10 @@ bool is_system_namespace(std::string_view name);
 // Whether the work has ended for good, in any kind's words.
 bool is_finished(const model::Value& object);
 
-model::Decision decide_stored(const model::Value& object, const model::Policy& policy, const model::ClusterView& view);
+bool has_failed(const model::Value& object);
+
+model::Decision decide_stored(const model::Value& object, const model::Policy& policy, const model::ClusterView& view,
+                              bool wants_advice = true);
 
 // The field and the hint of a finding, each line after `indent`.
 std::string details_of(const model::Finding& finding, std::string_view indent);

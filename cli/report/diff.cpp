@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "cli/report/report.h"
-#include "manifest/text/layout.h"
+#include "document/layout.h"
 #include "model/text.h"
 
 namespace usher::cli::report {
@@ -14,21 +14,21 @@ constexpr int kDiffContext = 3;
 // Returns how many lines it added.
 std::size_t add_diff_lines(std::string& out, char sign, std::string_view lines) {
   std::size_t count = 0;
-  for (std::size_t at = 0; at < lines.size(); at = manifest::next_line(lines, at), ++count) {
+  for (std::size_t at = 0; at < lines.size(); at = document::next_line(lines, at), ++count) {
     out += sign;
-    out += lines.substr(at, manifest::next_line(lines, at) - at);
+    out += lines.substr(at, document::next_line(lines, at) - at);
   }
   if (!lines.empty() && !lines.ends_with('\n')) out += "\n\\ No newline at end of file\n";
   return count;
 }
 
 std::size_t context_before(std::string_view text, std::size_t at) {
-  for (int line = 0; line < kDiffContext && at > 0; ++line) at = manifest::line_begin(text, at - 1);
+  for (int line = 0; line < kDiffContext && at > 0; ++line) at = document::line_begin(text, at - 1);
   return at;
 }
 
 std::size_t context_after(std::string_view text, std::size_t at) {
-  for (int line = 0; line < kDiffContext; ++line) at = manifest::next_line(text, at);
+  for (int line = 0; line < kDiffContext; ++line) at = document::next_line(text, at);
   return at;
 }
 
@@ -37,7 +37,7 @@ std::size_t context_after(std::string_view text, std::size_t at) {
 std::string as_diff(std::string_view name, std::string_view text, const manifest::Edits& edits) {
   if (edits.empty()) return {};
   std::string out = fmt::format("--- {0}\n+++ {0}\n", model::printable(name));
-  const manifest::Locator locator(text);
+  const document::Locator locator(text);
   const std::vector<manifest::Hunk> hunks = manifest::hunks_of(text, edits);
   std::size_t growth = 0;  // wraps around when lines are lost
   for (auto hunk = hunks.begin(); hunk != hunks.end();) {

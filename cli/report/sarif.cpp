@@ -3,7 +3,7 @@
 
 #include "cli/json.h"
 #include "cli/report/report.h"
-#include "manifest/text/layout.h"
+#include "document/layout.h"
 #include "model/text.h"
 #include "model/version.h"
 #include "validators/rule.h"
@@ -15,7 +15,7 @@ std::string uri_of_path(std::string_view path) {
   if (path.starts_with("./")) path.remove_prefix(2);
   std::string uri = path.starts_with('/') ? "file://" : "";
   for (const char byte : path) {
-    const bool safe = model::is_letter_or_digit(byte) || manifest::is_one_of(byte, "/-._~");
+    const bool safe = model::is_letter_or_digit(byte) || document::is_one_of(byte, "/-._~");
     uri += safe ? std::string(1, byte) : fmt::format("%{:02X}", static_cast<unsigned char>(byte));
   }
   return uri;

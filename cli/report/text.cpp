@@ -61,8 +61,8 @@ class TextReport {
     const std::string before = model::printable(problem.place.before);
     const std::string marked = model::printable(problem.place.marked);
     line("{:>{}} | {}{}{}", problem.place.line, width, before, marked, model::printable(problem.place.after));
-    line("{:{}} | {:{}}{}", "", width, "", manifest::count_characters(before),
-         paint(colour, std::string(std::max<std::size_t>(1, manifest::count_characters(marked)), '^')));
+    line("{:{}} | {:{}}{}", "", width, "", document::count_characters(before),
+         paint(colour, std::string(std::max<std::size_t>(1, document::count_characters(marked)), '^')));
     if (!problem.helm_source.empty()) line("  from the template {}", model::printable(problem.helm_source));
     if (!problem.finding.hint.empty()) {
       for (const std::string_view hint : model::split(problem.finding.hint, '\n')) line("  {}", hint);

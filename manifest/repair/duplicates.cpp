@@ -5,9 +5,9 @@
 #include <unordered_map>
 #include <unordered_set>
 
+#include "document/layout.h"
 #include "manifest/repair/entry_editor.h"
 #include "manifest/repair/plan.h"
-#include "manifest/text/layout.h"
 
 namespace usher::manifest {
 namespace {

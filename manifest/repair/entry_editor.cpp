@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "manifest/text/layout.h"
+#include "document/layout.h"
 
 namespace usher::manifest {
 

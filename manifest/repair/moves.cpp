@@ -3,10 +3,10 @@
 
 #include <algorithm>
 
+#include "document/layout.h"
 #include "manifest/repair/entry_editor.h"
 #include "manifest/repair/plan.h"
 #include "manifest/syntax/usual_keys.h"
-#include "manifest/text/layout.h"
 
 namespace usher::manifest {
 namespace {

@@ -7,7 +7,7 @@
 #include <string_view>
 #include <vector>
 
-#include "manifest/read/tree.h"
+#include "document/tree.h"
 #include "manifest/text/edit.h"
 #include "model/finding.h"
 

@@ -4,8 +4,8 @@
 #include <algorithm>
 #include <set>
 
+#include "document/layout.h"
 #include "manifest/repair/plan.h"
-#include "manifest/text/layout.h"
 #include "model/json.h"
 #include "model/names.h"
 #include "model/text.h"

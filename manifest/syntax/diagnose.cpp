@@ -7,10 +7,10 @@
 #include <set>
 #include <tuple>
 
+#include "document/layout.h"
 #include "manifest/syntax/choice.h"
 #include "manifest/syntax/excerpt.h"
 #include "manifest/syntax/readings.h"
-#include "manifest/text/layout.h"
 #include "model/text.h"
 
 namespace usher::manifest {

@@ -13,6 +13,7 @@ namespace usher::manifest {
 namespace {
 
 constexpr std::size_t kMostSuspects = 12;
+constexpr std::size_t kMostRuns = 14;
 
 Edits shifting(LineRun lines, std::size_t column) {
   const std::size_t from = lines.front().indent();
@@ -34,9 +35,12 @@ void add_shifts(const Outline& outline, const Line& line, std::size_t column, Re
       run_from(outline, line, [&](const Line& next) { return next.indent() >= line.indent(); });
   const LineRun with_peers = run_from(outline, line, [&](const Line& next) { return next.indent() == line.indent(); });
   const std::size_t distance = std::max(column, line.indent()) - std::min(column, line.indent());
-  std::size_t tried = 0;
-  for (const LineRun lines : {LineRun(&line, 1), with_peers, with_children, with_siblings}) {
-    if (std::exchange(tried, lines.size()) == lines.size()) continue;
+  std::vector<LineRun> runs{LineRun(&line, 1), with_peers, with_children, with_siblings};
+  // A block that has moved left takes in the lines that follow it, so it may end before any of its children.
+  for (const Line& child : column > line.indent() ? with_children.subspan(1) : LineRun()) {
+    if (child.is_code() && child.indent() == column && runs.size() < kMostRuns) runs.emplace_back(&line, &child);
+  }
+  for (const LineRun lines : runs) {
     const std::string others =
         lines.size() > 1 ? fmt::format(", and move {} below it along", model::count_of(std::ssize(lines) - 1, "line"))
                          : "";

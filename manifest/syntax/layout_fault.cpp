@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <set>
 
 #include "manifest/repair/plan_batch.h"
 #include "manifest/syntax/choice.h"
@@ -68,7 +69,12 @@ std::optional<Diagnosis> explain(const FaultSite& site, const std::vector<Issue*
            : has_plan_for_each;
   if (plan_holds) return std::nullopt;
   for (Issue* issue : near) {
-    if (!best && issue->plan && issue->plan->rearranges != nullptr) issue->plan.reset();
+    const bool changes_layout =
+        issue->plan && (issue->plan->rearranges != nullptr || issue->finding.rule == kDuplicateKeyRule);
+    const auto is_left_over = [&](const Issue* other) {
+      return !other->plan && other->finding.path != issue->finding.path;
+    };
+    if (!best && changes_layout && std::ranges::any_of(near, is_left_over)) issue->plan.reset();
   }
   if (!best || !is_planned(trials.front())) return best;
   // The rules' repair has a rival, and is shown as the second choice.
@@ -95,7 +101,7 @@ std::optional<LayoutFault> find_layout_fault(const Source& source, std::vector<I
   const Outline outline(source.text);
   const Penalty now = penalty_of(tape, source.text, outline.step());
   std::size_t tried = 0;
-  const Line* last = nullptr;
+  std::set<std::size_t> maps_tried;
   for (const Penalty::Suspect& suspect : now.suspects) {
     const Line& line = outline.at(suspect.offset);
     std::vector<Issue*> near;
@@ -107,7 +113,11 @@ std::optional<LayoutFault> find_layout_fault(const Source& source, std::vector<I
     // Text that no rule objects to is taken as it stands.
     const bool has_finding = !near.empty() && near.front()->begin <= line.end;
     if (!has_finding) near.clear();
-    if ((!has_finding && !suspect.is_joined_item) || std::exchange(last, &line) == &line) continue;
+    // An edit further down cannot explain the first fault of a map.
+    if ((!has_finding && !suspect.is_joined_item) || !maps_tried.insert(suspect.end_of_map).second) continue;
+    const bool is_repeated_line =
+        near.size() == 1 && near[0]->plan && near[0]->finding.rule == kDuplicateKeyRule && !line.opens_block();
+    if (is_repeated_line) continue;
     if (++tried > kMostSuspectsTried) break;
     std::optional<Diagnosis> found =
         explain({outline, line, suspect.offset, source.line_end, true}, near, now.total, budget);

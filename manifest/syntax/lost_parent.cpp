@@ -42,8 +42,7 @@ void add_parents(const FaultSite& site, const Line& orphan, std::size_t column, 
       possible_parents(key_around(outline, orphan, column), outline.key(orphan), orphan.has_dash());
   // Under "annotations: {}", nothing is lost.
   const Line& above = *outline.before(orphan);
-  const std::string_view value_above = outline.value(above);
-  const bool has_home = above.column() == column && (value_above == "{}" || value_above == "[]");
+  const bool has_home = above.column() == column && model::contains(parents, outline.key(above));
   for (const std::string_view parent : parents) {
     Reading& reading = add(parent, fmt::format("the \"{}:\" line is missing above {}", parent, name),
                            "without it, this line is not where it belongs");
@@ -51,8 +50,10 @@ void add_parents(const FaultSite& site, const Line& orphan, std::size_t column, 
     const Line& previous = outline.at(orphan.begin - 1);
     const bool is_in_text = previous.kind == Line::Kind::kText &&
                             outline.slice(previous.first, previous.end).ends_with(std::string(parent) + ":");
-    if (has_home || is_in_text) reading.diagnosis.trust = Trust::kGuess;
-    if (has_home) reading.doubt += 2;
+    if (has_home || is_in_text) {
+      reading.diagnosis.trust = Trust::kGuess;
+      reading.doubt += Penalty::kUnlikely;
+    }
   }
   if (&orphan != &site.line || (above.indent() > orphan.indent() && !orphan.has_dash())) return;
   add(Penalty::kUnnamedKey, fmt::format("{} is indented under a line that cannot hold it", name),

@@ -4,6 +4,8 @@
 #include <string_view>
 #include <vector>
 
+#include "manifest/text/edit.h"
+
 namespace usher::manifest {
 
 // One line as a person sees it, whether or not it parses. All positions are offsets into the text.

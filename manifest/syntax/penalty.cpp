@@ -4,8 +4,8 @@
 #include <boost/container_hash/hash.hpp>
 #include <unordered_set>
 
+#include "document/layout.h"
 #include "manifest/syntax/usual_keys.h"
-#include "manifest/text/layout.h"
 #include "model/names.h"
 #include "model/placeholder.h"
 #include "model/quantity.h"
@@ -43,7 +43,8 @@ bool scalar_fits(const Token& token, const SchemaType& type) {
 
 // Besides what the schema requires, no workload does without these.
 bool is_needed(const SchemaType& holder, const model::schema::Field& field) {
-  return is_enforced(holder, field) || field.name == "spec" || field.name == "template" ||
+  return is_enforced(holder, field) || field.name == "spec" ||
+         (field.name == "template" && holder.field("image") == nullptr) ||
          (field.name == "image" && holder.name == "Container");
 }
 
@@ -186,7 +187,8 @@ class PenaltyMeter {
       ++missing;
     penalty_.total += missing * Penalty::kUnlikely;
     const std::size_t start = tape_.tokens[index].content;
-    if (missing > 0 && !maps_.empty() && start >= begin_ && start <= end_) {
+    // An operator's webhook may fill in what its CRD requires.
+    if (missing > 0 && slot.type->is_kubernetes() && !maps_.empty() && start >= begin_ && start <= end_) {
       penalty_.worst_in_range = std::max(penalty_.worst_in_range, Penalty::kUnlikely);
     }
   }
@@ -240,7 +242,7 @@ class PenaltyMeter {
     if (has_any(key, "./")) return element.is_scalar() ? 0 : Penalty::kUnlikely;
     if (key == "name") return map.name == "annotations" ? Penalty::kUnusual : Penalty::kSlight;
     if (belongs_further_out(key)) return Penalty::kUnlikely;
-    if (!holds_strings(map.name)) return Penalty::kSlight;
+    if (!holds_strings(map.name)) return 0;
     return has_any(key, "ABCDEFGHIJKLMNOPQRSTUVWXYZ") || names_resource(key) ? 2 : (map.name == "annotations" ? 1 : 0);
   }
 

@@ -3,7 +3,9 @@
 #include <string_view>
 #include <vector>
 
-#include "manifest/read/tape.h"
+#include "document/tape.h"
+
+#include "manifest/text/edit.h"
 
 namespace usher::manifest {
 

@@ -3,9 +3,9 @@
 
 #include <algorithm>
 
+#include "document/layout.h"
 #include "manifest/syntax/readings.h"
 #include "manifest/syntax/usual_keys.h"
-#include "manifest/text/layout.h"
 #include "model/names.h"
 #include "model/text.h"
 

@@ -46,6 +46,7 @@ bool has_known_sort(std::string_view key, model::KnownKey::Sort sort) {
 
 std::vector<std::string_view> possible_parents(std::string_view outer, std::string_view key, bool is_item) {
   auto holders = types_under_keys().find(outer);
+  if (holders == types_under_keys().end() && usual_field(outer) != nullptr) return {};
   if (holders == types_under_keys().end()) holders = types_under_keys().find("*");
   std::set<std::string_view> parents;
   for (const schema::Type* holder : holders->second) {

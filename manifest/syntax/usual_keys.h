@@ -5,6 +5,8 @@
 
 #include "model/schema/schema.h"
 
+#include "manifest/text/edit.h"
+
 // What a key's name says about where it belongs, beyond what the schema demands. This only tells one reading of a
 // broken text from another, and never refuses anything.
 namespace usher::manifest {

@@ -6,7 +6,12 @@
 #include <string_view>
 #include <vector>
 
+#include "document/layout.h"
+
 namespace usher::manifest {
+
+// This layer works on a document's tokens and text throughout.
+using namespace document;
 
 struct Edit {
   std::size_t begin = 0;

@@ -5,10 +5,10 @@
 #include <array>
 #include <vector>
 
-#include "manifest/read/scalar.h"
-#include "manifest/read/tree.h"
+#include "document/layout.h"
+#include "document/scalar.h"
+#include "document/tree.h"
 #include "manifest/text/edit.h"
-#include "manifest/text/layout.h"
 #include "model/keys.h"
 #include "model/kinds.h"
 
@@ -18,17 +18,17 @@ namespace usher::testing {
 struct DamageSite {
   std::string_view text;
   const model::Value& node;
-  const manifest::Token* key;
-  const manifest::Token& value;
+  const document::Token* key;
+  const document::Token& value;
   bool in_workload;
 
-  std::size_t begin() const { return manifest::line_begin(text, key != nullptr ? key->begin : value.begin); }
+  std::size_t begin() const { return document::line_begin(text, key != nullptr ? key->begin : value.begin); }
   std::size_t first() const { return text.find_first_not_of(' ', begin()); }
   std::size_t indent() const { return first() - begin(); }
-  std::size_t next() const { return manifest::next_line(text, value.end); }
+  std::size_t next() const { return document::next_line(text, value.end); }
   std::string_view line_above() const {
-    const std::size_t above = begin() == 0 ? 0 : manifest::line_begin(text, begin() - 1);
-    return text.substr(above, manifest::line_end(text, above) - above);
+    const std::size_t above = begin() == 0 ? 0 : document::line_begin(text, begin() - 1);
+    return text.substr(above, document::line_end(text, above) - above);
   }
   bool follows_code() const {
     return line_above().find('#') == std::string_view::npos && line_above().find_first_not_of(' ') != text.npos;
@@ -36,7 +36,7 @@ struct DamageSite {
   bool is_in(std::string_view map) const { return in_workload && key != nullptr && node.parent()->key() == map; }
   bool is_string_entry() const {
     const model::Value* holder = node.parent()->parent();
-    if (!node.is_string() || value.style == manifest::Style::kBlockText || holder == nullptr) return false;
+    if (!node.is_string() || value.style == document::Style::kBlockText || holder == nullptr) return false;
     if (holder->key() != "metadata") return is_in("nodeSelector") && (*holder)["containers"].exists();
     const model::Value& owner = *holder->parent();
     return (is_in("labels") || is_in("annotations")) && (owner.parent() == nullptr || owner.key().ends_with("emplate"));
@@ -53,7 +53,7 @@ namespace {
 
 using Outcome = std::optional<Damaged>;
 using Random = std::mt19937;
-using manifest::Style;
+using document::Style;
 
 template <class T>
 T one_of(Random& random, std::initializer_list<T> choices) {
@@ -88,7 +88,7 @@ Outcome misalign(const DamageSite& site, Random& random) {
 
 Outcome lose_parent(const DamageSite& site, Random& /*random*/) {
   if (site.key == nullptr || site.key->begin != site.first() || site.value.style != Style::kBlock) return {};
-  return site.broken(site.begin(), manifest::next_line(site.text, site.begin()), "");
+  return site.broken(site.begin(), document::next_line(site.text, site.begin()), "");
 }
 
 Outcome lose_closing_quote(const DamageSite& site, Random& /*random*/) {
@@ -130,7 +130,7 @@ Outcome slide_out(const DamageSite& site, Random& /*random*/) {
 }
 
 Outcome unquote_scalar(const DamageSite& site, Random& /*random*/) {
-  const model::Type type = manifest::resolve_plain(site.node.text()).type;
+  const model::Type type = document::resolve_plain(site.node.text()).type;
   if (!site.is_string_entry() || (type != model::Type::kBoolean && type != model::Type::kNumber)) return {};
   return site.broken(site.value.begin, site.value.end, std::string(site.node.text()));
 }
@@ -158,7 +158,7 @@ Outcome swap_sort(const DamageSite& site, Random& /*random*/) {
   return site.broken(at, at + map.size(), other);
 }
 
-void collect_sites(const manifest::Tree& tree, std::string_view text, const model::Value& node, bool in_workload,
+void collect_sites(const document::Tree& tree, std::string_view text, const model::Value& node, bool in_workload,
                    std::vector<DamageSite>& sites) {
   if (tree.token(node).style != Style::kBlock) return;
   for (const model::Value& child : node.is_array() ? node.items() : node.members()) {
@@ -190,7 +190,7 @@ constexpr auto kDamages = std::to_array<Damage>({
 std::span<const Damage> all_damages() { return kDamages; }
 
 std::optional<Damaged> inflict(const Damage& damage, std::string_view document, std::mt19937& random) {
-  manifest::Tree tree;
+  document::Tree tree;
   tree.read({document});
   if (!tree.root()["kind"].is_string()) return std::nullopt;
   const bool is_workload =
@@ -201,11 +201,11 @@ std::optional<Damaged> inflict(const Damage& damage, std::string_view document, 
   left.reserve(sites.size());
   for (const DamageSite& site : sites) left.push_back(&site);
   // Not std::shuffle, whose order differs between libraries.
-  for (manifest::Tape tape; !left.empty(); left.pop_back()) {
+  for (document::Tape tape; !left.empty(); left.pop_back()) {
     std::swap(left[random() % left.size()], left.back());
     std::optional<Damaged> damaged = damage.apply(*left.back(), random);
     if (!damaged) continue;
-    manifest::read_piece({damaged->broken}, {}, tape);
+    document::read_piece({damaged->broken}, {}, tape);
     if (tape.fault.has_value() == damage.breaks_syntax) return damaged;
   }
   return std::nullopt;

@@ -26,7 +26,7 @@ std::vector<std::string> sound_documents(const std::string& folder) {
   for (const auto& entry : std::filesystem::recursive_directory_iterator(folder)) {
     if (entry.path().extension() != ".yaml") continue;
     const std::string text = model::read_file(entry.path());
-    for (const manifest::Piece& piece : manifest::split_documents(text)) {
+    for (const document::Piece& piece : document::split_documents(text)) {
       CHECK(fixed(piece.text) == piece.text);
       documents.emplace_back(piece.text);
     }
@@ -36,8 +36,8 @@ std::vector<std::string> sound_documents(const std::string& folder) {
 }
 
 bool has_same_data(std::string_view left, std::string_view right) {
-  manifest::Tree one;
-  manifest::Tree other;
+  document::Tree one;
+  document::Tree other;
   one.read({left});
   other.read({right});
   return !one.tape.fault && model::same_data(one.root(), other.root());

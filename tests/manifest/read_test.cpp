@@ -2,8 +2,8 @@
 
 #include <vector>
 
-#include "manifest/encoding.h"
-#include "manifest/objects.h"
+#include "document/encoding.h"
+#include "document/objects.h"
 #include "tests/manifest/support.h"
 #include "tests/support/catch.h"
 
@@ -17,7 +17,7 @@ struct ReadRow {
 
 std::vector<std::string> kinds_in(std::string_view text) {
   std::vector<std::string> kinds;
-  manifest::for_each_object(text, "in.yaml",
+  document::for_each_object(text, "in.yaml",
                             [&](const model::Value& object) { kinds.emplace_back(object["kind"].text()); });
   return kinds;
 }
@@ -82,7 +82,7 @@ TEST_CASE("lists are unpacked", "[read]") {
   CHECK(kinds_in("kind: List\nitems: [{kind: A}, {kind: List, items: [{kind: B}]}]\n---\n- 1\n---\nkind: C") ==
         std::vector<std::string>{"A", "B", "C"});
   CHECK(kinds_in(R"({"apiVersion": "v1", "kind": "NodeList", "items": [{}]})") == std::vector<std::string>{"Node"});
-  CHECK(kinds_in(manifest::encode_like("\xFF\xFE", "\uFEFFkind: A\n")) == std::vector<std::string>{"A"});
+  CHECK(kinds_in(document::encode_like("\xFF\xFE", "\uFEFFkind: A\n")) == std::vector<std::string>{"A"});
   CHECK_THROWS_WITH(kinds_in("kind: A\n---\na: b: c\n"), says("in.yaml:3:5: "));
 }
 
@@ -92,7 +92,7 @@ TEST_CASE("a list is read one item at a time", "[read]") {
     CHECK(object.parent() == nullptr);
     objects.push_back(model::to_json(object));
   };
-  manifest::for_each_object("all: &all [&a {kind: A}, 1, {<<: *a, b: 2}]\nitems: *all\nkind: List\n---\nitems: [1]\n",
+  document::for_each_object("all: &all [&a {kind: A}, 1, {<<: *a, b: 2}]\nitems: *all\nkind: List\n---\nitems: [1]\n",
                             "in.yaml", keep);
   CHECK(objects == std::vector<std::string>{R"({"kind":"A"})", R"({"kind":"A","b":2})", R"({"items":[1]})"});
 }
@@ -109,7 +109,7 @@ TEST_CASE("a text past a limit is refused", "[read]") {
   const std::string close(150, ']');
   CHECK_THROWS_WITH(kinds_in("a: &a " + open + close + "\nb: " + open + "*a" + close), says("more than 200 levels"));
 
-  manifest::Tree tree;
+  document::Tree tree;
   tree.read({"[1, 2, 3, 4]"}, {.values = 4});
   REQUIRE(tree.tape.refused());
   CHECK_THAT(tree.tape.fault->problem, says("more than 4 keys and values"));

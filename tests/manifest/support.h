@@ -3,8 +3,8 @@
 #include <string>
 #include <string_view>
 
+#include "document/tree.h"
 #include "manifest/examine.h"
-#include "manifest/read/tree.h"
 #include "model/json.h"
 #include "validators/decide.h"
 
@@ -30,8 +30,8 @@ inline std::string fixed(std::string_view text) {
 // One line of JSON for each document, or "refused".
 inline std::string data_as_json(std::string_view text) {
   std::string json;
-  manifest::Tree tree;
-  for (const manifest::Piece& piece : manifest::split_documents(text)) {
+  document::Tree tree;
+  for (const document::Piece& piece : document::split_documents(text)) {
     tree.read(piece);
     if (tree.tape.refused()) return "refused";
     if (tree.root().is_set()) json += (json.empty() ? "" : "\n") + model::to_json(tree.root());

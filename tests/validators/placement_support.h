@@ -9,7 +9,7 @@
 #include <vector>
 
 #include "cluster/store.h"
-#include "manifest/objects.h"
+#include "document/objects.h"
 #include "model/file.h"
 #include "model/text.h"
 #include "policy/load.h"
@@ -49,7 +49,7 @@ struct World {
   void set_namespaces(std::string_view yaml) {
     cluster::Store store;
     store.set_known(model::Namespace::kCollection, true);
-    manifest::for_each_object(yaml, "namespaces",
+    document::for_each_object(yaml, "namespaces",
                               [&](const model::Value& object) { store.put(model::Namespace::kCollection, object); });
     cluster.tables = store.view()->tables;
   }
@@ -63,7 +63,7 @@ struct World {
     const model::User user{std::string(words[0]), {words.begin() + 1, words.end()}};
     std::string result;
     said.clear();
-    manifest::for_each_object(manifest, "manifest", [&](const model::Value& object) {
+    document::for_each_object(manifest, "manifest", [&](const model::Value& object) {
       const model::Kind& kind = *model::find_kind(object["apiVersion"].string(), object["kind"].string());
       const model::Workload workload = model::decode(object, kind, namespace_name, cluster);
       for (const Placement& one :

@@ -7,7 +7,7 @@ namespace {
 
 World volcano_sample() {
   std::vector<model::QueueObject> queues;
-  manifest::for_each_object(sample("volcano-queues.yaml"), "sample",
+  document::for_each_object(sample("volcano-queues.yaml"), "sample",
                             [&](const model::Value& object) { queues.push_back(model::VolcanoQueue::read(object)); });
   World world;
   world.cluster.volcano = policy::volcano_tree(queues);

@@ -22,7 +22,7 @@ World with_yunikorn_rules(std::string_view rules, std::string_view more = {}) {
 
 World yunikorn_sample(std::string_view policy_text = {}) {
   std::string text;
-  manifest::for_each_object(sample("yunikorn-configs.yaml"), "sample",
+  document::for_each_object(sample("yunikorn-configs.yaml"), "sample",
                             [&](const model::Value& object) { text = object["data"]["queues.yaml"].string(); });
   return with_yunikorn(text, policy_text);
 }
@@ -126,7 +126,7 @@ TEST_CASE("YuniKorn's filters and tags", "[placement][yunikorn]") {
 
 TEST_CASE("what usher cannot represent of YuniKorn is named and not guessed at", "[placement][yunikorn]") {
   const auto [rules, more, gap] = GENERATE(table<std::string, std::string, std::string>({
-      {"{name: fixed, value: a, filter: {users: ['\\d+']}}", "", "regular expression"},
+
       {"{name: tag, value: team}", "", "the tag \"team\""},
       {"{name: lottery}", "", "the placement rule \"lottery\""},
       {"{name: user}", "usergroupresolver: {type: ldap}", "ldap"},

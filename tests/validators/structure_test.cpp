@@ -145,7 +145,8 @@ TEST_CASE("annotations that hold JSON are read") {
           {"a trailing comma for an agent", pods("ad.datadoghq.com/a.logs: '[{},]'"), {"W structure/embedded-json"}},
           {"a key that holds no JSON", pods("ad.datadoghq.com/a.exclude: '['"), {}},
           {"field names in any case",
-           pods(R"(yunikorn.apache.org/task-groups: '[{"Name":"a","minmember":1,"MinResource":{}}]')"),
+           pods(
+               R"(yunikorn.apache.org/task-groups: '[{"Name":"a","minmember":1,"MinResource":{}}]', yunikorn.apache.org/task-group-name: a)"),
            {}},
       });
 }

@@ -5,7 +5,7 @@
 #include <stdexcept>
 
 #include "cluster/store.h"
-#include "manifest/objects.h"
+#include "document/objects.h"
 #include "model/file.h"
 #include "model/json.h"
 #include "policy/load.h"
@@ -16,7 +16,7 @@ namespace usher::testing {
 
 Json object_of(std::string_view yaml) {
   Json object;
-  manifest::for_each_object(yaml, "test",
+  document::for_each_object(yaml, "test",
                             [&](const model::Value& node) { object = Json::parse(model::to_json(node)); });
   return object;
 }
@@ -42,7 +42,7 @@ Trial::Trial(std::string_view policy_yaml, std::string_view cluster_yaml)
 }
 
 void Trial::add(std::string_view cluster_yaml) {
-  manifest::for_each_object(cluster_yaml, "cluster", [&](const model::Value& object) {
+  document::for_each_object(cluster_yaml, "cluster", [&](const model::Value& object) {
     const cluster::Collection& collection = *cluster::collection_of(object);
     store_->put(collection, object, "ml");
     store_->set_known(collection, true);

@@ -3,6 +3,7 @@
 #include <functional>
 #include <optional>
 
+#include "model/report.h"
 #include "validators/subject.h"
 
 namespace usher::validators {

@@ -1,3 +1,5 @@
+#include <unordered_set>
+
 #include "model/json.h"
 #include "validators/rule_kit.h"
 #include "validators/structure/string_maps.h"
@@ -45,9 +47,15 @@ void advise_type(const Value& value, const model::schema::Type& expected, Report
 }
 
 void check_wrong_type(const Subject& subject, Report& report) {
+  if (subject.mismatches().empty()) return;
+  // These have rules of their own.
+  std::unordered_set<const Value*> string_maps;
+  for_each_string_map(subject, [&](const Value& map) { string_maps.insert(&map); });
   for (const model::schema::Mismatch& mismatch : subject.mismatches()) {
-    if (mismatch.kind != model::schema::Mismatch::Kind::kWrongType) continue;
     const Value& value = *mismatch.value;
+    if (mismatch.kind != model::schema::Mismatch::Kind::kWrongType || string_maps.contains(&value) ||
+        string_maps.contains(value.parent()))
+      continue;
     const Shape shape = mismatch.expected->shape;
     const std::string name =
         value.key().empty() ? fmt::format("an item of \"{}\"", mismatch.field->name) : quote(value.key());

@@ -80,6 +80,9 @@ spec:
             - --kueue-config-map={{ .Values.cluster.kueueConfigMap }}
             - --yunikorn-namespace={{ .Values.cluster.yunikornNamespace }}
             {{- end }}
+            {{- with .Values.metricNamespaces }}
+            - --metric-namespaces={{ . }}
+            {{- end }}
             {{- range .Values.extraArgs }}
             - {{ quote . }}
             {{- end }}

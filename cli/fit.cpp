@@ -1,0 +1,162 @@
+#include "cli/fit/fit.h"
+
+#include <fmt/format.h>
+
+#include <CLI/CLI.hpp>
+
+#include "cli/commands.h"
+#include "cli/files/settings.h"
+#include "cli/stuck/diagnosis.h"
+#include "document/objects.h"
+
+namespace usher::cli {
+namespace fit {
+namespace {
+
+using Row = std::vector<std::string>;
+
+struct FitOptions {
+  Inputs inputs;
+  std::string file;
+  std::string format = "text";
+};
+
+void print_table(const std::vector<Row>& rows) {
+  std::vector<std::size_t> widths(rows.front().size());
+  for (const Row& row : rows) {
+    for (std::size_t at = 0; at < row.size(); ++at) widths[at] = std::max(widths[at], row[at].size());
+  }
+  for (const Row& row : rows) {
+    std::string line;
+    for (std::size_t at = 0; at < row.size(); ++at) line += fmt::format("{:{}}  ", row[at], widths[at]);
+    fmt::print("{}\n", line.substr(0, line.find_last_not_of(' ') + 1));
+  }
+}
+
+Json resources_json(const model::Resources& resources) {
+  Json json = Json::object();
+  for (const model::Resource& resource : resources) json[resource.name] = resource.amount.text();
+  return json;
+}
+
+std::string label_of(const Queue& queue) {
+  return model::printable(queue.name.empty() ? "(no queue)" : fmt::format("{} ({})", queue.name, queue.source));
+}
+
+Exit show_offers(const Question& question, const FitOptions& options) {
+  std::vector<Row> rows{{"QUEUE", "FLAVOR", "LARGEST POD", "MOST DEVICES", "WITHIN"}};
+  Json queues = Json::array();
+  for (const Queue& queue : usable_queues(question)) {
+    Json flavors = Json::array();
+    std::string label = label_of(queue);
+    for (const Offer& offer : offers_of(queue, question)) {
+      const bool has_devices = !offer.most_devices.empty();
+      rows.push_back({std::exchange(label, ""), offer.flavor.empty() ? "-" : model::printable(offer.flavor),
+                      offer.largest_pod.empty() ? "no limit known" : stuck::amounts_text(offer.largest_pod),
+                      has_devices ? stuck::amounts_text(offer.most_devices) : "-",
+                      has_devices ? "the whole queue" : ""});
+      Json levels = Json::array();
+      for (const auto& [level, most] : offer.most_by_level) {
+        if (!most.empty()) rows.push_back({"", "", "", stuck::amounts_text(most), "one " + model::printable(level)});
+        levels.push_back({{"level", level}, {"mostDevices", resources_json(most)}});
+      }
+      flavors.push_back({{"name", text_or_null(offer.flavor)},
+                         {"largestPod", resources_json(offer.largest_pod)},
+                         {"mostDevices", resources_json(offer.most_devices)},
+                         {"levels", std::move(levels)}});
+    }
+    if (!label.empty()) rows.push_back({label, "-", "not known", "-", ""});
+    queues.push_back({{"source", queue.source}, {"name", queue.name}, {"flavors", std::move(flavors)}});
+  }
+  if (options.format == "json") {
+    fmt::print("{}", dumped({{"namespace", question.namespace_name}, {"queues", queues}}));
+  } else if (queues.empty()) {
+    fmt::print("usher knows no queue that you may use in namespace {}\n", model::quote(question.namespace_name));
+  } else {
+    print_table(rows);
+  }
+  return Exit::kClean;
+}
+
+// Returns whether it starts in any queue.
+bool show_outlooks(const model::Value& object, Question question, const FitOptions& options, Json& workloads) {
+  question.namespace_name = model::namespace_in(object["metadata"], question.namespace_name);
+  const std::vector<Outlook> outlooks = outlooks_of(object, question);
+  std::vector<Row> rows{{"QUEUE", "STARTS", "MOST PODS", "WHY NOT"}};
+  Json queues = Json::array();
+  for (const auto& [queue, is_current, pods, most, obstacle] : outlooks) {
+    const bool is_bounded = most && *most < kNoLimit;
+    rows.push_back({label_of(queue) + (is_current ? " *" : ""), obstacle ? "no" : "yes",
+                    is_bounded ? std::to_string(*most) : (most ? "no limit" : "-"), obstacle ? obstacle->message : ""});
+    queues.push_back({{"source", queue.source},
+                      {"name", text_or_null(queue.name)},
+                      {"current", is_current},
+                      {"starts", !obstacle},
+                      {"mostPods", is_bounded ? Json(*most) : Json()},
+                      {"rule", obstacle ? Json(obstacle->rule) : Json()},
+                      {"reason", obstacle ? Json(obstacle->message) : Json()}});
+  }
+  const std::string_view name = model::name_in(object["metadata"]);
+  if (options.format == "text") {
+    fmt::print("{}{} {}, {}:\n", workloads.empty() ? "" : "\n", object["kind"].text(), model::quote(name),
+               model::count_of(outlooks.front().pods, "pod"));
+    print_table(rows);
+  }
+  workloads.push_back({{"kind", object["kind"].text()},
+                       {"namespace", question.namespace_name},
+                       {"name", name},
+                       {"pods", outlooks.front().pods},
+                       {"queues", std::move(queues)}});
+  return std::ranges::any_of(outlooks, [](const Outlook& outlook) { return !outlook.obstacle; });
+}
+
+Exit run_fit(const FitOptions& options) {
+  Inputs inputs =
+      files::with_settings({.inputs = options.inputs, .paths = {options.file.empty() ? "." : options.file}}).inputs;
+  if (inputs.policy_file.empty() && inputs.cluster.files.empty()) inputs.cluster.live = true;
+  std::vector<model::Document> objects;
+  Extras extras;
+  if (!options.file.empty()) {
+    document::for_each_object(files::read({options.file}), options.file, [&](const model::Value& object) {
+      extras.objects.push_back(&objects.emplace_back().copy(nullptr, {}, object));
+      if (const model::Value& name = object.at("metadata.namespace"); name.is_string())
+        extras.namespaces.emplace(name.text());
+    });
+  }
+  const model::Policy policy = policy_in_force(inputs);
+  const cluster::ViewPointer view = load_view(inputs, extras).view;
+  const std::optional<model::User> user = user_of(inputs);
+  const Question question{{policy, *view}, namespace_of(inputs), user ? &*user : nullptr};
+  if (options.file.empty()) return show_offers(question, options);
+  Json workloads = Json::array();
+  bool all_start = true;
+  for (const model::Value* object : extras.objects) {
+    if (model::find_kind((*object)["apiVersion"].text(), (*object)["kind"].text(), policy.kinds) == nullptr) continue;
+    all_start = show_outlooks(*object, question, options, workloads) && all_start;
+  }
+  if (workloads.empty())
+    throw std::runtime_error(fmt::format("{} holds no workload; `usher rules --kinds` lists the kinds", options.file));
+  if (options.format == "json") fmt::print("{}", dumped({{"workloads", workloads}}));
+  return all_start ? Exit::kClean : Exit::kFindings;
+}
+
+}  // namespace
+}  // namespace fit
+
+void add_fit(CLI::App& app, Exit& exit) {
+  const auto options = std::make_shared<fit::FitOptions>();
+  CLI::App* command = app.add_subcommand("fit", "Show what can run here, or in which queues a workload would start");
+  command->footer(
+      "Without --policy or --cluster, it reads the current cluster. Exit status 1 if a workload starts in no queue.\n\n"
+      "Examples:\n  usher fit -n ml\n  usher fit train.yaml");
+  command->add_option("file", options->file, "A manifest, or - for standard input")->type_name("FILE");
+  add_policy_flag(*command, options->inputs);
+  add_cluster_file_flags(*command, options->inputs);
+  add_connection_flags(*command, options->inputs);
+  add_namespace_flag(*command, options->inputs);
+  add_user_flags(*command, options->inputs);
+  add_format_flag(*command, options->format);
+  command->callback([options, &exit] { exit = fit::run_fit(*options); });
+}
+
+}  // namespace usher::cli

@@ -1,0 +1,44 @@
+#include <set>
+
+#include "validators/config/config.h"
+#include "validators/rule_kit.h"
+
+namespace usher::validators {
+namespace {
+
+void check_cohort_cycle(const ConfigSubject& subject, Report& report) {
+  if (!subject.is<model::Cohort>()) return;
+  const model::Cohort own = model::Cohort::read(subject.object);
+  std::vector<std::string_view> chain{subject.name};
+  std::set<std::string_view> seen;
+  for (const model::Cohort* cohort = &own; cohort != nullptr && seen.insert(cohort->parent).second;
+       cohort = subject.cluster.get<model::Cohort>().find(cohort->parent)) {
+    chain.emplace_back(cohort->parent);
+    if (cohort->parent != subject.name) continue;
+    const Value& spec = subject.object["spec"];
+    report.error(spec["parentName"].exists() ? spec["parentName"] : spec["parent"],
+                 fmt::format("the cohort is its own ancestor ({}), so Kueue admits nothing in any queue below it",
+                             list_of(chain)),
+                 "remove the parent of the cohort that is meant to be the root");
+    return;
+  }
+}
+
+}  // namespace
+
+extern constinit const Rule kCohortCycleRule{
+    .id = "config/cohort-cycle",
+    .summary = "The parents of a Cohort lead back to it.",
+    .explanation = "Cohorts form a tree. Kueue stops admitting in all the queues of a cycle.",
+    .example = {R"(
+ apiVersion: kueue.x-k8s.io/v1beta2
+ kind: Cohort
+ metadata: {name: vision}
+ spec:
+-  parentName: vision
++  parentName: company
+)"},
+    .check_config = check_cohort_cycle,
+};
+
+}  // namespace usher::validators

@@ -1,0 +1,31 @@
+#pragma once
+
+#include "model/decision.h"
+#include "validators/request.h"
+
+// The family `config` judges the administrator's Kueue objects, not workloads.
+namespace usher::validators {
+
+struct ConfigSubject {
+  const model::Value& object;
+  const model::Collection& collection;
+  std::string_view name;
+  std::string_view namespace_name;
+  const model::Policy& policy;
+  const model::ClusterView& cluster;
+
+  template <class T>
+  bool is() const {
+    return &collection == &T::kCollection;
+  }
+  // Null unless the nodes are known, and today's nodes prove something.
+  const model::NodeIndex* nodes() const { return policy.nodes.all_on_demand ? nullptr : cluster.nodes.get(); }
+};
+
+// The nodes that have all of the flavor's labels.
+model::NodeSet nodes_of(const model::ResourceFlavor& flavor, const model::NodeIndex& nodes);
+
+// Adds the findings about one of these objects to `decision`. Does nothing for any other kind.
+void judge_config(const Request& request, const Context& context, model::Decision& decision);
+
+}  // namespace usher::validators

@@ -1,0 +1,60 @@
+#include "validators/config/config.h"
+#include "validators/rule_kit.h"
+
+namespace usher::validators {
+namespace {
+
+template <class T>
+void report_missing(const ConfigSubject& subject, const Value& field, Report& report) {
+  const model::Known<T> objects = subject.cluster.get<T>();
+  if (field.string().empty() || !objects.lacks(field.text())) return;
+  const std::vector<std::string_view> near = model::nearest_names(field.text(), objects.names());
+  report.error(field,
+               fmt::format("the cluster has no {} {}, so no workload starts through this {}", T::kCollection.kind,
+                           quote(field.text()), subject.collection.kind),
+               fmt::format("{}create the {}", near.empty() ? "" : fmt::format("write {}, or ", list_of(near)),
+                           T::kCollection.kind));
+}
+
+void check_config_missing_object(const ConfigSubject& subject, Report& report) {
+  const Value& spec = subject.object["spec"];
+  report_missing<model::ClusterQueue>(subject, spec["clusterQueue"], report);
+  report_missing<model::Topology>(subject, spec["topologyName"], report);
+  for (const Value& group : spec["resourceGroups"].items()) {
+    for (const Value& flavor : group["flavors"].items())
+      report_missing<model::ResourceFlavor>(subject, flavor["name"], report);
+  }
+  for (const Value& name : spec["admissionChecks"].items())
+    report_missing<model::AdmissionCheck>(subject, name, report);
+  for (const Value& check : spec.at("admissionChecksStrategy.admissionChecks").items()) {
+    report_missing<model::AdmissionCheck>(subject, check["name"], report);
+  }
+}
+
+}  // namespace
+
+extern constinit const Rule kConfigMissingObjectRule{
+    .id = "config/missing-object",
+    .needs = Needs::kCluster,
+    .summary = "A Kueue object names a ClusterQueue, flavor, admission check or Topology that does not exist.",
+    .explanation =
+        "Kueue stores such an object, marks the queue as inactive, and lets its workloads wait. In the webhook, "
+        "each rule of this family only warns.",
+    .example = {.diff = R"(
+ apiVersion: kueue.x-k8s.io/v1beta2
+ kind: LocalQueue
+ metadata: {name: experiments}
+ spec:
+-  clusterQueue: shard
++  clusterQueue: shared
+)",
+                .cluster = R"(
+apiVersion: kueue.x-k8s.io/v1beta2
+kind: ClusterQueue
+metadata: {name: shared}
+spec: {namespaceSelector: {}}
+)"},
+    .check_config = check_config_missing_object,
+};
+
+}  // namespace usher::validators

@@ -1,0 +1,88 @@
+#include "validators/config/config.h"
+#include "validators/rule_kit.h"
+
+namespace usher::validators {
+namespace {
+
+// A little more than the nodes have is usual, as nodes come and go.
+constexpr std::int64_t kTimesTheNodes = 2;
+
+void check_flavor_quota(const model::NodeIndex& index, const Value& entry, const model::ResourceFlavor& flavor,
+                        Report& report) {
+  const model::NodeSet nodes = nodes_of(flavor, index);
+  for (const Value& resource : entry["resources"].items()) {
+    const std::string_view name = resource["name"].text();
+    const std::optional<model::Quantity> quota = model::Quantity::parse(resource["nominalQuota"].text());
+    // Kueue can also count things that no node has, such as credits.
+    if (!quota || nodes.empty() || model::find(index.offers, name) == nullptr) continue;
+    model::Quantity offered;
+    nodes.visit_in(index.every_node, [&](model::NodeNumber node) {
+      offered = offered + index.allocatable(node, name);
+      return offered < *quota;
+    });
+    if (*quota <= offered * kTimesTheNodes) continue;
+    report.warning(
+        resource["nominalQuota"],
+        fmt::format(
+            "the quota of {} on the flavor {} is {}, and its nodes have {}, so Kueue admits work that stays Pending",
+            model::printable(name), quote(entry["name"].text()), quota->text(), offered.text()),
+        "write nominalQuota: " + offered.text());
+  }
+}
+
+void check_quota_above_nodes(const ConfigSubject& subject, Report& report) {
+  const Value& spec = subject.object["spec"];
+  // An admission check may bring nodes, or send the work elsewhere.
+  if (subject.nodes() == nullptr || spec["admissionChecks"].size() + spec["admissionChecksStrategy"].size() > 0) return;
+  for (const Value& group : spec["resourceGroups"].items()) {
+    for (const Value& entry : group["flavors"].items()) {
+      const model::ResourceFlavor* flavor = subject.cluster.get<model::ResourceFlavor>().find(entry["name"].text());
+      // With a Topology, Kueue counts the nodes itself.
+      if (flavor == nullptr || !flavor->topology.empty()) continue;
+      const auto may_grow = [&](const std::string& pool) {
+        return flavor->node_labels.empty() || std::ranges::any_of(flavor->node_labels, [&](const auto& label) {
+                 return model::glob_matches(pool, label.second);
+               });
+      };
+      if (std::ranges::none_of(subject.policy.nodes.pools_on_demand, may_grow))
+        check_flavor_quota(*subject.nodes(), entry, *flavor, report);
+    }
+  }
+}
+
+}  // namespace
+
+extern constinit const Rule kQuotaAboveNodesRule{
+    .id = "config/quota-above-nodes",
+    .severity = Severity::kWarning,
+    .needs = Needs::kNodes,
+    .summary = "A flavor's quota is more than twice what its nodes have.",
+    .explanation =
+        "Kueue then admits work for which there is no room, and the pods wait in the scheduler, without the queue's "
+        "order.",
+    .example = {.diff = R"(
+ apiVersion: kueue.x-k8s.io/v1beta2
+ kind: ClusterQueue
+ metadata: {name: shared}
+ spec:
+   namespaceSelector: {}
+   resourceGroups:
+     - coveredResources: [cpu]
+       flavors:
+-        - {name: any, resources: [{name: cpu, nominalQuota: 640}]}
++        - {name: any, resources: [{name: cpu, nominalQuota: 64}]}
+)",
+                .cluster = R"(
+apiVersion: kueue.x-k8s.io/v1beta2
+kind: ResourceFlavor
+metadata: {name: any}
+---
+apiVersion: v1
+kind: Node
+metadata: {name: a}
+status: {allocatable: {cpu: 64}}
+)"},
+    .check_config = check_quota_above_nodes,
+};
+
+}  // namespace usher::validators

@@ -1,0 +1,62 @@
+#include "validators/config/config.h"
+#include "validators/node/tolerations.h"
+#include "validators/rule_kit.h"
+
+namespace usher::validators {
+namespace {
+
+void check_untolerated_taint(const ConfigSubject& subject, Report& report) {
+  const model::NodeIndex* index = subject.nodes();
+  if (!subject.is<model::ResourceFlavor>() || index == nullptr) return;
+  const model::ResourceFlavor flavor = model::ResourceFlavor::read(subject.object);
+  model::NodeSet nodes = nodes_of(flavor, *index);
+  const model::Taint* first = nullptr;
+  for (const auto& [taint, tainted] : index->taints) {
+    const bool is_provided_for =
+        taint.key.starts_with("node.kubernetes.io/") ||
+        std::ranges::count(flavor.taints, taint.key, &model::Taint::key) > 0 ||
+        std::ranges::any_of(
+            flavor.tolerations,
+            [&, &one = taint](const model::Toleration& toleration) { return toleration.tolerates(one); }) ||
+        (subject.policy.nodes.extended_resource_toleration != false && index->offers.contains(taint.key));
+    if (is_provided_for || !nodes.intersects(tainted)) continue;
+    if (first == nullptr) first = &taint;
+    nodes.remove(tainted);
+  }
+  if (first == nullptr || !nodes.empty()) return;
+  report.warning(
+      model::FieldPath().child("spec").child("tolerations"),
+      fmt::format("the flavor's nodes have the taint {}, so Kueue admits pods that no node takes", describe(*first)),
+      fmt::format("add to spec.tolerations: {{key: {}, operator: Exists}}\nor list it in spec.nodeTaints, so that only "
+                  "pods that tolerate it get this flavor",
+                  quote(first->key)));
+}
+
+}  // namespace
+
+extern constinit const Rule kUntoleratedTaintRule{
+    .id = "config/untolerated-taint",
+    .severity = Severity::kWarning,
+    .needs = Needs::kNodes,
+    .summary = "Each node of a flavor has a taint that the flavor neither tolerates nor lists.",
+    .explanation =
+        "Kueue adds a flavor's `tolerations` to the pods, and keeps pods from a flavor whose `nodeTaints` they do not "
+        "tolerate. It knows nothing of the nodes' other taints.",
+    .example = {.diff = R"(
+ apiVersion: kueue.x-k8s.io/v1beta2
+ kind: ResourceFlavor
+ metadata: {name: spot}
+ spec:
+   nodeLabels: {example.com/pool: spot}
++  tolerations: [{key: spot, operator: Exists}]
+)",
+                .cluster = R"(
+apiVersion: v1
+kind: Node
+metadata: {name: a, labels: {example.com/pool: spot}}
+spec: {taints: [{key: spot, effect: NoSchedule}]}
+)"},
+    .check_config = check_untolerated_taint,
+};
+
+}  // namespace usher::validators
