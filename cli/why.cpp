@@ -134,7 +134,8 @@ Exit run_why(WhyOptions options) {
   {
     const live::Progress progress(reader);
     const cluster::ViewPointer view =
-        reader.read_store(answer.gaps, {.namespaces = {namespace_name}, .with_names = true}).view();
+        reader.read_store(answer.gaps, {.namespaces = {namespace_name}, .with_names = true, .may_be_empty = true})
+            .view();
     answer.decision = live::decide_stored(found.object.root(), chosen.policy, *view);
     answer.inventory.read(reader, chosen.policy, namespace_name, answer.gaps);
     const stuck::Facts facts{answer.inventory, *view, answer.decision, answer.now};

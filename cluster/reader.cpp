@@ -105,7 +105,8 @@ Store Reader::read_store(std::vector<Gap>& gaps, const ReadScope& scope,
     gap->resource = collection->name;
     gaps.push_back(std::move(*gap));
   }
-  if (!read_anything) throw std::runtime_error("nothing of the cluster could be read: " + gaps.back().cause);
+  if (!read_anything && !scope.may_be_empty)
+    throw std::runtime_error("nothing of the cluster could be read: " + gaps.back().cause);
   if (std::optional<Gap> gap = yunikorn_gap(store)) gaps.push_back(std::move(*gap));
   return store;
 }

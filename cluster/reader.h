@@ -22,6 +22,8 @@ struct ReadScope {
   bool prefers_all = false;
   // Also the names of ConfigMaps and Secrets, in the namespaces above.
   bool with_names = false;
+  // The command has something to say even if none of this may be read.
+  bool may_be_empty = false;
 };
 
 // If YuniKorn's ConfigMaps were read, but its queues cannot be.

@@ -34,7 +34,7 @@ class Auditor {
   cluster::Store read_store() {
     const std::string& namespace_name = audit_.namespace_name;
     cluster::ReadScope scope{.prefers_all = true};
-    if (!namespace_name.empty()) scope = {.namespaces = {namespace_name}, .with_names = true};
+    if (!namespace_name.empty()) scope = {.namespaces = {namespace_name}, .with_names = true, .may_be_empty = true};
     cluster::Store store =
         reader_.read_store(audit_.gaps, scope, [&](const model::Collection& collection, const model::Value* object) {
           if (collection.group != model::kKueueGroup) return;

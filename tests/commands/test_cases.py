@@ -60,7 +60,8 @@ def node_selectors(value: Json) -> Iterator[Json]:
 class Cases(unittest.TestCase):
     def check_findings(self, case: Json, findings: list[Json]) -> None:
         gravest = min((finding["severity"] for finding in findings), default=None)
-        self.assertEqual(gravest, {"deny": "error", "warn": "warning", "allow": None}[case["verdict"]], findings)
+        verdicts = case["verdict"] if isinstance(case["verdict"], list) else [case["verdict"]]
+        self.assertIn({"error": "deny", "warning": "warn", None: "allow"}[gravest], verdicts, findings)
         if gravest is None:
             return
         families = case["family"] if isinstance(case["family"], list) else [case["family"]]
@@ -81,12 +82,12 @@ class Cases(unittest.TestCase):
             document = yaml.safe_load(text)
             apply_patch(document, found["objects"][0]["patch"])
             self.assertEqual(next(node_selectors(document)), case["nodeSelector"] or {})
-        if case["verdict"] == "allow" or folder.name == "structure":
-            mended = usher("fix", *flags_of(case), "-", stdin=text, cwd=folder).stdout
+        if case["verdict"] == "allow" or folder.name in ("structure", "damage"):
+            repaired = usher("fix", *flags_of(case), "-", stdin=text, cwd=folder).stdout
             if "fixed" in case:
-                self.assertEqual(data_of(mended), data_of((folder / case["fixed"]).read_bytes()))
+                self.assertEqual(data_of(repaired), data_of((folder / case["fixed"]).read_bytes()))
             else:
-                self.assertEqual(mended, text)
+                self.assertEqual(repaired, text)
 
     def check_folder(self, name: str) -> None:
         for case in json.loads((CASES / name / "expected.json").read_text()):
@@ -95,6 +96,15 @@ class Cases(unittest.TestCase):
 
     def test_structure(self) -> None:
         self.check_folder("structure")
+
+    def test_damage(self) -> None:
+        self.check_folder("damage")
+
+    def test_pod(self) -> None:
+        self.check_folder("pod")
+
+    def test_node(self) -> None:
+        self.check_folder("node")
 
     def test_label(self) -> None:
         self.check_folder("label")

@@ -23,7 +23,8 @@ def version_of(diff: str, mark: str) -> str:
 
 
 def rules_found(manifest: str, section: str) -> set[str]:
-    flags = []
+    # The examples leave out the fields that do not matter.
+    flags = [] if section.startswith("pod/missing-field") else ["--ignore=pod/missing-field"]
     with tempfile.TemporaryDirectory() as folder:
         for name in ("policy", "cluster"):
             file = ROOT / f"examples/{name}.yaml"
@@ -60,8 +61,8 @@ class RulesTest(unittest.TestCase):
         self.assertIn("waits for ever", done.stdout)
         self.assertIn("\n+        kueue.x-k8s.io/podset-required-topology: example.com/rack\n", done.stdout)
 
-    def test_explain_suggests_a_rule_for_a_slip(self) -> None:
-        for slip in ("queue/ambigous", "ambiguous", "queue"):
-            done = usher("explain", slip)
+    def test_explain_suggests_a_rule_for_a_typo(self) -> None:
+        for typo in ("queue/ambigous", "ambiguous", "queue"):
+            done = usher("explain", typo)
             self.assertEqual(done.returncode, 2)
             self.assertIn("queue/ambiguous", done.stderr)

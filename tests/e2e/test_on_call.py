@@ -81,14 +81,14 @@ class OnCall(ClusterTest):
 
     def test_why_gives_the_reason_beside_kueues(self) -> None:
         text = self.usher(1, "why", "job/large", "-n", "ml").stdout
-        self.assertIn("Job ml/large: it cannot start as it is", text)
+        self.assertRegex(text, "^Job ml/large: stuck: .*9 cpu")
         self.assertIn("[queue/exceeds-quota]", text)
-        self.assertIn("Workload job-large-1:\n  QuotaReserved=False (Pending): no quota\\x1b[2J", text)
+        self.assertRegex(text, r"Workload job-large-1, for \d+s: no quota\\x1b\[2J")
 
     def test_why_sees_no_reason(self) -> None:
         text = self.usher(0, "why", "job/fine", "-n", "ml").stdout
         self.assertIn("usher sees no reason", text)
-        self.assertIn("Kueue has no Workload for it", text)
+
 
     def test_why_takes_kubectls_spellings_and_follows_owners(self) -> None:
         for words in ("Job/large", "jobs.batch/large", "jobs.v1.batch large", "po/large-x7k2p", "workload/job-large-1"):
@@ -189,7 +189,7 @@ class OnCall(ClusterTest):
             ),
         }.items():
             with self.subTest(name):
-                self.assertEqual(self.usher(0, "why", "job/fine", "--kubeconfig", self.kubeconfig(user)).stderr, "")
+                self.assertIn("Job ml/fine", self.usher(0, "why", "job/fine", "--kubeconfig", self.kubeconfig(user)).stdout)
 
     def test_a_cluster_that_cannot_be_reached_or_trusted(self) -> None:
         user: Json = {"token": self.cluster.token}

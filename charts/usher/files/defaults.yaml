@@ -65,6 +65,7 @@ cluster:
   kueueConfigMap: kueue-system/kueue-manager-config
   yunikornNamespace: yunikorn
 threads: 2
+metricNamespaces: 0
 shutdownDelaySeconds: 10
 extraArgs: []
 ports:

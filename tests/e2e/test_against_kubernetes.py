@@ -1,0 +1,132 @@
+"""usher's predictions against the real API server, scheduler and Job controller."""
+
+import json
+from typing import ClassVar
+
+from tests import differential
+from tests.differential import islands, mutations
+from tests.e2e.harness import ClusterTest, Json, Release, wait_until
+from tests.e2e.queue_objects import job
+
+PODS = "/api/v1/namespaces/ml/pods"
+SANDBOX = {"apiVersion": "node.k8s.io/v1", "kind": "RuntimeClass", "metadata": {"name": "sandbox"}, "handler": "runsc"}
+
+
+class AgainstTheApiServer(ClusterTest):
+    values = None
+    default_admission = True
+
+    def refusal(self, workload: Json) -> str:
+        for path, body in mutations.requests_for(workload):
+            status, answer = self.cluster.api.request("POST", f"{path}?dryRun=All&fieldValidation=Strict", body)
+            if status >= 300:
+                return str(answer["message"])
+        return ""
+
+    def test_mutated_workloads(self) -> None:
+        self.cluster.apply([SANDBOX, {"apiVersion": "scheduling.k8s.io/v1", "kind": "PriorityClass", "metadata": {"name": "batch"}, "value": 1}])
+        chance = differential.chance()
+        workloads = [mutations.valid_workload(chance) for _ in range(differential.trials(400))]
+        changes = [f"{workload['kind']} {mutations.mutate(workload, chance)}" for workload in workloads]
+        refusals = [self.refusal(workload) for workload in workloads]
+        false_errors, missed = [], []
+        for change, refusal, findings in zip(changes, refusals, differential.findings_of(self.cluster, workloads)):
+            errors = [finding for finding in findings if finding["severity"] == "error"]
+            # The kubelet refuses such an image, and no node has contradictory labels.
+            errors = [finding for finding in errors if finding["rule"] not in ("pod/image", "label/contradiction")]
+            if errors and not refusal:
+                false_errors.append(f"{change}: {errors[0]['message']}")
+            # Warnings about the objects that this cluster lacks would hide a miss.
+            if refusal and not [f for f in findings if f["rule"] != "pod/missing-object" or "serviceaccount" in refusal]:
+                missed.append(f"{change}: {refusal[:250]}")
+        refused = sum(map(bool, refusals))
+        print(f"{len(workloads)} mutations, {refused} refused: {len(missed)} missed, {len(false_errors)} false errors", *missed, sep="\n")
+        self.assertEqual(false_errors, [])
+        self.assertGreater(refused, len(workloads) / 4)
+        self.assertLessEqual(len(missed), refused * 0.05)
+
+
+class AgainstTheJobController(ClusterTest):
+    values = None
+    default_admission = True
+    # By namespace: what the controller's event says, and the rule that has to foresee it.
+    FAULTS: ClassVar = {
+        "capped": ("exceeded quota", "pod/quota"),
+        "baseline": ("violates PodSecurity", "pod/security"),
+        "classless": ("no PriorityClass with name urgent", "pod/unknown-class"),
+    }
+
+    def faulty_job(self, name: str, namespace: str) -> Json:
+        manifest = job(name, cpu=8, namespace=namespace)
+        manifest["spec"]["template"]["spec"] |= {"baseline": {"hostPID": True}, "classless": {"priorityClassName": "urgent"}}.get(namespace, {})
+        return manifest
+
+    def test_usher_refuses_the_jobs_that_get_no_pod(self) -> None:
+        for namespace in self.FAULTS:
+            self.cluster.create_namespace(namespace, {"pod-security.kubernetes.io/enforce": "baseline"})
+        self.cluster.kubectl("create", "quota", "cap", "--hard=requests.cpu=4", "-n", "capped")
+        self.cluster.start_controller_manager("resourcequota")
+        for namespace, (words, _) in self.FAULTS.items():
+            self.cluster.apply(self.faulty_job("without-usher", namespace))
+            wait_until(lambda: words in json.dumps(self.cluster.get("events", "-n", namespace)), f"the event in {namespace}")
+            self.assertEqual(self.cluster.get("pods", "-n", namespace)["items"], [])
+        with Release(self.cluster):
+            for namespace, (_, rule) in self.FAULTS.items():
+                refusal = self.cluster.apply(self.faulty_job("with-usher", namespace), check=False)
+                self.assertEqual(refusal.returncode, 1)
+                self.assertIn(f"[usher {rule}]", refusal.stderr)
+                self.cluster.apply(job("sound", namespace=namespace))
+
+
+class AgainstTheScheduler(ClusterTest):
+    values = None
+    default_admission = True
+
+    def create_bound_claim(self, zone: str) -> None:
+        name, size = f"in-{zone}", {"storage": "1Gi"}
+        terms = [{"matchExpressions": [{"key": islands.ZONE, "operator": "In", "values": [zone]}]}]
+        volume = {"capacity": size, "hostPath": {"path": "/data"}, "nodeAffinity": {"required": {"nodeSelectorTerms": terms}}}
+        modes = {"accessModes": ["ReadWriteMany"]}
+        self.cluster.api.expect("POST", "/api/v1/persistentvolumes", {"metadata": {"name": name}, "spec": volume | modes})
+        claims = "/api/v1/namespaces/ml/persistentvolumeclaims"
+        metadata = {"name": name, "annotations": {"pv.kubernetes.io/bind-completed": "yes"}}
+        self.cluster.api.expect("POST", claims, {"metadata": metadata, "spec": {"volumeName": name, "resources": {"requests": size}} | modes})
+        self.cluster.api.expect("PATCH", f"{claims}/{name}/status", {"status": {"phase": "Bound"}})
+
+    def bound_pods(self, jobs: list[Json]) -> list[int]:
+        """Runs Jobs that share no node, and leaves the cluster idle again."""
+        for manifest in jobs:
+            template = manifest["spec"]["template"]
+            for _ in range(manifest["spec"]["parallelism"]):
+                self.cluster.api.expect("POST", PODS, template | {"metadata": template["metadata"] | {"generateName": "pod-"}})
+
+        def judged_pods() -> list[Json]:
+            pods: list[Json] = self.cluster.api.expect("GET", PODS)["items"]
+            return pods if all(pod["status"].get("conditions") for pod in pods) else []
+
+        bound = [pod["metadata"]["labels"]["app"] for pod in wait_until(judged_pods, "the scheduler") if "nodeName" in pod["spec"]]
+        self.cluster.api.expect("DELETE", f"{PODS}?gracePeriodSeconds=0")
+        return [bound.count(manifest["metadata"]["name"]) for manifest in jobs]
+
+    def test_generated_jobs(self) -> None:
+        chance = differential.chance()
+        names = [f"island-{number}" for number in range(50)]
+        for name in names:
+            for node in islands.nodes_of(name, chance):
+                self.cluster.create_node(node)
+        for zone in islands.ZONES:
+            self.create_bound_claim(zone)
+        self.cluster.apply(SANDBOX | {"overhead": {"podFixed": {"cpu": "250m", "memory": "1Gi"}}})
+        self.cluster.start_scheduler()
+        jobs = [islands.job_on(names[number % len(names)], f"job-{number}", chance) for number in range(differential.trials(100))]
+        bound = [count for first in range(0, len(jobs), len(names)) for count in self.bound_pods(jobs[first : first + len(names)])]
+        policy = self.cluster.folder / "policy.yaml"
+        policy.write_text("nodes: {extendedResourceToleration: false}")
+        results = list(zip(jobs, bound, differential.findings_of(self.cluster, jobs, f"--policy={policy}")))
+        placed = [findings for manifest, count, findings in results if count == manifest["spec"]["parallelism"]]
+        unplaced = [(manifest, findings) for manifest, count, findings in results if count == 0]
+        missed = [json.dumps(manifest["spec"]) for manifest, findings in unplaced if not findings]
+        print(f"{len(jobs)} Jobs: {len(placed)} bound whole, {sum(map(bool, placed))} faulted; {len(unplaced)} unbound, {len(missed)} missed", *missed, sep="\n")
+        self.assertEqual([findings[0]["message"] for findings in placed if findings], [])
+        self.assertGreater(min(len(placed), len(unplaced)), len(jobs) / 10)
+        self.assertLessEqual(len(missed), len(unplaced) * 0.05)
