@@ -72,4 +72,4 @@ def check(setting: Setting) -> Iterator[Row]:
     copies = Path(tempfile.mkdtemp(dir=setting.folder))
     count = copy_tenfold(setting.manifests, copies)
     work = f"usher check, ten copies of {setting.manifests.name}/ ({count:,} files)"
-    yield race(work, copies, 2 * setting.rounds, Target(10, 20, "× as fast", True))
+    yield race(work, copies, 2 * setting.rounds, Target(15, 30, "× as fast", True))

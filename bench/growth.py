@@ -46,6 +46,37 @@ def with_annotations(count: int) -> Case:
     return Case(review)
 
 
+def with_annotated_pod_sets(count: int) -> Case:
+    """The object's own annotations grow with the pod sets."""
+    case = with_pod_sets(count)
+    case.review["request"]["object"]["metadata"]["annotations"] |= {f"example.com/n{n}": "a" for n in range(20 * count)}
+    return case
+
+
+def with_sidecars(count: int) -> Case:
+    review = samples.jobset()
+    sidecar = {"image": "proxy:1", "restartPolicy": "Always", "resources": {"limits": {"cpu": "1m", "memory": "1Mi"}}}
+    samples.pod_templates(review)[0]["spec"]["initContainers"] = [sidecar | {"name": f"c{n}"} for n in range(count)]
+    return Case(review)
+
+
+def with_volumes(count: int) -> Case:
+    """Each is a claim, and is mounted."""
+    review = samples.jobset()
+    spec = samples.pod_templates(review)[0]["spec"]
+    spec["volumes"] += [spec["volumes"][-1] | {"name": f"v{n}"} for n in range(count)]
+    spec["containers"][0]["volumeMounts"] += [{"name": f"v{n}", "mountPath": f"/v{n}"} for n in range(count)]
+    return Case(review)
+
+
+def with_ports(count: int) -> Case:
+    review = samples.jobset()
+    container = samples.pod_templates(review)[1]["spec"]["containers"][0]
+    container["ports"] = [{"name": f"p{n}", "containerPort": 1 + n, "hostPort": 1 + n} for n in range(count)]
+    container["env"] += [{"name": f"V{n}", "value": "a"} for n in range(count)]
+    return Case(review)
+
+
 def with_affinity_terms(count: int) -> Case:
     """Only the last one suits any node."""
     review = samples.jobset()
@@ -64,7 +95,8 @@ def documents(count: int) -> tuple[str, int]:
 def faults(count: int) -> tuple[str, int]:
     """Ten to an object, so that no cap on an object's findings cuts the work short."""
     labels = {f"label-{number}": number for number in range(10)}
-    pod = {"apiVersion": "v1", "kind": "Pod", "metadata": {"name": "a", "labels": labels}, "spec": {}}
+    spec = {"containers": [{"name": "a", "image": "a"}]}
+    pod = {"apiVersion": "v1", "kind": "Pod", "metadata": {"name": "a", "labels": labels}, "spec": spec}
     return "---\n".join([yaml.safe_dump(pod)] * (count // 10)), count
 
 
@@ -112,6 +144,10 @@ def growth(setting: Setting) -> Iterator[Row]:
     served: list[tuple[str, int, Callable[[int], Case]]] = [
         ("pod sets", 4, with_pod_sets),
         ("annotations", 20, with_annotations),
+        ("pod sets with 20 annotations for each", 20, with_annotated_pod_sets),
+        ("sidecars", 400, with_sidecars),
+        ("mounted claims", 400, with_volumes),
+        ("host ports and variables", 400, with_ports),
         ("affinity terms", 4, with_affinity_terms),
         ("flavors", 6, lambda count: Case(cluster=samples.cluster(flavors=count))),
         ("queues", 1000, lambda count: Case(policy=samples.policy(count))),

@@ -7,7 +7,7 @@ import tempfile
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
-from bench import command_line, growth, webhook
+from bench import command_line, growth, real_cluster, webhook
 from bench.setting import Setting
 from bench.table import Row, render
 from tests.e2e.harness import ROOT
@@ -18,7 +18,8 @@ PARTS: dict[str, tuple[Callable[[Setting], Iterator[Row]], set[str]]] = {
     "memory": (webhook.memory, set()),
     "check": (command_line.check, {"conftest"}),
     "latency": (webhook.latency, {"opa"}),
-    "api-server": (webhook.api_server, {"cluster"}),
+    "api-server": (real_cluster.api_server, {"cluster"}),
+    "audit": (real_cluster.audit, {"cluster"}),
     "threads": (webhook.threads, set()),
     "growth": (growth.growth, set()),
     "million": (webhook.million, set()),
@@ -50,6 +51,7 @@ def arguments() -> argparse.Namespace:
     parser.add_argument(
         "--manifests", type=Path, default=ROOT / "examples", metavar="FOLDER", help="to check (default: examples)"
     )
+    parser.add_argument("--earlier", type=Path, metavar="FOLDER", help="a built checkout to compare with in api-server")
     parser.add_argument("--seconds", type=int, default=3, choices=range(1, 61), metavar="N", help="of each load (3)")
     parser.add_argument("--rounds", type=int, default=3, choices=range(1, 16), metavar="N", help="of each measurement (3)")
     parser.add_argument("--needs", action="store_true", help=argparse.SUPPRESS)
@@ -72,6 +74,7 @@ def main() -> int:
     try:
         with tempfile.TemporaryDirectory(prefix="usher-bench-") as folder:
             setting = Setting(Path(folder), args.seconds, args.rounds, args.manifests.resolve(), args.webhook)
+            setting.earlier = args.earlier and args.earlier.resolve()
             for part in args.parts:
                 print(f"==> measuring {part}", file=sys.stderr)
                 for row in PARTS[part][0](setting):

@@ -86,14 +86,33 @@ def _node(number: int) -> Json:
     }
 
 
-def cluster(nodes: int = 64, flavors: int = 1) -> list[Json]:
+def _namespace_objects() -> list[Json]:
+    """What the rules about pods read: a Pod Security level, an account, a quota, a limit range and a bound claim."""
+
+    def core(kind: str, name: str, spec: Json, **more: Json) -> Json:
+        return {"apiVersion": "v1", "kind": kind, "metadata": {"name": name, "namespace": "ml"}, "spec": spec} | more
+
+    size, modes = {"storage": "1Ti"}, {"accessModes": ["ReadWriteMany"]}
+    reach = {"required": {"nodeSelectorTerms": [{"matchExpressions": [{"key": ACCELERATOR, "operator": "Exists"}]}]}}
+    level = {"pod-security.kubernetes.io/enforce": "baseline"}
+    return [
+        {"apiVersion": "v1", "kind": "Namespace", "metadata": {"name": "ml", "labels": level}},
+        {"apiVersion": "v1", "kind": "ServiceAccount", "metadata": {"name": "default", "namespace": "ml"}},
+        core("ResourceQuota", "cap", {"hard": {f"requests.{resource}": "5P" for resource in RESOURCES}}),
+        core("LimitRange", "bounds", {"limits": [{"type": "Container", "max": {"cpu": "200", "memory": "1800Gi"}}]}),
+        core("PersistentVolumeClaim", "checkpoints", {"volumeName": "share", "resources": {"requests": size}} | modes),
+        core("PersistentVolume", "share", {"capacity": size, "hostPath": {"path": "/a"}, "nodeAffinity": reach} | modes),
+    ]
+
+
+def cluster(nodes: int = 2_000, flavors: int = 1) -> list[Json]:
     """Only the last flavor suits the reviews."""
     labels = [GPU_POOL | {ACCELERATOR: f"model-{number}"} for number in range(flavors - 1)] + [GPU_POOL]
     quotas = [{"name": resource, "nominalQuota": "5P"} for resource in RESOURCES]
     offers = [{"name": f"flavor-{number}", "resources": quotas} for number in range(flavors)]
     groups = [{"coveredResources": RESOURCES, "flavors": offers}]
     return [
-        {"apiVersion": "v1", "kind": "Namespace", "metadata": {"name": "ml"}},
+        *_namespace_objects(),
         _kueue("LocalQueue", "training", {"clusterQueue": "shared"}, namespace="ml"),
         _kueue("ClusterQueue", "shared", {"namespaceSelector": {}, "resourceGroups": groups}),
         _kueue("Topology", "fabric", {"levels": [{"nodeLabel": level} for level in LEVELS]}),

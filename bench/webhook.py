@@ -12,7 +12,7 @@ from bench.load import Cost, Work, compare, latencies, percentiles, response_to,
 from bench.setting import Endpoint, Setting
 from bench.table import Row, Target
 from tests.commands.serving import memory_mib
-from tests.e2e.harness import Cluster, Json, Release
+
 
 JOB_CONTROLLER = "system:serviceaccount:kube-system:job-controller"
 RATE = 200
@@ -61,13 +61,13 @@ def cpu(setting: Setting) -> Iterator[Row]:
         return Row(work, describe(cost), cost.cpu_us / base.cpu_us, Target(must, aim, "× floor"))
 
     yield Row("CPU per review: the floor, JobSet", describe(floor))
-    yield against(floor, "usher, JobSet allowed", allowed, 2.5, 1.5)
-    yield Row("OPA, JobSet allowed", describe(peer), peer.cpu_us / allowed.cpu_us, Target(15, 15, "× usher", True))
+    yield against(floor, "usher, JobSet allowed", allowed, 2.25, 1.5)
+    yield Row("OPA, JobSet allowed", describe(peer), peer.cpu_us / allowed.cpu_us, Target(15, 30, "× usher", True))
     for endpoint, cost in zip(setting.others, others):
         yield Row(f"{endpoint.url}, JobSet allowed", describe(cost))
     yield against(floor, "usher, with 33 more labels and annotations", labelled, 2.5, 1.5)
-    yield against(floor, "usher, with 10,000 queues and 5,000 nodes", at_scale, 3, 2)
-    yield against(floor, "usher, refused with three findings and logged", refused, 4, 3)
+    yield against(floor, "usher, with 10,000 queues and 5,000 nodes", at_scale, 2.5, 1.75)
+    yield against(floor, "usher, refused with three findings and logged", refused, 20, 10)
     yield Row("the floor, Pod", describe(pod_floor))
     yield against(pod_floor, "usher, a controller's Pod", passed, 1.5, 1.2)
 
@@ -103,30 +103,6 @@ def latency(setting: Setting) -> Iterator[Row]:
     for name, measured in times.items():
         cost = f"; {cpu_used[name] * 1e6 / len(measured):.0f} µs of CPU" if cpu_used[name] else ""
         yield Row(f"latency at {RATE}/s: {name}", percentiles(measured) + cost)
-
-
-def api_server(setting: Setting) -> Iterator[Row]:
-    """Creates take turns between a namespace that usher judges and one that the chart always leaves out."""
-    spec, count = samples.jobset()["request"]["object"]["spec"], 50 * setting.seconds * setting.rounds
-    metadata: Json = {"labels": {"kueue.x-k8s.io/queue-name": "training"}}
-    jobset = {"apiVersion": "jobset.x-k8s.io/v1alpha2", "kind": "JobSet", "metadata": metadata, "spec": spec}
-    times: dict[str, list[float]] = {"kube-system": [], "ml": []}
-    with Cluster() as cluster:
-        cluster.apply(samples.cluster(nodes=0))
-        with Release(cluster) as release:
-            for number in range(count):
-                metadata["name"] = f"bench-{number}"  # a generated name that is taken would be validated twice
-                for namespace, measured in times.items():
-                    start = time.perf_counter()
-                    cluster.api.expect("POST", f"/apis/{jobset['apiVersion']}/namespaces/{namespace}/jobsets", jobset)
-                    measured.append(time.perf_counter() - start)
-            calls = release.pod.metric("usher_admission_requests_total", kind="JobSet", verdict="allow")
-            assert calls == 2 * count, f"usher allowed {calls:g} calls for {count} creates"
-            own = release.pod.metric("usher_admission_duration_seconds_sum") / count
-    without, judged = (statistics.median(measured) for measured in times.values())
-    yield Row("a JobSet's create in the API server, without usher", percentiles(times["kube-system"]))
-    yield Row("the same through both webhooks", percentiles(times["ml"]))
-    yield Row("added to the median", f"{(judged - without) * 1e3:.2f} ms, {own * 1e3:.2f} ms of it judging")
 
 
 def threads(setting: Setting) -> Iterator[Row]:

@@ -66,4 +66,8 @@ std::string name_pods(const Workload& workload, const PodSet& pods) {
   return "pod set " + quote(pods.name);
 }
 
+std::string name_one_pod(const Workload& workload, const PodSet& pods) {
+  return (workload.kind->is_pod() ? "" : "one pod of ") + name_pods(workload, pods);
+}
+
 }  // namespace usher::model

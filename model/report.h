@@ -65,5 +65,7 @@ constexpr Severity error_if(bool certain) { return certain ? Severity::kError : 
 std::string entry_line(std::string_view key, std::string_view value);
 // `pod set "workers"`, or "the Job" where the object has only its own pods.
 std::string name_pods(const Workload& workload, const PodSet& pods);
+// "one pod of the Job", or "the Pod".
+std::string name_one_pod(const Workload& workload, const PodSet& pods);
 
 }  // namespace usher::model

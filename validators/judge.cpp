@@ -41,7 +41,11 @@ bool rests_on_unknown_text(const Subject& subject, const Finding& finding) {
   if (!subject.has_placeholders) return false;
   // A rule about the form of a field does not depend on its value, unless that stands for a whole map or list.
   if (finding.at_key) return model::find_placeholder(field.key()).has_value();
-  return model::find_placeholder(field.text()) || model::find_placeholder(finding.message) ||
+  // People also mark a value for `sed` as NUM_NODES.
+  const bool is_in_capitals =
+      field.text().find('_') != std::string_view::npos &&
+      field.text().find_first_not_of("ABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_") == std::string_view::npos;
+  return is_in_capitals || model::find_placeholder(field.text()) || model::find_placeholder(finding.message) ||
          (finding.is_about_omission && model::find_placeholder(finding.hint));
 }
 

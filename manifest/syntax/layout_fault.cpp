@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 #include <set>
 
 #include "manifest/repair/plan_batch.h"
@@ -14,7 +15,13 @@ namespace {
 
 constexpr std::size_t kMostSuspectsTried = 8;
 
-bool is_about_form(const Issue& issue) { return issue.finding.rule.starts_with("structure/"); }
+// A line in the wrong place shows as one of these.
+bool is_about_form(const Issue& issue) {
+  constexpr std::array kRules{"structure/duplicate-key", "structure/misplaced",    "structure/unknown-field",
+                              "structure/wrong-type",    "structure/not-a-string", "structure/not-a-map",
+                              "structure/null-value"};
+  return model::contains(kRules, issue.finding.rule);
+}
 
 // The repairs that the rules have planned, as one more reading.
 Reading planned_reading(const std::vector<Issue*>& issues) {
@@ -122,6 +129,9 @@ std::optional<LayoutFault> find_layout_fault(const Source& source, std::vector<I
     std::optional<Diagnosis> found =
         explain({outline, line, suspect.offset, source.line_end, true}, near, now.total, budget);
     if (!found || found->trust == Trust::kStandIn) continue;
+    // One key that stands twice may be just that.
+    if (near.size() == 1 && near[0]->finding.rule == kDuplicateKeyRule)
+      found->trust = std::min(found->trust, Trust::kGuess);
     LayoutFault fault = explained(has_finding ? near.front() : nullptr, std::move(*found), outline);
     for (const Issue* issue : near)
       fault.issue.finding.severity = std::max(fault.issue.finding.severity, issue->finding.severity);

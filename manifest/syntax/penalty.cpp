@@ -101,11 +101,14 @@ class PenaltyMeter {
     if (slot.type->shape != Shape::kAny && wanted != (is_collection ? token.type : Type::kString)) {
       // JSON without quotes is a fault that the rules know, and a placeholder may stand for a whole map.
       const bool is_explained =
-          (token.style == Style::kFlow && wanted == Type::kString) || model::find_placeholder(token.text);
+          (token.style == Style::kFlow && slot.is_free_text) || model::find_placeholder(token.text);
+      const std::size_t suspects = penalty_.suspects.size();
       const bool has_key = index > 0 && !maps_.empty() && tape_.tokens[index - 1].text == slot.name;
       add(has_key ? tape_.tokens[index - 1] : token,
           is_explained || slot.is_guessed ? Penalty::kUnusual : Penalty::kWrong);
       if (has_key && !is_explained && !slot.is_guessed) add(token, Penalty::kWrong);
+      // A value on its key's own line has not slid there.
+      if (has_key && token.style != Style::kBlock) penalty_.suspects.resize(suspects);
       slot.type = &model::schema::any_type();
     }
     if (token.type == Type::kObject) return map(index, slot);
@@ -120,7 +123,8 @@ class PenaltyMeter {
     const bool has_colon = token.text.find(": ") != std::string_view::npos || token.text.ends_with(':');
     if (is_word && has_colon) add(token, Penalty::kWrong);
     if (is_untyped && has_colon && std::ranges::count(token.text, ' ') <= 1) add(token, Penalty::kUnknown);
-    if (!scalar_fits(token, *slot.type)) add(token, Penalty::kUnknown);
+    if (!scalar_fits(token, *slot.type))
+      add(token, slot.type->choices.empty() ? Penalty::kUnlikely : Penalty::kUnknown);
     if (token.style != Style::kPlain) return;
     const std::size_t colon = token.text.find(':');
     if (is_untyped && colon != std::string_view::npos && usual_field(token.text.substr(0, colon)) != nullptr) {

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from tests.commands.manifests import CASES, report, usher
 
-POD = b"apiVersion: v1\nkind: Pod\nmetadata:\n  name: a\n"
+POD = b"apiVersion: v1\nkind: Pod\nspec: {containers: [{name: a, image: a}]}\nmetadata:\n  name: a\n"
 FUSED = POD + b"  labels: app: web\n"
 MENDED = POD + b"  labels:\n    app: web\n"
 MISSPELT = POD + b'  annotations:\n    prometheus.io/scrap: "true"\n'

@@ -84,7 +84,7 @@ class PreCommit(ScratchTest):
     def test_check_stops_a_broken_file_and_fix_repairs_it(self) -> None:
         hooks = self.repository("hooks", {".pre-commit-hooks.yaml": ROOT / ".pre-commit-hooks.yaml"})
         files = dict.fromkeys(("train.yaml", "chart/templates/job.yaml"), EXAMPLES / "broken.yaml")
-        project = self.repository("project", files)
+        project = self.repository("project", files | {"chart/Chart.yaml": ROOT / "charts/usher/Chart.yaml"})
 
         def hook(name: str) -> Result:
             return run("env", "-C", project, "pre-commit", "try-repo", hooks, name, "-a", env=self.env, check=False)

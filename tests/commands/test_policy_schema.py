@@ -15,6 +15,13 @@ import yaml
 USHER = os.environ.get("USHER", "build/usher")
 SCHEMA = json.loads(Path("policy/policy.schema.json").read_text())
 SAMPLE = yaml.safe_load(Path("tests/data/policy/v1alpha1.yaml").read_text())
+# That file is frozen, so the keys that came later are added here.
+SAMPLE["nodes"]["extendedResourceToleration"] = True
+SAMPLE["queues"]["placement"] += [
+    {"specified": True, "queue": "%specified", "create": False, "fallback": "skip"},
+    {"user": "guest", "reject": True},
+    {"group": "ml", "setDefault": "research.vision"},
+]
 
 Steps = tuple[str | int, ...]
 

@@ -74,7 +74,7 @@ class ImportTest(unittest.TestCase):
     def test_differences_go_to_standard_error(self) -> None:
         done = usher("queues", "import", "-", stdin=Path(YARN).read_text())
         self.assertEqual(done.returncode, 0)
-        self.assertIn("g:interns:engineering.%user", done.stderr)
+        self.assertIn("differs from YARN: capacities", done.stderr)
         self.assertEqual(done.stdout, usher("queues", "import", YARN).stdout)
 
     def test_the_policy_keeps_yarns_node_labels(self) -> None:
@@ -91,7 +91,7 @@ class ImportTest(unittest.TestCase):
                 notes = {"usher.internal/queue": queue, "usher.internal/node-label-expression": label}
                 pod = {"apiVersion": "v1", "kind": "Pod", "metadata": {"name": "p", "annotations": notes}, "spec": {}}
                 group = "eng" if user == "raj" else "staff"
-                flags = ["--policy", policy.name, "--as", user, "--as-group", group, "--format", "json"]
+                flags = ["--policy", policy.name, "--as", user, "--as-group", group, "--format", "json", "--ignore=pod"]
                 report = json.loads(usher("check", "-", *flags, stdin=json.dumps(pod)).stdout)
                 with self.subTest(queue=queue, label=label):
                     rules = [finding["rule"] for finding in report["findings"]]

@@ -79,9 +79,8 @@ void report_too_large(const Subject& subject, const PodSet& pods, const NodeFit&
     const std::string with = met.empty() || left == before ? "" : " with " + list_of(model::views_of(met));
     report
         .warning(fields.empty() ? *pods.pod_template : *fields.front(),
-                 fmt::format("one pod of {} requests {} {}, and the largest node{}{} has {}",
-                             name_pods(subject.workload, pods), amount.text(), model::printable(resource), nodes, with,
-                             largest.text()))
+                 fmt::format("{} requests {} {}, and the largest node{}{} has {}", name_one_pod(subject.workload, pods),
+                             amount.text(), model::printable(resource), nodes, with, largest.text()))
         .cause = resource + largest.text();
     for (const model::NodeRequirement& entry : pods.selector) report.remove(*entry.field);
     advise_smaller_pods(subject, pods, resource, largest, report);
@@ -143,7 +142,7 @@ extern constinit const Rule kNoNodeRule{
     .severity = Severity::kWarning,
     .needs = Needs::kNodes,
     .depends_on_queue = true,
-    .yields_to = "label/no-such-node topology/does-not-fit pod/invalid",
+    .yields_to = "queue/resource-not-covered label/no-such-node topology/does-not-fit pod/invalid",
     .summary = "No node could take one of the pods, even if it were empty.",
     .explanation =
         "One node has to meet the selectors, tolerations, volumes and topology keys, and be large enough for the "

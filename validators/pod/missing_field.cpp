@@ -8,9 +8,10 @@ using model::schema::Mismatch;
 
 void report_missing(const Subject& subject, const Value& map, const model::schema::Field& field, Report& report) {
   const std::string_view holder = map.key().empty() && map.parent() != nullptr ? map.parent()->key() : map.key();
-  report.error(subject.workload.path_of(map).child(field.name),
-               fmt::format("{}{} needs \"{}\"", map.key().empty() && !holder.empty() ? "an item of " : "",
-                           holder.empty() ? "the object" : quote(holder), field.name));
+  std::string lacking = holder.empty() ? "the object" : quote(holder);
+  if (map.key().empty() && !holder.empty())
+    lacking = (map["name"].is_string() ? quote(map["name"].text()) + " in " : "an item of ") + lacking;
+  report.error(subject.workload.path_of(map).child(field.name), fmt::format("{} needs \"{}\"", lacking, field.name));
   for (const std::string_view choice : field.type->choices) report.write({map, field.name}, choice);
   if (field.type->choices.empty()) report.remedy(fmt::format("add \"{}:\" with its value", field.name));
 }
@@ -30,7 +31,11 @@ void check_template_fields(const Subject& subject, const PodSet& pods, Report& r
   };
   require(*pods.pod_template, "PodTemplateSpec", "spec");
   if (subject.workload.owner_of(pods).kind->validation == model::Validation::kWithThePod) return;
+  const std::size_t before = report.findings().size();
   for_each_container(*pods.spec, [&](const Value& container) { require(container, "Container", "image"); });
+  // Spark and Airflow take a Pod without an image as the template for their own.
+  const bool may_be_a_template = subject.has_placeholders && subject.workload.kind->is_pod();
+  for (Finding& finding : std::span(report.findings()).subspan(before)) finding.severity = error_if(!may_be_a_template);
 
   const Value& policy = (*pods.spec)["restartPolicy"];
   if (!pods.job_spec->exists() || pods.restart_policy_has_default || !pods.spec->is_object()) return;

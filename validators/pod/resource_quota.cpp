@@ -17,11 +17,10 @@ void report_pod_above_quota(const Subject& subject, const PodSet& pods, std::str
                             const model::Resource& hard, model::Quantity usage, Report& report) {
   const std::string_view resource = resource_of_quota(hard.name);
   const std::vector<const Value*> fields = fields_naming(pods, resource);
-  Finding& finding =
-      report.error(fields.empty() ? *pods.pod_template : *fields.front(),
-                   fmt::format("one pod of {} needs {} {}, and the ResourceQuota {} allows the whole namespace {}",
-                               name_pods(subject.workload, pods), usage.text(), model::printable(hard.name),
-                               quote(quota), hard.amount.text()));
+  Finding& finding = report.error(fields.empty() ? *pods.pod_template : *fields.front(),
+                                  fmt::format("{} needs {} {}, and the ResourceQuota {} allows the whole namespace {}",
+                                              name_one_pod(subject.workload, pods), usage.text(),
+                                              model::printable(hard.name), quote(quota), hard.amount.text()));
   finding.rests_on = {subject.name_of<model::ResourceQuota>(quota)};
   if (subject.known<model::LimitRange>().size() > 0) finding.rests_on.push_back(subject.name_of<model::LimitRange>());
   finding.offender = finding.cause = fmt::format("{} {} {}", quota, hard.name, usage.text());

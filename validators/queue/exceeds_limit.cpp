@@ -23,7 +23,7 @@ class LimitCheck {
            std::ranges::any_of(limits_, [&](const QueueLimit& limit) {
              const model::Quantity needed = taken_by(*placement_.pods, limit);
              if (needed <= limit.most.amount) return false;
-             refuse("one pod of " + name_pods(subject_.workload, *placement_.pods), needed, limit);
+             refuse(name_one_pod(subject_.workload, *placement_.pods), needed, limit);
              advise_smaller_pods(subject_, *placement_.pods, limit.most.name, limit.most.amount, report_);
              return true;
            });

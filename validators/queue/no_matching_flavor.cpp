@@ -29,8 +29,8 @@ void report_no_flavor(const Subject& subject, const FlavorSlot& slot, Report& re
     blamed = std::ranges::find(slot.options, Objection::kSelector, &FlavorOption::objection);
   Finding& finding =
       report.error(blamed->taint != nullptr ? *blamed->pods->pod_template : *blamed->requirement->field,
-                   fmt::format("{} can use no flavor of queue {}: {}", name_pods(subject.workload, *blamed->pods),
-                               quote(subject.kueue().name), objections));
+                   fmt::format("{} fits none of the node types (flavors) of queue {}: {}",
+                               name_pods(subject.workload, *blamed->pods), quote(subject.kueue().name), objections));
   finding.offender = finding.cause = fmt::format("{} {}", subject.kueue().name, objections);
   for (const FlavorOption& option : slot.options) {
     if (option.taint != nullptr) advise_toleration(*option.pods, *option.taint, report);

@@ -109,7 +109,7 @@ extern constinit const Rule kGroupRule{
 +          kueue.x-k8s.io/podset-required-topology: example.com/rack
        spec:
          containers:
-           - resources: {limits: {nvidia.com/gpu: 8}}
+           - {image: server, resources: {limits: {nvidia.com/gpu: 8}}}
 )"},
     .check = check_group,
 };

@@ -35,7 +35,7 @@ def project_volume(folder: Path, files: Mapping[str, bytes]) -> None:
 class Pod:
     """One replica. Only its addresses and the place of its mounts differ from what the Deployment says."""
 
-    def __init__(self, cluster: Cluster, deployment: Json, host: str, port: int) -> None:
+    def __init__(self, cluster: Cluster, deployment: Json, host: str, port: int, binary: Path = USHER) -> None:
         self._cluster = cluster
         self._namespace = deployment["metadata"]["namespace"]
         self._spec = deployment["spec"]["template"]["spec"]
@@ -51,7 +51,7 @@ class Pod:
             env["KUBECONFIG"] = str(
                 cluster.service_account_kubeconfig(self._namespace, self._spec["serviceAccountName"])
             )
-        self.process = Process([USHER, *map(self._localize, self._container["args"])], self._root / "log", env)
+        self.process = Process([binary, *map(self._localize, self._container["args"])], self._root / "log", env)
 
     def sync_volumes(self) -> None:
         """Delivers the Secret and the ConfigMaps that have changed."""

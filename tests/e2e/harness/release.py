@@ -7,7 +7,7 @@ from typing import Self
 from tests.e2e.harness.api import Json
 from tests.e2e.harness.cluster import Cluster
 from tests.e2e.harness.pod import Pod
-from tests.e2e.harness.process import CHART, Result, free_port, wait_until
+from tests.e2e.harness.process import CHART, USHER, Result, free_port, wait_until
 
 
 class Release:
@@ -22,7 +22,9 @@ class Release:
         name: str = "usher",
         namespace: str = "usher",
         chart: Path = CHART,
+        binary: Path = USHER,
     ) -> None:
+        self._binary = binary
         self.cluster, self.name, self.namespace, self._chart = cluster, name, namespace, chart
         # Listening on the default port, 443, would take root.
         self.port = free_port()
@@ -73,7 +75,7 @@ class Release:
 
     def start_pod(self, host: str, port: int) -> Pod:
         """A ready replica at any address."""
-        pod = Pod(self.cluster, self.stored("/apis/apps/v1", "deployments"), host, port)
+        pod = Pod(self.cluster, self.stored("/apis/apps/v1", "deployments"), host, port, self._binary)
         pod.wait_until_ready()
         self._pods.append(pod)
         return pod

@@ -15,6 +15,11 @@ using model::Queue;
 constexpr std::size_t kMostChoices = 8;
 constexpr int kMostQueuesVisited = 200;
 
+// These schedulers know a queue by its name alone, and take no path.
+bool goes_by_name(const Question& question) {
+  return question.source == Source::kVolcano || question.source == Source::kKai;
+}
+
 // Gathers the queues to offer, spelt as the scheduler wants them.
 class Choices {
  public:
@@ -27,7 +32,7 @@ class Choices {
   void add_leaves(const Queue& queue, bool only_usable) {
     ++visited_;
     if (!only_usable || (queue.stopped_by == nullptr && may_submit(queue, question_) != Answer::kNo)) {
-      if (queue.is_leaf) add(question_.source == Source::kVolcano ? queue.name : queue.path);
+      if (queue.is_leaf) add(goes_by_name(question_) ? queue.name : queue.path);
       if (queue.auto_create) add(queue.path + ".<name>");
     }
     for (const Queue* child : queue.children) {
@@ -90,7 +95,7 @@ Answer may_submit(const Queue& queue, const Question& question) {
 QueueHint write_hint(const Question& question, std::span<const std::string> choices) {
   if (choices.empty()) return "look for another queue with `usher queues`";
   if (choices.size() == 1) {
-    const bool too_long = choices[0].size() > 63 && question.source != Source::kVolcano;
+    const bool too_long = choices[0].size() > 63 && !goes_by_name(question);
     return {fmt::format("write `{}: {}`{}", question.key, model::printable(choices[0]),
                         too_long ? " as an annotation, since it is too long for a label" : ""),
             {choices[0]}};
@@ -115,7 +120,7 @@ QueueHint nearest_hint(const model::QueueTree& tree, const Question& question) {
   const std::string path =
       model::from_root(question.source == Source::kPolicy ? std::string(name) : model::lower(name));
   Choices choices(question);
-  if (question.source == Source::kVolcano) add_namesakes(tree, name, choices);
+  if (goes_by_name(question)) add_namesakes(tree, name, choices);
   if (choices.empty()) add_corrected_paths(tree, path, choices);
   if (choices.empty()) add_namesakes(tree, name.substr(name.rfind('.') + 1), choices);
   return choices.empty() ? leaves_hint(tree.deepest(path), question) : choices.hint();
