@@ -75,13 +75,15 @@ class MappingWriter {
     Mapping& rule = mapping.rule;
     if (rule.action == Mapping::Action::kReject || rule.target == "%default" || rule.target == "%specified")
       return tree_.mappings.add(rule);
-    if (!make_full(rule.target)) return give_up(mapping);
+    if (!is_representable(rule.target)) return give_up(mapping);
+    if (!make_full(rule.target)) return add_fallback(mapping);
     const std::size_t variable = rule.target.find('%');
     const Queue* parent =
         variable == 0 ? &tree_.root() : tree_.at(std::string_view(rule.target).substr(0, variable - 1));
     if (variable == std::string::npos ? !model::look_up(tree_, rule.target).takes_work()
-                                      : parent == nullptr || parent->is_leaf)
-      return give_up(mapping);
+                                      : parent == nullptr || parent->is_leaf) {
+      return add_fallback(mapping);
+    }
     // A rule that cannot fail needs no fallback, and is written in the short form.
     const bool cannot_fail = variable == std::string::npos
                                  ? parent != nullptr || rule.creates
@@ -112,17 +114,35 @@ class MappingWriter {
   }
 
  private:
+  static bool is_representable(std::string_view target) {
+    return std::ranges::all_of(model::split(target, '.'), [](std::string_view segment) {
+      return segment == "%user" || segment == "%primary_group" || segment == "%secondary_group" ||
+             model::queue_path_error(segment).empty();
+    });
+  }
+
   // YARN finds a target's first segment at any depth.
   bool make_full(std::string& target) const {
-    for (const std::string_view segment : model::split(target, '.')) {
-      const bool variable = segment == "%user" || segment == "%primary_group" || segment == "%secondary_group";
-      if (!variable && !model::queue_path_error(segment).empty()) return false;
-    }
     const std::string first = target.substr(0, target.find('.'));
     if (first == "root" || first.starts_with('%')) return true;
     const auto queues = tree_.named(first);
     if (queues.size() == 1) target.replace(0, first.size(), queues.front()->path);
     return queues.size() == 1;
+  }
+
+  // For a rule whose queue can never take work.
+  void add_fallback(const YarnMapping& mapping) {
+    const Queue* known = tree_.at(mapping.rule.target.substr(0, mapping.rule.target.find(".%")));
+    const bool may_be_created =
+        known == nullptr && mapping.rule.target.starts_with("root.") && tree_.deepest(mapping.rule.target).auto_create;
+    if (mapping.rule.action == Mapping::Action::kSetDefault || may_be_created) return give_up(mapping);
+    import_.differences.push_back(fmt::format(
+        "mapping {}: its queue is missing, ambiguous or no leaf, so only its fallback is kept", mapping.text));
+    Mapping rule{.user = mapping.rule.user, .group = mapping.rule.group};
+    if (mapping.rule.fallback == Mapping::Fallback::kSkip) return;
+    if (mapping.rule.fallback == Mapping::Fallback::kDefault) rule.target = "%default";
+    if (mapping.rule.fallback == Mapping::Fallback::kReject) rule.action = Mapping::Action::kReject;
+    tree_.mappings.add(rule);
   }
 
   void give_up(const YarnMapping& mapping) {

@@ -52,15 +52,16 @@ TEST_CASE("what a policy cannot say of YARN is not refused", "[placement][yarn]"
   const auto import = imported({{"root.queues", "default,a,dyn,yes,2024"},
                                 {"root.acl_submit_applications", " "},
                                 {"root.dyn.auto-queue-creation-v2.enabled", "TRUE"},
-                                {"queue-mappings", "g:x:%secondary_group, g:y:gone, u:bob:a"}});
+                                {"queue-mappings", "g:x:%secondary_group, g:y:%application, g:z:gone, u:bob:a"}});
   World world(import.text);
-  CHECK_THAT(import.text, testing::says("g:y:gone"));
+  CHECK_THAT(import.text, testing::says("g:y:%application"));
   check_rows(world, {{asking("root.dyn.p.q"), "bob", "undetermined"},
                      {asking("root.typo"), "bob", "unknown"},
                      {asking("2024"), "bob", "placed root.2024"},
                      {asking(""), "bob x", "placed root.default"},
                      {asking(""), "bob x none a", "placed root.a"},
                      {asking(""), "bob y", "undetermined"},
+                     {asking(""), "bob z", "placed root.default"},
                      {asking(""), "bob", "placed root.a"},
                      {asking(""), "kim", "placed root.default"}});
 }

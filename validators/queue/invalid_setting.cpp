@@ -61,10 +61,18 @@ void check_pod_group(const Metadata& pod, Report& report) {
     report.error(count, fmt::format("{} is {}, and must be a whole number from 1", count.key(), quote(count.text())),
                  "write the number of pods in the group, as in\n" + entry_line(count.key(), "2"));
   }
+  const Value& workload = pod.labels.has(keys::kPrebuiltWorkload) ? pod.labels[keys::kPrebuiltWorkload]
+                                                                  : pod.annotations[keys::kPrebuiltWorkload];
+  if (workload.string().empty() || name.string().empty() || workload.text() == name.text()) return;
+  // Only newer releases read these two as annotations.
+  report.add(error_if(pod.labels.has(keys::kPrebuiltWorkload) && pod.labels.has(keys::kPodGroupName)), workload,
+             fmt::format("the prebuilt Workload of a pod group must have the group's name, {}", quote(name.text())),
+             {});
+  report.write(workload, name.text());
 }
 
 // The names of the controllers that must agree before Kueue admits the workload.
-void check_admission_gates(const Value& field, Report& report) {
+void check_admission_gates(const Subject& subject, const Value& field, Report& report) {
   if (field.string().empty()) return;
   std::set<std::string_view> seen;
   for (const std::string_view item : model::split(field.text(), ',')) {
@@ -74,8 +82,10 @@ void check_admission_gates(const Value& field, Report& report) {
                           gate.find(' ') == std::string_view::npos &&
                           model::dns_subdomain_error(gate.substr(0, slash)).empty();
     if (is_valid && seen.insert(gate).second) continue;
-    report.warning(
-        field,
+    const model::KueueSettings* settings = subject.cluster.kueue_settings();
+    const bool* reads_gates = settings == nullptr ? nullptr : model::find(settings->feature_gates, "AdmissionGatedBy");
+    report.add(
+        error_if(reads_gates != nullptr && *reads_gates), field,
         fmt::format("Kueue refuses the admission gate {} where it reads such gates: {}", quote(gate),
                     is_valid ? "it is listed twice" : "it must be a domain, a slash and a name, in 63 characters"),
         "write each controller once, with commas between, as in\n" + entry_line(field.key(), "example.com/budget"));
@@ -134,7 +144,7 @@ void check_invalid_setting(const Subject& subject, Report& report) {
                  fmt::format("remove {}", elastic.key()));
     report.remove(elastic);
   }
-  check_admission_gates(queued.annotations["kueue.x-k8s.io/admission-gated-by"], report);
+  check_admission_gates(subject, queued.annotations["kueue.x-k8s.io/admission-gated-by"], report);
   // Kueue itself lowers a running Job's parallelism when it admits a part of it.
   const bool may_be_partly_admitted = subject.stage == Stage::kValidate &&
                                       workload.object->at("spec.suspend").text() == "false" &&
@@ -151,7 +161,8 @@ void check_invalid_setting(const Subject& subject, Report& report) {
                                workload.pod_sets.size(), kMostKueuePodSets),
                    "join the pod sets that are alike, with more replicas each");
   }
-  if (!subject.kueue().is_named()) return;
+  const bool is_kueues = subject.kueue().is_named() || queued.labels["kueue.x-k8s.io/managed"].text() == "true";
+  if (!is_kueues) return;
   if (kind.is_pod()) check_pod_group(queued, report);
   if (kind.adapter != nullptr && kind.adapter->check_kueue != nullptr && kind.queue_site == model::QueueSite::kObject &&
       !workload.kueue.integration_is_off && !workload.kueue.pods_admitted_alone) {

@@ -178,14 +178,14 @@ class MappingWalk {
 
   std::optional<std::string> target_of(const Mapping& mapping) const {
     if (mapping.target == "%default") return default_;
-    // YARN gives work that names no queue the name "default".
-    if (mapping.target == "%specified") return std::string(question_.name.empty() ? "default" : question_.name);
+    // To YARN, the name "default" is the same as none.
+    if (mapping.target == "%specified") return std::string(question_.name == "default" ? "" : question_.name);
     return expanded(mapping.target, tree_, question_);
   }
 
   Placement placed_in(const std::string& name, bool creates) const {
     if (name.empty())
-      return question_.answer(Outcome::kUnknown, "the user has no such group to name the queue after",
+      return question_.answer(Outcome::kUnknown, "there is no name, or no such group of the user's, to find a queue by",
                               leaves_hint(tree_.root(), question_));
     Question placed = question_;
     placed.name = name;
