@@ -1,1 +1,1 @@
-usher_library(cluster USES model document policy kube LIBRARIES Threads::Threads)
+usher_library(cluster LIBRARIES Threads::Threads)

@@ -1,1 +1,1 @@
-usher_library(manifest USES model document LIBRARIES Boost::headers)
+usher_library(manifest LIBRARIES Boost::headers)

@@ -95,6 +95,7 @@ void NodeIndex::keep_offering(NodeSet& nodes, std::string_view resource, Quantit
     nodes.keep(of_unknown_size);
     return;
   }
+  if (offer->nodes.size() == node_count && (node_count == 0 || offer->amounts.back() >= amount)) return;
   const auto too_small = std::ranges::partition_point(offer->amounts, [&](Quantity has) { return has >= amount; });
   const auto large_enough = static_cast<std::size_t>(too_small - offer->amounts.begin());
   // Keep the smallest stored set that has all the nodes that are large enough, then drop its few others.

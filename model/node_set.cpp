@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cassert>
+#include <functional>
 
 namespace usher::model {
 
@@ -59,6 +60,10 @@ void NodeSet::add(const NodeSet& other) {
 }
 
 void NodeSet::keep(const PackedNodes& group) {
+  if (const std::span<const PackedNodes::Word> dense = group.words(); dense.size() == words_.size()) {
+    std::ranges::transform(words_, dense, words_.begin(), std::bit_and(), {}, &PackedNodes::Word::bits);
+    return;
+  }
   std::size_t next = 0;
   for (const auto& [position, bits] : group.words()) {
     while (next < position) words_[next++] = 0;

@@ -42,7 +42,7 @@ bool Requirement::admits(std::optional<std::string_view> value) const {
     case Operator::kGt:
     case Operator::kLt: {
       const auto number = value ? parse_integer(*value) : std::nullopt;
-      const auto bound = values.size() == 1 ? parse_integer(values[0]) : std::nullopt;
+      const auto bound = parse_integer(values.size() == 1 ? std::string_view(values[0]) : "");
       return number && bound && (op == Operator::kGt ? *number > *bound : *number < *bound);
     }
     case Operator::kUnknown: break;

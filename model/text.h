@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
+#include <cstring>
 #include <functional>
 #include <optional>
 #include <span>
@@ -28,9 +29,20 @@ const T* find(const ByName<T>& map, std::string_view name) {
   return found == map.end() ? nullptr : &found->second;
 }
 
-// Same as ==. Compares the last byte first, which usually avoids memcmp.
+// Same as ==. Most keys are short, and comparing their two ends as words costs less than a call of memcmp.
 inline bool same_text(std::string_view left, std::string_view right) {
-  return left.size() == right.size() && (left.empty() || left.back() == right.back()) && left == right;
+  const std::size_t size = left.size();
+  if (size != right.size()) return false;
+  const auto same_at = [&]<class Word>(std::size_t at, Word one, Word other) {
+    std::memcpy(&one, left.data() + at, sizeof(Word));
+    std::memcpy(&other, right.data() + at, sizeof(Word));
+    return one == other;
+  };
+  constexpr std::uint64_t kEight = 0;
+  constexpr std::uint32_t kFour = 0;
+  if (size >= 8) return same_at(size - 8, kEight, kEight) && (size <= 16 ? same_at(0, kEight, kEight) : left == right);
+  if (size >= 4) return same_at(size - 4, kFour, kFour) && same_at(0, kFour, kFour);
+  return size == 0 || (left[0] == right[0] && left[size / 2] == right[size / 2] && left[size - 1] == right[size - 1]);
 }
 
 template <class Names>

@@ -1,1 +1,1 @@
-usher_library(policy USES model document LIBRARIES Boost::headers PkgConfig::re2 pugixml::pugixml)
+usher_library(policy LIBRARIES Boost::headers PkgConfig::libyaml PkgConfig::re2 pugixml::pugixml)

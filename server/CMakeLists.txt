@@ -1,3 +1,2 @@
-usher_library(server USES model validators policy kube cluster
-              LIBRARIES Boost::headers OpenSSL::SSL prometheus-cpp::core Threads::Threads
+usher_library(server LIBRARIES Boost::headers OpenSSL::SSL prometheus-cpp::core Threads::Threads
               ALONE connection.cpp http.cpp server.cpp tls.cpp worker.cpp)

@@ -16,7 +16,7 @@ foreach(folder model validators manifest policy kube cluster server cli)
     continue()
   endif()
   add_executable(${folder}_test ${sources})
-  target_link_libraries(${folder}_test PRIVATE usher_test_main usher_${folder} usher_validators usher_cluster usher_manifest
+  target_link_libraries(${folder}_test PRIVATE usher_test_main usher_all
                         nlohmann_json::nlohmann_json OpenSSL::SSL)
   add_test(NAME ${folder} COMMAND ${folder}_test)
   set_tests_properties(${folder} PROPERTIES ENVIRONMENT "RC_PARAMS=seed=1")

@@ -1,1 +1,1 @@
-usher_library(validators USES model)
+usher_library(validators)

@@ -17,7 +17,7 @@ constexpr std::size_t kMostRemedies = 3;
 constexpr int kMostFollowUps = 8;
 // A trial costs one step for each value of the object, and this many for the rules that run whatever its size.
 constexpr std::int64_t kStepsPerTrial = 100;
-constexpr std::int64_t kStepsInWebhook = 2'500;
+constexpr std::int64_t kStepsInWebhook = 2'000;
 constexpr std::int64_t kStepsInCommand = 150'000;
 
 std::int64_t values_in(const model::Value& value) {

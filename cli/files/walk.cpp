@@ -24,23 +24,12 @@ class Walker {
 
   void add_folder(const std::string& argument) {
     const std::size_t first = walk_.paths.size();
-    std::error_code error;
-    fs::recursive_directory_iterator entry(argument, error);
-    for (std::string path = argument; error || entry != end(entry); entry.increment(error)) {
-      if (error) throw std::system_error(error, "cannot read " + path);
-      path = entry->path().native();
-      std::error_code dangling;
-      if (entry->is_directory(dangling)) {
-        if (skips_folder(absolute(path))) entry.disable_recursion_pending();
-      } else if ((path.ends_with(".yaml") || path.ends_with(".yml") || path.ends_with(".json")) &&
-                 entry->is_regular_file(dangling)) {
-        add_found(argument == "." ? path.substr(2) : path);
-      }
-    }
+    add_contents(argument);
     std::ranges::sort(std::span(walk_.paths).subspan(first), {}, &Path::path);
   }
 
   void add_named(const std::string& path, bool as_if_found) {
+    folder_at(absolute(path).parent_path());
     if (!as_if_found || path == "-") return walk_.paths.push_back({path});
     fs::path folder = here_;
     for (const fs::path& name : absolute(path).parent_path().lexically_relative(here_)) {
@@ -53,31 +42,58 @@ class Walker {
   Walk finish() && {
     std::unordered_set<std::string> seen;
     std::erase_if(walk_.paths, [&](const Path& path) { return !seen.insert(path.path).second; });
-    for (const Path& path : walk_.paths) folder_at(absolute(path.path).parent_path());
+
     for (Path& path : walk_.paths) path.is_patch = !patches_.empty() && patches_.contains(absolute(path.path));
     return std::move(walk_);
   }
 
  private:
   struct Folder {
-    const Folder* parent = nullptr;  // null at the top of a repository
-    PathPatterns ignored;
+    Folder* parent = nullptr;  // null at the top of a repository
+    fs::path path;
+    std::optional<PathPatterns> ignored;  // read when a path is first held against it
     bool holds_chart_templates = false;
   };
 
-  fs::path absolute(const std::string& path) const { return (here_ / path).lexically_normal(); }
+  fs::path absolute(const std::string& path) const {
+    const fs::path whole = (here_ / path).lexically_normal();
+    return whole.has_filename() ? whole : whole.parent_path();
+  }
 
-  const Folder& folder_at(const fs::path& path) {
+  void add_contents(const std::string& folder) {
+    std::error_code error;
+    const std::vector<fs::directory_entry> entries(fs::directory_iterator(folder, error), {});
+    if (error) throw std::system_error(error, "cannot read " + folder);
+    folder_at(absolute(folder), &entries);
+    for (const fs::directory_entry& entry : entries) {
+      const std::string path = folder == "." ? entry.path().filename() : entry.path();
+      if (entry.is_directory(error)) {
+        if (!entry.is_symlink(error) && !skips_folder(absolute(path))) add_contents(path);
+      } else if ((path.ends_with(".yaml") || path.ends_with(".yml") || path.ends_with(".json")) &&
+                 entry.is_regular_file(error)) {
+        add_found(path);
+      }
+    }
+  }
+
+  // `entries` spare a system call for each name, where the folder has been listed.
+  Folder& folder_at(const fs::path& path, const std::vector<fs::directory_entry>* entries = nullptr) {
+    const auto holds = [&](const std::string& name) {
+      const auto is_it = [suffix = '/' + name](const fs::directory_entry& entry) {
+        return entry.path().native().ends_with(suffix);
+      };
+      return entries == nullptr ? is_there(path / name) : std::ranges::any_of(*entries, is_it);
+    };
     const auto [known, is_new] = folders_.try_emplace(path.native());
     Folder& folder = known->second;
     if (!is_new) return folder;
-    if (path.has_relative_path() && !is_there(path / ".git")) folder.parent = &folder_at(path.parent_path());
+    if (path.has_relative_path() && !holds(".git")) folder.parent = &folder_at(path.parent_path());
     folder.holds_chart_templates = (folder.parent != nullptr && folder.parent->holds_chart_templates) ||
                                    (path.filename() == "templates" && is_there(path.parent_path() / "Chart.yaml"));
-    if (is_there(path / ".gitignore"))
-      folder.ignored = {path, model::split(model::read_file(path / ".gitignore"), '\n')};
+    folder.path = path;
+    if (!holds(".gitignore")) folder.ignored.emplace();
     for (const char* name : {"kustomization.yaml", "kustomization.yml", "Kustomization"}) {
-      if (is_there(path / name)) note_patches(path / name);
+      if (holds(name)) note_patches(path / name);
     }
     return folder;
   }
@@ -100,9 +116,11 @@ class Walker {
 
   bool is_excluded(const fs::path& path, bool is_folder) {
     std::optional<bool> excluded = excluded_.excludes(path, is_folder);
-    for (const Folder* folder = &folder_at(path.parent_path()); !excluded && folder != nullptr;
-         folder = folder->parent) {
-      excluded = folder->ignored.excludes(path, is_folder);
+    for (Folder* folder = &folder_at(path.parent_path()); !excluded && folder != nullptr; folder = folder->parent) {
+      if (!folder->ignored) {
+        folder->ignored.emplace(folder->path, model::split(model::read_file(folder->path / ".gitignore"), '\n'));
+      }
+      excluded = folder->ignored->excludes(path, is_folder);
     }
     walk_.excluded += excluded == true ? 1 : 0;
     return excluded == true;

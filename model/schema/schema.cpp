@@ -53,7 +53,7 @@ class SchemaTable {
   void read_fields(std::string_view text, Type& type) {
     const std::vector<std::string_view> words = split(text, ' ');
     type.fields.reserve(words.size());
-    type.slots.resize(std::bit_ceil(3 * words.size()));
+    type.slots.resize(std::bit_ceil(6 * words.size()));
     for (const std::string_view word : words) {
       const std::size_t mark = word.find('=');
       const bool required = word[mark - 1] == '!';
