@@ -53,7 +53,9 @@ def arguments() -> argparse.Namespace:
     )
     parser.add_argument("--earlier", type=Path, metavar="FOLDER", help="a built checkout to compare with in api-server")
     parser.add_argument("--seconds", type=int, default=3, choices=range(1, 61), metavar="N", help="of each load (3)")
-    parser.add_argument("--rounds", type=int, default=3, choices=range(1, 16), metavar="N", help="of each measurement (3)")
+    parser.add_argument(
+        "--rounds", type=int, default=3, choices=range(1, 16), metavar="N", help="of each measurement (3)"
+    )
     parser.add_argument("--needs", action="store_true", help=argparse.SUPPRESS)
     args = parser.parse_intermixed_args()
     if unknown := set(args.parts) - set(PARTS):

@@ -46,7 +46,12 @@ def api_server(setting: Setting) -> Iterator[Row]:
     yield Row("the same with the default chart", f"{percentiles(times['ml'])}; {added['ml'] * 1e3:.2f} ms added")
     if setting.earlier:
         measured_then = f"{added['earlier'] * 1e3:.2f} ms added then"
-        yield Row("time added, against the earlier release", measured_then, added["ml"] / added["earlier"], Target(0.65, 0.5, "×"))
+        yield Row(
+            "time added, against the earlier release",
+            measured_then,
+            added["ml"] / added["earlier"],
+            Target(0.65, 0.5, "×"),
+        )
 
 
 def audit(setting: Setting) -> Iterator[Row]:
@@ -59,9 +64,15 @@ def audit(setting: Setting) -> Iterator[Row]:
             for number in range(first, count):
                 manifest = job(f"job-{number}", "training", cpu=1 if number % 10 else 9)
                 stored = cluster.api.expect("POST", "/apis/batch/v1/namespaces/ml/jobs", manifest)
-                pod = {"metadata": {"name": f"pod-{number}"}, "spec": manifest["spec"]["template"]["spec"] | {"schedulerName": "none"}}
+                pod = {
+                    "metadata": {"name": f"pod-{number}"},
+                    "spec": manifest["spec"]["template"]["spec"] | {"schedulerName": "none"},
+                }
                 cluster.api.expect("POST", "/api/v1/namespaces/ml/pods", owned_by(pod, stored))
-            runs = [timed(USHER, "audit", "-A", "--format=json", f"--kubeconfig={cluster.kubeconfig}") for _ in range(setting.rounds)]
+            runs = [
+                timed(USHER, "audit", "-A", "--format=json", f"--kubeconfig={cluster.kubeconfig}")
+                for _ in range(setting.rounds)
+            ]
             report = json.loads(runs[0].output)
             assert (report["judged"], len(report["stuck"]), report["denied"]) == (count, count, count // 10)
             seconds.append(statistics.median(run.seconds for run in runs))

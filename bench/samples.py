@@ -101,7 +101,9 @@ def _namespace_objects() -> list[Json]:
         core("ResourceQuota", "cap", {"hard": {f"requests.{resource}": "5P" for resource in RESOURCES}}),
         core("LimitRange", "bounds", {"limits": [{"type": "Container", "max": {"cpu": "200", "memory": "1800Gi"}}]}),
         core("PersistentVolumeClaim", "checkpoints", {"volumeName": "share", "resources": {"requests": size}} | modes),
-        core("PersistentVolume", "share", {"capacity": size, "hostPath": {"path": "/a"}, "nodeAffinity": reach} | modes),
+        core(
+            "PersistentVolume", "share", {"capacity": size, "hostPath": {"path": "/a"}, "nodeAffinity": reach} | modes
+        ),
     ]
 
 

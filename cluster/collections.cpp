@@ -18,7 +18,11 @@ namespace {
 
 template <class T>
 std::shared_ptr<model::StoredObject> read_as(const model::Value& object) {
-  return std::make_shared<model::Stored<T>>(model::Stored<T>{{}, T::read(object)});
+  if constexpr (requires { T::read(object); }) {
+    return std::make_shared<model::Stored<T>>(model::Stored<T>{{}, T::read(object)});
+  } else {
+    return std::make_shared<model::Stored<T>>();
+  }
 }
 
 template <class... Records>

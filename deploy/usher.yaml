@@ -8,7 +8,7 @@ metadata:
   labels:
     app.kubernetes.io/name: "usher"
     app.kubernetes.io/instance: "usher"
-    app.kubernetes.io/version: "0.1.0"
+    app.kubernetes.io/version: "0.2.0"
 spec:
   isCA: true
   commonName: usher-ca
@@ -25,7 +25,7 @@ metadata:
   labels:
     app.kubernetes.io/name: "usher"
     app.kubernetes.io/instance: "usher"
-    app.kubernetes.io/version: "0.1.0"
+    app.kubernetes.io/version: "0.2.0"
 spec:
   dnsNames: [usher.usher.svc]
   duration: 2160h
@@ -43,7 +43,7 @@ metadata:
   labels:
     app.kubernetes.io/name: "usher"
     app.kubernetes.io/instance: "usher"
-    app.kubernetes.io/version: "0.1.0"
+    app.kubernetes.io/version: "0.2.0"
 spec:
   selfSigned: {}
 ---
@@ -55,7 +55,7 @@ metadata:
   labels:
     app.kubernetes.io/name: "usher"
     app.kubernetes.io/instance: "usher"
-    app.kubernetes.io/version: "0.1.0"
+    app.kubernetes.io/version: "0.2.0"
 spec:
   ca:
     secretName: usher-ca
@@ -68,7 +68,7 @@ metadata:
   labels:
     app.kubernetes.io/name: "usher"
     app.kubernetes.io/instance: "usher"
-    app.kubernetes.io/version: "0.1.0"
+    app.kubernetes.io/version: "0.2.0"
 data:
   policy.yaml: |
     apiVersion: usher.internal/v1alpha1
@@ -82,7 +82,7 @@ metadata:
   labels:
     app.kubernetes.io/name: "usher"
     app.kubernetes.io/instance: "usher"
-    app.kubernetes.io/version: "0.1.0"
+    app.kubernetes.io/version: "0.2.0"
 spec:
   replicas: 2
   strategy:
@@ -97,7 +97,7 @@ spec:
       labels:
         app.kubernetes.io/instance: usher
         app.kubernetes.io/name: usher
-        app.kubernetes.io/version: 0.1.0
+        app.kubernetes.io/version: 0.2.0
     spec:
       serviceAccountName: usher
       automountServiceAccountToken: true
@@ -124,7 +124,7 @@ spec:
               app.kubernetes.io/instance: "usher"
       containers:
         - name: usher
-          image: "usher:0.1.0"
+          image: "usher:0.2.0"
           imagePullPolicy: IfNotPresent
           args:
             - serve
@@ -183,7 +183,7 @@ metadata:
   labels:
     app.kubernetes.io/name: "usher"
     app.kubernetes.io/instance: "usher"
-    app.kubernetes.io/version: "0.1.0"
+    app.kubernetes.io/version: "0.2.0"
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole
@@ -192,7 +192,7 @@ metadata:
   labels:
     app.kubernetes.io/name: "usher"
     app.kubernetes.io/instance: "usher"
-    app.kubernetes.io/version: "0.1.0"
+    app.kubernetes.io/version: "0.2.0"
 rules:
   - {apiGroups: [""], resources: [namespaces, nodes, persistentvolumes], verbs: [get, list, watch]}
   - {apiGroups: ["kueue.x-k8s.io"], resources: [admissionchecks, clusterqueues, cohorts, resourceflavors, topologies, workloadpriorityclasses], verbs: [get, list, watch]}
@@ -219,7 +219,7 @@ metadata:
   labels:
     app.kubernetes.io/name: "usher"
     app.kubernetes.io/instance: "usher"
-    app.kubernetes.io/version: "0.1.0"
+    app.kubernetes.io/version: "0.2.0"
 roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: usher}
 subjects:
   - {kind: ServiceAccount, name: usher, namespace: "usher"}
@@ -232,7 +232,7 @@ metadata:
   labels:
     app.kubernetes.io/name: "usher"
     app.kubernetes.io/instance: "usher"
-    app.kubernetes.io/version: "0.1.0"
+    app.kubernetes.io/version: "0.2.0"
 spec:
   maxUnavailable: 1
   # A broken usher must not hold up a node's drain.
@@ -250,7 +250,7 @@ metadata:
   labels:
     app.kubernetes.io/name: "usher"
     app.kubernetes.io/instance: "usher"
-    app.kubernetes.io/version: "0.1.0"
+    app.kubernetes.io/version: "0.2.0"
 spec:
   selector:
     app.kubernetes.io/name: "usher"
@@ -266,7 +266,7 @@ metadata:
   labels:
     app.kubernetes.io/name: "usher"
     app.kubernetes.io/instance: "usher"
-    app.kubernetes.io/version: "0.1.0"
+    app.kubernetes.io/version: "0.2.0"
   annotations:
     cert-manager.io/inject-ca-from: usher/usher
 webhooks:
@@ -406,7 +406,7 @@ metadata:
   labels:
     app.kubernetes.io/name: "usher"
     app.kubernetes.io/instance: "usher"
-    app.kubernetes.io/version: "0.1.0"
+    app.kubernetes.io/version: "0.2.0"
   annotations:
     cert-manager.io/inject-ca-from: usher/usher
 webhooks:

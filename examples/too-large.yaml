@@ -4,8 +4,6 @@ kind: Job
 metadata:
   name: finetune
   namespace: ml
-  labels:
-    usher.internal/queue: prod.batch
 spec:
   template:
     spec:

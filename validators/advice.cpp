@@ -35,7 +35,7 @@ std::string place_of(const Finding& finding) {
 bool is_about_starting(const Finding& finding) {
   const Rule& rule = *find_rule(finding.rule);
   return rule.depends_on_queue || rule.needs == Needs::kNodes || names_rule("topology", rule.id) ||
-         rule.id == "pod/limit-range";
+         rule.id == "pod/limit-range" || rule.id == "queue/unknown-priority";
 }
 
 void sort_by_cost(std::vector<Remedy>& remedies) { std::ranges::stable_sort(remedies, {}, &Remedy::cost); }
@@ -132,7 +132,8 @@ class Adviser {
   }
 
   static void write_hint(Finding& finding) {
-    if (finding.remedies.empty() && finding.hint.empty()) finding.hint = "no small change to the workload mends this";
+    if (finding.remedies.empty() && finding.hint.empty())
+      finding.hint = "no small change to the workload resolves this";
     if (finding.remedies.empty()) return;
     finding.hint.clear();
     for (const Remedy& remedy : finding.remedies) finding.hint += (finding.hint.empty() ? "" : "\nor ") + remedy.text;

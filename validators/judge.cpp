@@ -49,7 +49,7 @@ bool rests_on_unknown_text(const Subject& subject, const Finding& finding) {
          (finding.is_about_omission && model::find_placeholder(finding.hint));
 }
 
-// The first finding speaks for the second, and each of its remedies mends both places.
+// The first finding speaks for the second, and each of its remedies changes both places.
 void absorb(Finding& first, Finding& second) {
   if (first.path == second.path) return;
   for (model::Remedy& remedy : first.remedies) {

@@ -109,7 +109,9 @@ void forgive_old_findings(Judgement& judgement, const Subject& now, const model:
   for (Finding& finding : judgement.findings) {
     if (finding.grows_with_request && grew) continue;
     const bool unknowable = past_counting.contains(finding.rule) && !find_rule(finding.rule)->guards_access;
-    if ((old_findings[identity_of(finding)] -= 1 + finding.more_places) < 0 && !unknowable) continue;
+    auto& places_left = old_findings[identity_of(finding)];
+    places_left -= 1 + finding.more_places;
+    if (places_left < 0 && !unknowable) continue;
     finding.severity = finding.severity == model::Severity::kError ? model::Severity::kWarning : model::Severity::kOff;
   }
   std::erase_if(judgement.findings, [](const Finding& finding) { return finding.severity == model::Severity::kOff; });

@@ -186,6 +186,7 @@ Exit run(const Flags& given, const Work& work, std::FILE* report_to, bool writte
   const model::Policy policy = policy_without_ignored(flags);
   Walk found = walk(flags.paths, {flags.excluded_from, model::views_of(flags.excluded)}, flags.force_exclude);
   std::vector<Job> jobs;
+  jobs.reserve(found.paths.size());
   for (Path& path : found.paths) jobs.push_back({std::move(path)});
   const LoadedView loaded = view_with_files(flags.inputs, jobs);
   validators::PodGroups pod_groups;

@@ -86,7 +86,8 @@ std::optional<Diagnosis> explain(const FaultSite& site, const std::vector<Issue*
   if (!best || !is_planned(trials.front())) return best;
   // The rules' repair has a rival, and is shown as the second choice.
   std::erase_if(trials, [&](const Trial& trial) { return trial.penalty.data == planned_data; });
-  if ((best = choose(trials))) {
+  best = choose(trials);
+  if (best) {
     best->trust = std::min(best->trust, Trust::kGuess);
     best->hint += "\nor else: " + readings.front().diagnosis.message;
   }

@@ -117,7 +117,6 @@ struct AdmissionCheck {
 struct WorkloadPriorityClass {
   static constexpr Collection kCollection =
       kueue_collection("WorkloadPriorityClass", "workloadpriorityclasses", "", "whether a workload's priority exists");
-  static WorkloadPriorityClass read(const Value& /*object*/) { return {}; }
 };
 
 // What Kueue's own configuration says about which work and which resources need quota.

@@ -9,13 +9,9 @@
 // The records of the objects that a pod spec names.
 namespace usher::model {
 
-// For a collection of which rules need to know only what exists.
-template <class T>
-struct NameOnly {
-  static T read(const Value& /*object*/) { return {}; }
-};
+// Of a record without read(), rules need to know only that it exists.
 
-struct ServiceAccount : NameOnly<ServiceAccount> {
+struct ServiceAccount {
   static constexpr Collection kCollection{.name = "serviceaccounts",
                                           .versions = "v1",
                                           .kind = "ServiceAccount",
@@ -24,7 +20,7 @@ struct ServiceAccount : NameOnly<ServiceAccount> {
                                           .purpose = "whether a pod's account exists"};
 };
 
-struct PriorityClass : NameOnly<PriorityClass> {
+struct PriorityClass {
   static constexpr Collection kCollection{.name = "priorityclasses",
                                           .group = "scheduling.k8s.io",
                                           .versions = "v1",
@@ -61,11 +57,11 @@ constexpr Collection names_of(std::string_view kind, std::string_view resource) 
           .names_only = true};
 }
 
-struct ConfigMap : NameOnly<ConfigMap> {
+struct ConfigMap {
   static constexpr Collection kCollection = names_of("ConfigMap", "configmaps");
 };
 
-struct Secret : NameOnly<Secret> {
+struct Secret {
   static constexpr Collection kCollection = names_of("Secret", "secrets");
 };
 

@@ -127,7 +127,7 @@ def main(files: list[str]) -> None:
             path = f"/openapi/v3/{'apis' if '/' in api_version else 'api'}/{api_version}"
             table.add_built_in(api_version, kinds.split(), cluster.api.expect("GET", path))
     crds = [crd for file in files for crd in yaml.load_all(Path(file).read_text(), yaml.CSafeLoader) if crd]
-    for crd in sorted(crds, key=lambda each: each["metadata"]["name"]):
+    for crd in sorted(crds, key=lambda each: str(each["metadata"]["name"])):
         table.add_crd(crd)
     sources += sorted({crd["metadata"]["name"] for crd in crds})
     (ROOT / "model/schema/types.inc").write_text(table.text(sources))

@@ -8,6 +8,7 @@
 #include <rapidcheck.h>
 
 #include <random>
+#include <ranges>
 
 #include "model/json.h"
 #include "tests/support/catch.h"
@@ -78,7 +79,7 @@ TEST_CASE("the index counts pods exactly as a walk over every node does", "[node
       return NodeParts{fmt::format(R"("zone":"z{}","rack":"{}")", machine.zone, machine.rack), "",
                        fmt::format(R"("cpu":"{}","gpu":"{}","pods":"{}")", machine.cpus, machine.gpus, machine.pods)};
     });
-    for (int trial = 0; trial < 20; ++trial) {
+    for (const int trial : std::views::iota(0, 20)) {
       const int cpus = 1 + up_to(trial % 2 == 0 ? 5 : 210);
       const int gpus = std::max(0, up_to(12) - 4);
       const int zone = up_to(3);

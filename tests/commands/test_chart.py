@@ -170,7 +170,9 @@ class Chart(unittest.TestCase):
 
     def test_each_release_alerts_on_its_own_series(self) -> None:
         (group,) = render({"prometheusRule": {"enabled": True}}, "second")["PrometheusRule"][0]["spec"]["groups"]
-        self.assertEqual(group["rules"][0]["expr"], 'absent(usher_build_info{namespace="hooks", service="second-usher"})')
+        self.assertEqual(
+            group["rules"][0]["expr"], 'absent(usher_build_info{namespace="hooks", service="second-usher"})'
+        )
         self.assertEqual({rule["labels"]["release"] for rule in group["rules"]}, {"hooks/second"})
 
     def test_alerts_fire_when_they_should(self) -> None:

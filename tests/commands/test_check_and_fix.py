@@ -10,7 +10,7 @@ from tests.commands.manifests import CASES, report, usher
 
 POD = b"apiVersion: v1\nkind: Pod\nspec: {containers: [{name: a, image: a}]}\nmetadata:\n  name: a\n"
 FUSED = POD + b"  labels: app: web\n"
-MENDED = POD + b"  labels:\n    app: web\n"
+REPAIRED = POD + b"  labels:\n    app: web\n"
 MISSPELT = POD + b'  annotations:\n    prometheus.io/scrap: "true"\n'
 PLACEHOLDER = POD + b"  labels:\n    run: {{ id }}\n"
 
@@ -29,14 +29,14 @@ class InFolder(unittest.TestCase):
 class Check(InFolder):
     def test_exit_status(self) -> None:
         rows: tuple[tuple[list[str], bytes, int], ...] = (
-            ([], MENDED, 0),
+            ([], REPAIRED, 0),
             ([], b"", 0),
             ([], FUSED, 1),
             ([], MISSPELT, 0),
             (["--strict"], MISSPELT, 1),
             (["--strict", "--ignore", "structure/misspelt"], MISSPELT, 0),
             (["--ignore", "queue,structure"], FUSED, 0),
-            (["--format", "yaml"], MENDED, 2),
+            (["--format", "yaml"], REPAIRED, 2),
         )
         for flags, text, status in rows:
             with self.subTest(flags=flags, text=text):
@@ -90,28 +90,28 @@ class Check(InFolder):
 
 class Fix(InFolder):
     def test_as_a_filter(self) -> None:
-        rows = (FUSED, MENDED, 0), (MENDED, MENDED, 0), (PLACEHOLDER, PLACEHOLDER, 1), (b"", b"", 0)
+        rows = (FUSED, REPAIRED, 0), (REPAIRED, REPAIRED, 0), (PLACEHOLDER, PLACEHOLDER, 1), (b"", b"", 0)
         for text, out, status in rows:
             with self.subTest(text):
                 done = usher("fix", "-", stdin=text)
                 self.assertEqual((done.stdout, done.returncode), (out, status))
-                self.assertEqual(done.stderr == b"", text in (MENDED, b""))
+                self.assertEqual(done.stderr == b"", text in (REPAIRED, b""))
 
     def test_keeps_the_encoding(self) -> None:
         for encoding in ("utf-8", "utf-16-le", "utf-16-be"):
             with self.subTest(encoding):
-                before, after = (f"\ufeff# é\n{text.decode()}".replace("\n", "\r\n") for text in (FUSED, MENDED))
+                before, after = (f"\ufeff# é\n{text.decode()}".replace("\n", "\r\n") for text in (FUSED, REPAIRED))
                 self.assertEqual(usher("fix", "-", stdin=before.encode(encoding)).stdout, after.encode(encoding))
 
     def test_in_place(self) -> None:
-        broken, sound = self.write("real/a.yaml", FUSED), self.write("b.yaml", MENDED)
+        broken, sound = self.write("real/a.yaml", FUSED), self.write("b.yaml", REPAIRED)
         broken.chmod(0o640)
         link = self.folder / "link.yaml"
         link.symlink_to(broken)
         before = broken.stat().st_ino, sound.stat().st_ino
         done = usher("fix", "--format", "json", link, sound)
         self.assertEqual((done.returncode, len(json.loads(done.stdout)["repaired"])), (0, 1))
-        self.assertEqual((broken.read_bytes(), broken.stat().st_mode & 0o777), (MENDED, 0o640))
+        self.assertEqual((broken.read_bytes(), broken.stat().st_mode & 0o777), (REPAIRED, 0o640))
         self.assertTrue(link.is_symlink())
         self.assertNotEqual(broken.stat().st_ino, before[0], "replaced whole")
         self.assertEqual(sound.stat().st_ino, before[1])

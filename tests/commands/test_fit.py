@@ -1,6 +1,7 @@
 """`usher fit`, held against `usher check`."""
 
 import json
+import tempfile
 import unittest
 
 from tests.commands.manifests import Json, report, usher
@@ -37,7 +38,9 @@ class Fit(unittest.TestCase):
         self.assertGreater(len(flavor["levels"]), 1)
         for level in [{"level": ""} | flavor, *flavor["levels"]]:
             most = int(level["mostDevices"][GPU])
-            self.assertEqual([passes(job(queue, pods, {GPU: 1}, level["level"])) for pods in (most, most + 1)], [True, False])
+            self.assertEqual(
+                [passes(job(queue, pods, {GPU: 1}, level["level"])) for pods in (most, most + 1)], [True, False]
+            )
 
     def test_a_file_gets_an_answer_for_each_queue(self) -> None:
         (workload,) = fit(*SOURCES, "-", stdin=job("cpu", 2, {GPU: 4}))["workloads"]
@@ -47,11 +50,31 @@ class Fit(unittest.TestCase):
             self.assertEqual(queue["starts"], passes(job(queue["name"], 2, {GPU: 4})))
             self.assertEqual(queue["starts"], queue["reason"] is None)
             self.assertFalse(passes(job(queue["name"], queue["mostPods"] + 1, {GPU: 4})))
-            self.assertEqual(queue["starts"], queue["mostPods"] > 0 and passes(job(queue["name"], queue["mostPods"], {GPU: 4})))
+            self.assertEqual(
+                queue["starts"], queue["mostPods"] > 0 and passes(job(queue["name"], queue["mostPods"], {GPU: 4}))
+            )
 
     def test_the_exit_status_says_whether_any_queue_takes_it(self) -> None:
-        self.assertEqual([usher("fit", *SOURCES, "-", stdin=job("cpu", 1, {GPU: count})).returncode for count in (1, 999)], [0, 1])
+        self.assertEqual(
+            [usher("fit", *SOURCES, "-", stdin=job("cpu", 1, {GPU: count})).returncode for count in (1, 999)], [0, 1]
+        )
         self.assertIn(b"holds no workload", usher("fit", *SOURCES, "examples/policy.yaml").stderr)
+
+    def test_kai_s_queues_go_by_their_names(self) -> None:
+        specs = {"research": {}, "robotics": {"parentQueue": "research", "resources": {"gpu": {"limit": 4}}}}
+        head = {"apiVersion": "scheduling.run.ai/v2", "kind": "Queue"}
+        with tempfile.NamedTemporaryFile("w") as file:
+            file.write(
+                "\n---\n".join(json.dumps(head | {"metadata": {"name": n}, "spec": s}) for n, s in specs.items())
+            )
+            file.flush()
+            (queue,) = fit(f"--cluster={file.name}")["queues"]
+            self.assertEqual((queue["name"], queue["flavors"][0]["mostDevices"]), ("robotics", {GPU: "4"}))
+            manifest = json.loads(job("", 1, {GPU: 1}))
+            manifest["metadata"]["labels"] = {"kai.scheduler/queue": "robotic"}
+            manifest["spec"]["template"]["spec"]["schedulerName"] = "kai-scheduler"
+            (finding,) = report(f"--cluster={file.name}", "-", stdin=json.dumps(manifest).encode())["findings"]
+            self.assertEqual(finding["remedies"][0]["patch"][0]["value"], "robotics")
 
     def test_only_the_queues_that_the_user_may_use_are_listed(self) -> None:
         def names(*user: str) -> set[str]:

@@ -40,10 +40,15 @@ class Folders(unittest.TestCase):
         return [file for file, _ in self.found(*args)]
 
     def test_a_walk_and_a_hook_skip_the_same_files(self) -> None:
-        files = {name: FAULTY for name in ("a.yaml", "chart/templates/a.yaml", "templates/a.yaml", "out/a.yaml", "x/a.gen.yaml")}
+        files = {
+            name: FAULTY
+            for name in ("a.yaml", "chart/templates/a.yaml", "templates/a.yaml", "out/a.yaml", "x/a.gen.yaml")
+        }
         files |= {"x/keep.gen.yaml": FAULTY, ".hidden/a.yaml": FAULTY, "sweep.yaml": "limit: .inf\n  broken: here\n"}
         files |= {"play.yaml": "- k8s:\n    apiVersion: v1\n    kind: Pod\n     name: a\n"}
-        self.write(files | {"chart/Chart.yaml": "name: a\n", ".gitignore": "/out/\n*.gen.yaml\n", "x/.gitignore": "!keep*\n"})
+        self.write(
+            files | {"chart/Chart.yaml": "name: a\n", ".gitignore": "/out/\n*.gen.yaml\n", "x/.gitignore": "!keep*\n"}
+        )
         checked = ["a.yaml", "templates/a.yaml", "x/keep.gen.yaml"]
         self.assertEqual(self.files_found("."), checked)
         self.assertEqual(self.files_found("--force-exclude", *sorted(files)), checked)
@@ -57,7 +62,11 @@ class Folders(unittest.TestCase):
     def test_a_placeholder_is_unknown_in_a_folder_and_an_error_in_a_named_file(self) -> None:
         for placeholder in ("{{ x }}", "${X}", "$X", "%{x}", "<x>"):
             with self.subTest(placeholder):
-                template = POD.replace("train\n", f"{placeholder}\n").replace("trainer:1", placeholder).replace('"4"', placeholder)
+                template = (
+                    POD.replace("train\n", f"{placeholder}\n")
+                    .replace("trainer:1", placeholder)
+                    .replace('"4"', placeholder)
+                )
                 self.write({"a.yaml": template, "b.yaml": template.replace("team: ml", "team: 7")})
                 self.assertEqual(self.found("."), [("b.yaml", "structure/not-a-string")])
                 self.assertEqual(usher("check", "a.yaml", cwd=self.folder).returncode, 1)
@@ -72,7 +81,13 @@ class Folders(unittest.TestCase):
         self.assertEqual((self.folder / "a.yaml").read_text(), sound)
 
     def test_the_branches_of_a_template_are_no_duplicates(self) -> None:
-        self.write({"a.yaml": POD.replace("    team: ml\n", "{% if a %}\n    team: ml\n{% else %}\n    team: web\n{% endif %}\n")})
+        self.write(
+            {
+                "a.yaml": POD.replace(
+                    "    team: ml\n", "{% if a %}\n    team: ml\n{% else %}\n    team: web\n{% endif %}\n"
+                )
+            }
+        )
         self.assertEqual(self.found("."), [])
 
     def test_a_kustomize_patch_is_not_faulted_for_what_it_leaves_out(self) -> None:
@@ -88,13 +103,15 @@ class Folders(unittest.TestCase):
         self.assertEqual(self.found("jobs"), [("jobs/b.yaml", "queue/unknown")])
         self.assertEqual(self.files_found("--exclude=b.yaml", "jobs"), ["jobs/old/c.yaml"])
         self.assertEqual(self.files_found("--isolated", "jobs"), ["jobs/a.yaml"])
-        for flags, namespace in (([], "ml"), (["-n", "web"], "web")):
-            self.assertEqual(report(*flags, "a.yaml", cwd=self.folder / "jobs")["objects"][0]["namespace"], namespace)
+        for flags, namespace in (("--strict", "ml"), ("--namespace=web", "web")):
+            self.assertEqual(report(flags, "a.yaml", cwd=self.folder / "jobs")["objects"][0]["namespace"], namespace)
         self.write({".usher.yaml": "exlude: []\n"})
         self.assertIn(b'.usher.yaml: there is no setting "exlude"', usher("check", "jobs", cwd=self.folder).stderr)
 
     def test_a_comment_waives_a_rule_for_one_line(self) -> None:
-        labels = "a: 1  # usher: ignore structure/not-a-string\n    b: 2\n    # usher: ignore queue, structure\n    c: 3"
+        labels = (
+            "a: 1  # usher: ignore structure/not-a-string\n    b: 2\n    # usher: ignore queue, structure\n    c: 3"
+        )
         self.write({"a.yaml": POD.replace("team: ml", labels)})
         self.assertEqual([finding["line"] for finding in report("a.yaml", cwd=self.folder)["findings"]], [7])
         usher("fix", "a.yaml", cwd=self.folder)

@@ -29,7 +29,9 @@ def findings_of(cluster: Json, workloads: list[list[Json]]) -> list[list[Json]]:
 
 
 def objections(findings: list[Json]) -> list[str]:
-    return [finding["rule"] for finding in findings if finding["severity"] == "error" or finding["rule"] not in ADVISORY]
+    return [
+        finding["rule"] for finding in findings if finding["severity"] == "error" or finding["rule"] not in ADVISORY
+    ]
 
 
 def patches(findings: list[Json]) -> list[Json]:
@@ -44,8 +46,12 @@ class Recording(unittest.TestCase):
         cls.judged = []
         with gzip.open(ROOT / "tests/data/kueue/recorded.jsonl.gz", "rt") as lines:
             for cluster in map(json.loads, lines):
-                cases = [case for case in cluster["cases"] if case["kueue"]["outcome"] != "void" and "excused" not in case]
-                cls.judged.append((cluster, list(zip(cases, findings_of(cluster, [case["objects"] for case in cases])))))
+                cases = [
+                    case for case in cluster["cases"] if case["kueue"]["outcome"] != "void" and "excused" not in case
+                ]
+                cls.judged.append(
+                    (cluster, list(zip(cases, findings_of(cluster, [case["objects"] for case in cases]))))
+                )
 
     def test_nothing_that_kueue_admitted_is_faulted_and_little_else_passes(self) -> None:
         results = [result for _, results in self.judged for result in results]
@@ -63,7 +69,10 @@ class Recording(unittest.TestCase):
         tried = 0
         for cluster, results in self.judged:
             trials = [
-                (case, findings, patch) for case, findings in results if len(case["objects"]) == 1 for patch in patches(findings)
+                (case, findings, patch)
+                for case, findings in results
+                if len(case["objects"]) == 1
+                for patch in patches(findings)
             ]
             patched = [[jsonpatch.apply_patch(case["objects"][0], patch)] for case, _, patch in trials]
             for (case, before, patch), after in zip(trials, findings_of(cluster, patched)):
@@ -75,7 +84,11 @@ class Recording(unittest.TestCase):
         for cluster, results in self.judged:
             walks = [([case["objects"][0]], findings) for case, findings in results if len(case["objects"]) == 1]
             for _ in range(10):
-                steps = [[*seen, jsonpatch.apply_patch(seen[-1], patches(found)[0])] for seen, found in walks if patches(found)]
+                steps = [
+                    [*seen, jsonpatch.apply_patch(seen[-1], patches(found)[0])]
+                    for seen, found in walks
+                    if patches(found)
+                ]
                 for seen in steps:
                     self.assertNotIn(seen[-1], seen[:-1], cluster["id"])
                 walks = list(zip(steps, findings_of(cluster, [[seen[-1]] for seen in steps])))

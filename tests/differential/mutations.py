@@ -10,7 +10,8 @@ import yaml
 from tests.e2e.harness import Json
 
 # A pod gets some of each list, so that every part of the spec is reached.
-CONTAINER_PARTS: list[Json] = yaml.safe_load("""
+CONTAINER_PARTS: list[Json] = yaml.safe_load(
+    """
 - {command: [python, train.py], args: [--epochs, "3"], workingDir: /work, imagePullPolicy: Always}
 - resources: {requests: {cpu: 500m, memory: 1Gi}, limits: {cpu: "2", memory: 2Gi, nvidia.com/gpu: "1"}}
 - resources: {requests: {memory: 1Gi, hugepages-2Mi: 4Mi}, limits: {hugepages-2Mi: 4Mi, ephemeral-storage: 1Gi}}
@@ -26,8 +27,10 @@ CONTAINER_PARTS: list[Json] = yaml.safe_load("""
 - {readinessProbe: {tcpSocket: {port: http}, failureThreshold: 3}, startupProbe: {exec: {command: ["true"]}, terminationGracePeriodSeconds: 5}}
 - {lifecycle: {preStop: {sleep: {seconds: 5}}, postStart: {exec: {command: [date]}}}, terminationMessagePolicy: File}
 - securityContext: {runAsUser: 1000, privileged: false, allowPrivilegeEscalation: false, capabilities: {add: [IPC_LOCK], drop: [ALL]}, seccompProfile: {type: RuntimeDefault}}
-""")
-VOLUMES: list[Json] = yaml.safe_load("""
+"""
+)
+VOLUMES: list[Json] = yaml.safe_load(
+    """
 - {name: host, hostPath: {path: /data, type: Directory}}
 - {name: settings, configMap: {name: settings, optional: true, defaultMode: 420, items: [{key: a, path: a.conf, mode: 256}]}}
 - {name: token, secret: {secretName: token, optional: true}}
@@ -36,8 +39,10 @@ VOLUMES: list[Json] = yaml.safe_load("""
 - {name: about, downwardAPI: {items: [{path: labels, fieldRef: {fieldPath: metadata.labels}}]}}
 - {name: identity, projected: {sources: [{serviceAccountToken: {path: token, expirationSeconds: 3600}}]}}
 - {name: disk, ephemeral: {volumeClaimTemplate: {spec: {accessModes: [ReadWriteOnce], resources: {requests: {storage: 1Gi}}}}}}
-""")
-POD_PARTS: list[Json] = yaml.safe_load("""
+"""
+)
+POD_PARTS: list[Json] = yaml.safe_load(
+    """
 - initContainers: [{name: fetch, image: "fetcher:1"}, {name: proxy, image: "proxy:1", restartPolicy: Always, readinessProbe: {grpc: {port: 50}}}]
 - tolerations: [{key: example.com/gpu, operator: Equal, value: present, effect: NoSchedule}, {operator: Exists, effect: NoExecute, tolerationSeconds: 60}]
 - nodeSelector: {example.com/disk: ssd}
@@ -55,8 +60,10 @@ POD_PARTS: list[Json] = yaml.safe_load("""
 - {hostNetwork: false, hostPID: false, shareProcessNamespace: true, terminationGracePeriodSeconds: 30, os: {name: linux}}
 - {priorityClassName: batch, runtimeClassName: sandbox, serviceAccountName: default, schedulerName: default-scheduler}
 - {schedulingGates: [{name: example.com/wait}], readinessGates: [{conditionType: example.com/ready}], imagePullSecrets: [{name: registry}]}
-""")
-JOB_PARTS: list[Json] = yaml.safe_load("""
+"""
+)
+JOB_PARTS: list[Json] = yaml.safe_load(
+    """
 - {parallelism: 2, completions: 2, completionMode: Indexed, backoffLimitPerIndex: 1, maxFailedIndexes: 1}
 - {backoffLimit: 3, activeDeadlineSeconds: 600, ttlSecondsAfterFinished: 60, podReplacementPolicy: Failed}
 - podFailurePolicy:
@@ -64,8 +71,24 @@ JOB_PARTS: list[Json] = yaml.safe_load("""
       - {action: FailJob, onExitCodes: {containerName: main, operator: In, values: [1, 42]}}
       - {action: Ignore, onPodConditions: [{type: DisruptionTarget, status: "True"}]}
 - {parallelism: 4, completions: 4, completionMode: Indexed, successPolicy: {rules: [{succeededIndexes: 0-2, succeededCount: 1}]}}
-""")
-ODD_STRINGS = ["", "Bad_Name", "has space", "-x", "a" * 70, "../up", "/root", "a:b", "0", "16GB", "Never", "Always", "Exists", "None"]
+"""
+)
+ODD_STRINGS = [
+    "",
+    "Bad_Name",
+    "has space",
+    "-x",
+    "a" * 70,
+    "../up",
+    "/root",
+    "a:b",
+    "0",
+    "16GB",
+    "Never",
+    "Always",
+    "Exists",
+    "None",
+]
 ODD_NUMBERS = [-1, 0, 1, 2, 101, 70000, 2**31 - 1]
 
 
@@ -73,7 +96,10 @@ def valid_workload(chance: random.Random) -> Json:
     def merged(base: Json, parts: list[Json], count: int) -> Json:
         return base | {key: copy.deepcopy(value) for part in chance.sample(parts, count) for key, value in part.items()}
 
-    volumes = [{"name": "scratch", "emptyDir": {"medium": "Memory", "sizeLimit": "1Gi"}}, copy.deepcopy(chance.choice(VOLUMES))]
+    volumes = [
+        {"name": "scratch", "emptyDir": {"medium": "Memory", "sizeLimit": "1Gi"}},
+        copy.deepcopy(chance.choice(VOLUMES)),
+    ]
     container = merged({"name": "main", "image": "example.com/trainer:1"}, CONTAINER_PARTS, 3)
     spec = merged({"restartPolicy": "Never", "containers": [container], "volumes": volumes}, POD_PARTS, 2)
     template: Json = {"metadata": {"labels": {"app": "train"}}, "spec": spec}
@@ -82,8 +108,16 @@ def valid_workload(chance: random.Random) -> Json:
         [
             ("v1", "Pod", template),
             ("batch/v1", "Job", job),
-            ("batch/v1", "CronJob", {"spec": {"schedule": "0 3 * * *", "concurrencyPolicy": "Forbid", "jobTemplate": job}}),
-            ("jobset.x-k8s.io/v1alpha2", "JobSet", {"spec": {"replicatedJobs": [{"name": "workers", "template": job}]}}),
+            (
+                "batch/v1",
+                "CronJob",
+                {"spec": {"schedule": "0 3 * * *", "concurrencyPolicy": "Forbid", "jobTemplate": job}},
+            ),
+            (
+                "jobset.x-k8s.io/v1alpha2",
+                "JobSet",
+                {"spec": {"replicatedJobs": [{"name": "workers", "template": job}]}},
+            ),
         ]
     )
     return body | {"apiVersion": api_version, "kind": kind, "metadata": body.get("metadata", {}) | {"name": "train"}}
@@ -98,7 +132,9 @@ def places(holder: Any) -> Iterator[tuple[Any, Any]]:
 
 def mutate(workload: Json, chance: random.Random) -> str:
     """Changes one place, and says how. A JobSet's own fields stay, since no real CRD would judge them."""
-    root = workload["spec"]["replicatedJobs"][0]["template"]["spec"] if workload["kind"] == "JobSet" else workload["spec"]
+    root = (
+        workload["spec"]["replicatedJobs"][0]["template"]["spec"] if workload["kind"] == "JobSet" else workload["spec"]
+    )
     everywhere = list(places(root))
     holder, key = chance.choice(everywhere)
     old = holder[key]
@@ -115,7 +151,9 @@ def mutate(workload: Json, chance: random.Random) -> str:
         holder[key] = chance.choice([[], old + copy.deepcopy(old[:1])])
     elif isinstance(old, dict):
         # An entry that is valid in another map, of the same name or not.
-        maps = [part[name] for part, name in places([CONTAINER_PARTS, POD_PARTS, VOLUMES]) if isinstance(part[name], dict)]
+        maps = [
+            part[name] for part, name in places([CONTAINER_PARTS, POD_PARTS, VOLUMES]) if isinstance(part[name], dict)
+        ]
         other = chance.choice([each for each in maps if each.keys() & old.keys()] or maps)
         holder[key] = chance.choice([{}, old | copy.deepcopy(other)])
     elif isinstance(old, bool):
@@ -146,4 +184,7 @@ def requests_for(workload: Json) -> Iterator[tuple[str, Json]]:
     if kind != "Pod":
         yield jobs, {"metadata": {"name": "train"}, "spec": template["spec"]}
         template = template["spec"]["template"]
-    yield "/api/v1/namespaces/ml/pods", {"metadata": template.get("metadata", {}) | {"name": "train"}, "spec": template["spec"]}
+    yield "/api/v1/namespaces/ml/pods", {
+        "metadata": template.get("metadata", {}) | {"name": "train"},
+        "spec": template["spec"],
+    }

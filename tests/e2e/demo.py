@@ -42,6 +42,11 @@ def demo() -> Iterator[Cluster]:
             "# Installing charts/usher with examples/policy.yaml, and running usher as its Deployment says", flush=True
         )
         with install_examples(cluster):
+            heading("A pod that no node can hold, with a remedy that usher has tried")
+            show(cluster, "kubectl apply -f examples/too-large.yaml", 0, 'write nvidia.com/gpu: "8"')
+            show(cluster, "usher why job/finetune -n ml", 1, "the largest node has 8")
+            heading("What would run")
+            show(cluster, "usher fit -n ml", 0, "8 nvidia.com/gpu")
             heading("Allowed")
             show(cluster, "kubectl apply -f examples/allowed.yaml", 0, "created")
             heading("Patched")

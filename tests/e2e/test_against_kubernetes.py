@@ -18,13 +18,26 @@ class AgainstTheApiServer(ClusterTest):
 
     def refusal(self, workload: Json) -> str:
         for path, body in mutations.requests_for(workload):
-            status, answer = self.cluster.api.request("POST", f"{path}?dryRun=All&fieldValidation=Strict", body)
+            try:
+                status, answer = self.cluster.api.request("POST", f"{path}?dryRun=All&fieldValidation=Strict", body)
+            except ConnectionResetError:
+                return "the API server gives up on this request without an answer"
             if status >= 300:
                 return str(answer["message"])
         return ""
 
     def test_mutated_workloads(self) -> None:
-        self.cluster.apply([SANDBOX, {"apiVersion": "scheduling.k8s.io/v1", "kind": "PriorityClass", "metadata": {"name": "batch"}, "value": 1}])
+        self.cluster.apply(
+            [
+                SANDBOX,
+                {
+                    "apiVersion": "scheduling.k8s.io/v1",
+                    "kind": "PriorityClass",
+                    "metadata": {"name": "batch"},
+                    "value": 1,
+                },
+            ]
+        )
         chance = differential.chance()
         workloads = [mutations.valid_workload(chance) for _ in range(differential.trials(400))]
         changes = [f"{workload['kind']} {mutations.mutate(workload, chance)}" for workload in workloads]
@@ -34,13 +47,23 @@ class AgainstTheApiServer(ClusterTest):
             errors = [finding for finding in findings if finding["severity"] == "error"]
             # The kubelet refuses such an image, and no node has contradictory labels.
             errors = [finding for finding in errors if finding["rule"] not in ("pod/image", "label/contradiction")]
+            # JobSet's real CRD, which is not installed here, wants the names in `env` to differ.
+            errors = [
+                f for f in errors if not (change.startswith("JobSet") and f["message"].startswith("two variables"))
+            ]
             if errors and not refusal:
                 false_errors.append(f"{change}: {errors[0]['message']}")
             # Warnings about the objects that this cluster lacks would hide a miss.
-            if refusal and not [f for f in findings if f["rule"] != "pod/missing-object" or "serviceaccount" in refusal]:
+            if refusal and not [
+                f for f in findings if f["rule"] != "pod/missing-object" or "serviceaccount" in refusal
+            ]:
                 missed.append(f"{change}: {refusal[:250]}")
         refused = sum(map(bool, refusals))
-        print(f"{len(workloads)} mutations, {refused} refused: {len(missed)} missed, {len(false_errors)} false errors", *missed, sep="\n")
+        print(
+            f"{len(workloads)} mutations, {refused} refused: {len(missed)} missed, {len(false_errors)} false errors",
+            *missed,
+            sep="\n",
+        )
         self.assertEqual(false_errors, [])
         self.assertGreater(refused, len(workloads) / 4)
         self.assertLessEqual(len(missed), refused * 0.05)
@@ -58,7 +81,10 @@ class AgainstTheJobController(ClusterTest):
 
     def faulty_job(self, name: str, namespace: str) -> Json:
         manifest = job(name, cpu=8, namespace=namespace)
-        manifest["spec"]["template"]["spec"] |= {"baseline": {"hostPID": True}, "classless": {"priorityClassName": "urgent"}}.get(namespace, {})
+        manifest["spec"]["template"]["spec"] |= {
+            "baseline": {"hostPID": True},
+            "classless": {"priorityClassName": "urgent"},
+        }.get(namespace, {})
         return manifest
 
     def test_usher_refuses_the_jobs_that_get_no_pod(self) -> None:
@@ -68,7 +94,9 @@ class AgainstTheJobController(ClusterTest):
         self.cluster.start_controller_manager("resourcequota")
         for namespace, (words, _) in self.FAULTS.items():
             self.cluster.apply(self.faulty_job("without-usher", namespace))
-            wait_until(lambda: words in json.dumps(self.cluster.get("events", "-n", namespace)), f"the event in {namespace}")
+            wait_until(
+                lambda: words in json.dumps(self.cluster.get("events", "-n", namespace)), f"the event in {namespace}"
+            )
             self.assertEqual(self.cluster.get("pods", "-n", namespace)["items"], [])
         with Release(self.cluster):
             for namespace, (_, rule) in self.FAULTS.items():
@@ -85,12 +113,22 @@ class AgainstTheScheduler(ClusterTest):
     def create_bound_claim(self, zone: str) -> None:
         name, size = f"in-{zone}", {"storage": "1Gi"}
         terms = [{"matchExpressions": [{"key": islands.ZONE, "operator": "In", "values": [zone]}]}]
-        volume = {"capacity": size, "hostPath": {"path": "/data"}, "nodeAffinity": {"required": {"nodeSelectorTerms": terms}}}
+        volume = {
+            "capacity": size,
+            "hostPath": {"path": "/data"},
+            "nodeAffinity": {"required": {"nodeSelectorTerms": terms}},
+        }
         modes = {"accessModes": ["ReadWriteMany"]}
-        self.cluster.api.expect("POST", "/api/v1/persistentvolumes", {"metadata": {"name": name}, "spec": volume | modes})
+        self.cluster.api.expect(
+            "POST", "/api/v1/persistentvolumes", {"metadata": {"name": name}, "spec": volume | modes}
+        )
         claims = "/api/v1/namespaces/ml/persistentvolumeclaims"
         metadata = {"name": name, "annotations": {"pv.kubernetes.io/bind-completed": "yes"}}
-        self.cluster.api.expect("POST", claims, {"metadata": metadata, "spec": {"volumeName": name, "resources": {"requests": size}} | modes})
+        self.cluster.api.expect(
+            "POST",
+            claims,
+            {"metadata": metadata, "spec": {"volumeName": name, "resources": {"requests": size}} | modes},
+        )
         self.cluster.api.expect("PATCH", f"{claims}/{name}/status", {"status": {"phase": "Bound"}})
 
     def bound_pods(self, jobs: list[Json]) -> list[int]:
@@ -98,13 +136,19 @@ class AgainstTheScheduler(ClusterTest):
         for manifest in jobs:
             template = manifest["spec"]["template"]
             for _ in range(manifest["spec"]["parallelism"]):
-                self.cluster.api.expect("POST", PODS, template | {"metadata": template["metadata"] | {"generateName": "pod-"}})
+                self.cluster.api.expect(
+                    "POST", PODS, template | {"metadata": template["metadata"] | {"generateName": "pod-"}}
+                )
 
         def judged_pods() -> list[Json]:
             pods: list[Json] = self.cluster.api.expect("GET", PODS)["items"]
             return pods if all(pod["status"].get("conditions") for pod in pods) else []
 
-        bound = [pod["metadata"]["labels"]["app"] for pod in wait_until(judged_pods, "the scheduler") if "nodeName" in pod["spec"]]
+        bound = [
+            pod["metadata"]["labels"]["app"]
+            for pod in wait_until(judged_pods, "the scheduler")
+            if "nodeName" in pod["spec"]
+        ]
         self.cluster.api.expect("DELETE", f"{PODS}?gracePeriodSeconds=0")
         return [bound.count(manifest["metadata"]["name"]) for manifest in jobs]
 
@@ -118,15 +162,26 @@ class AgainstTheScheduler(ClusterTest):
             self.create_bound_claim(zone)
         self.cluster.apply(SANDBOX | {"overhead": {"podFixed": {"cpu": "250m", "memory": "1Gi"}}})
         self.cluster.start_scheduler()
-        jobs = [islands.job_on(names[number % len(names)], f"job-{number}", chance) for number in range(differential.trials(100))]
-        bound = [count for first in range(0, len(jobs), len(names)) for count in self.bound_pods(jobs[first : first + len(names)])]
+        jobs = [
+            islands.job_on(names[number % len(names)], f"job-{number}", chance)
+            for number in range(differential.trials(100))
+        ]
+        bound = [
+            count
+            for first in range(0, len(jobs), len(names))
+            for count in self.bound_pods(jobs[first : first + len(names)])
+        ]
         policy = self.cluster.folder / "policy.yaml"
         policy.write_text("nodes: {extendedResourceToleration: false}")
         results = list(zip(jobs, bound, differential.findings_of(self.cluster, jobs, f"--policy={policy}")))
         placed = [findings for manifest, count, findings in results if count == manifest["spec"]["parallelism"]]
         unplaced = [(manifest, findings) for manifest, count, findings in results if count == 0]
         missed = [json.dumps(manifest["spec"]) for manifest, findings in unplaced if not findings]
-        print(f"{len(jobs)} Jobs: {len(placed)} bound whole, {sum(map(bool, placed))} faulted; {len(unplaced)} unbound, {len(missed)} missed", *missed, sep="\n")
+        print(
+            f"{len(jobs)} Jobs: {len(placed)} bound whole, {sum(map(bool, placed))} faulted; {len(unplaced)} unbound, {len(missed)} missed",
+            *missed,
+            sep="\n",
+        )
         self.assertEqual([findings[0]["message"] for findings in placed if findings], [])
         self.assertGreater(min(len(placed), len(unplaced)), len(jobs) / 10)
         self.assertLessEqual(len(missed), len(unplaced) * 0.05)

@@ -73,7 +73,7 @@ class Docs(ClusterTest):
             commands = "".join(text for language, text in blocks if language != "sh" or not CANNOT_RUN.search(text))
             with ExitStack() as stack:
                 folder = self.copy_of_repository(stack)
-                if re.search(r"\b(kubectl|helm|usher (why|audit|snapshot)) |--live", commands):
+                if re.search(r"\b(kubectl|helm|usher (why|audit|snapshot|fit)) |--live", commands):
                     stack.callback(self.cluster.reset)
                     release = install_examples(self.cluster)
                     if "helm install usher" in commands:

@@ -30,7 +30,7 @@ class Updates(ClusterTest):
         self.assertIn("queue/forbidden", self.cluster.kubectl(*create, "bobs", user=User("bob"), check=False).stderr)
 
     def test_the_children_of_scheduled_kinds_pass(self) -> None:
-        spark = {"driver": {}, "executor": {}}
+        spark: Json = {"driver": {}, "executor": {}}
         template = workload("Pod", "ray")["spec"]
         ray = {"rayClusterSpec": {"headGroupSpec": {"template": {"spec": template}}}}
         for api_version, kinds, field, spec, account in (
@@ -118,7 +118,9 @@ class Outages(ClusterTest):
 
                 relay.silence(new_connections_too=True)
                 self.assertEqual(dry_run(self.cluster, job("largest", "stale", cpu=99)).returncode, 0)
-                wait_until(lambda: release.pod.metric("usher_cache_synced", resource="clusterqueues") == 0, "the metric")
+                wait_until(
+                    lambda: release.pod.metric("usher_cache_synced", resource="clusterqueues") == 0, "the metric"
+                )
 
 
 class OneCall(ClusterTest):
@@ -160,9 +162,15 @@ class OneNamespace(ClusterTest):
 
         def check(*groups: str) -> tuple[list[str], list[str], str]:
             kubeconfig = self.cluster.kubeconfig_for("ann", groups)
-            result = self.cluster.usher("check", "--live", "--kubeconfig", kubeconfig, "-n", "ml", "--format=json", file, check=False)
+            result = self.cluster.usher(
+                "check", "--live", "--kubeconfig", kubeconfig, "-n", "ml", "--format=json", file, check=False
+            )
             report = json.loads(result.stdout or '{"findings": []}')
-            return [f["rule"] for f in report["findings"]], [gap["resource"] for gap in report.get("unread", [])], result.stderr
+            return (
+                [f["rule"] for f in report["findings"]],
+                [gap["resource"] for gap in report.get("unread", [])],
+                result.stderr,
+            )
 
         wait_until(lambda: check("submitters")[0], "the role to take effect")
         rules, unread, said = check("submitters")

@@ -89,7 +89,6 @@ class OnCall(ClusterTest):
         text = self.usher(0, "why", "job/fine", "-n", "ml").stdout
         self.assertIn("usher sees no reason", text)
 
-
     def test_why_takes_kubectls_spellings_and_follows_owners(self) -> None:
         for words in ("Job/large", "jobs.batch/large", "jobs.v1.batch large", "po/large-x7k2p", "workload/job-large-1"):
             with self.subTest(words):
@@ -189,7 +188,9 @@ class OnCall(ClusterTest):
             ),
         }.items():
             with self.subTest(name):
-                self.assertIn("Job ml/fine", self.usher(0, "why", "job/fine", "--kubeconfig", self.kubeconfig(user)).stdout)
+                self.assertIn(
+                    "Job ml/fine", self.usher(0, "why", "job/fine", "--kubeconfig", self.kubeconfig(user)).stdout
+                )
 
     def test_a_cluster_that_cannot_be_reached_or_trusted(self) -> None:
         user: Json = {"token": self.cluster.token}

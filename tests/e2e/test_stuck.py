@@ -12,7 +12,9 @@ from tests.e2e.workloads import owned_by
 
 GPU = "nvidia.com/gpu"
 WORKLOADS = "/apis/kueue.x-k8s.io/v1beta2/namespaces/ml/workloads"
-NO_QUOTA = "couldn't assign flavors to pod set main: insufficient unused quota for cpu in flavor training, 4 more needed"
+NO_QUOTA = (
+    "couldn't assign flavors to pod set main: insufficient unused quota for cpu in flavor training, 4 more needed"
+)
 
 # By workload: the exit status, the cause, and words of the first line.
 ANSWERS = {
@@ -20,27 +22,27 @@ ANSWERS = {
     "ml/done": (0, "finished", "finished"),
     "ml/gave-up": (1, "failed", "exit code 3"),
     "ml/paused": (1, "suspended", "suspended by hand"),
-    "ml/in-line": (0, "quota", "its turn in the queue \"training\", for quota of cpu"),
+    "ml/in-line": (0, "quota", 'its turn in the queue "training", for quota of cpu'),
     "ml/above-quota": (1, "queue/exceeds-quota", "cpu"),
     "ml/no-queue": (1, "queue/unknown", "trainign"),
-    "ml/checked": (0, "admission-check", "admission check \"provision\""),
+    "ml/checked": (0, "admission-check", 'admission check "provision"'),
     "ml/deactivated": (1, "deactivated", "deactivated"),
     "ml/unseen": (1, "no-kueue-workload", "Kueue has no Workload"),
-    "ml/orphan": (1, "no-scheduler", "\"volcano\" seems not to run"),
+    "ml/orphan": (1, "no-scheduler", '"volcano" seems not to run'),
     "ml/gated": (1, "gate", "example.com/approval"),
     "capped/greedy": (1, "refused", "exceeded quota: cap"),
     "baseline/root": (1, "refused", "violates PodSecurity"),
     "ml/forbidden": (1, "refused", "ask the platform team"),
     "ml/no-class": (1, "refused", "no PriorityClass with name urgent"),
-    "ml/no-account": (1, "refused", "serviceaccount \"absent\" not found"),
+    "ml/no-account": (1, "refused", 'serviceaccount "absent" not found'),
     "ml/huge": (1, "no-node", f"Insufficient {GPU}"),
     "ml/elsewhere": (1, "no-node", "didn't match Pod's node affinity/selector"),
     "ml/second": (0, "busy-nodes", f"its turn for a node: 0/1 nodes are available: 1 Insufficient {GPU}"),
     "ml/no-claim": (1, "claim", "absent"),
-    "ml/unbound": (1, "claim", "\"slow\" not found"),
-    "ml/no-image": (1, "image", "\"example.com/task:1\" cannot be pulled"),
-    "ml/no-secret": (1, "container-config", "secret \"token\" not found"),
-    "ml/no-map": (1, "volume", "configmap \"settings\" not found"),
+    "ml/unbound": (1, "claim", '"slow" not found'),
+    "ml/no-image": (1, "image", '"example.com/task:1" cannot be pulled'),
+    "ml/no-secret": (1, "container-config", 'secret "token" not found'),
+    "ml/no-map": (1, "volume", 'configmap "settings" not found'),
     "ml/crashes": (1, "crash-loop", "exit code 137 (OOMKilled)"),
 }
 
@@ -89,11 +91,19 @@ class Stuck(ClusterTest):
             cluster.create_namespace(namespace, {"pod-security.kubernetes.io/enforce": "baseline"})
         cluster.kubectl("create", "quota", "cap", "--hard=requests.cpu=500m", "-n", "capped")
         cluster.apply(HOSTNAME_POLICY)
-        cls.addClassCleanup(cluster.kubectl, "delete", "validatingadmissionpolicybinding,validatingadmissionpolicy", "hostnames")
+        cls.addClassCleanup(
+            cluster.kubectl, "delete", "validatingadmissionpolicybinding,validatingadmissionpolicy", "hostnames"
+        )
         size = {"cpu": "64", "pods": "110", GPU: "8"}
         cluster.create_node({"metadata": {"name": "gpu-1"}, "status": {"allocatable": size, "capacity": size}})
-        claim = {"storageClassName": "slow", "accessModes": ["ReadWriteOnce"], "resources": {"requests": {"storage": "1Gi"}}}
-        cluster.api.expect("POST", "/api/v1/namespaces/ml/persistentvolumeclaims", {"metadata": {"name": "data"}, "spec": claim})
+        claim = {
+            "storageClassName": "slow",
+            "accessModes": ["ReadWriteOnce"],
+            "resources": {"requests": {"storage": "1Gi"}},
+        }
+        cluster.api.expect(
+            "POST", "/api/v1/namespaces/ml/persistentvolumeclaims", {"metadata": {"name": "data"}, "spec": claim}
+        )
         cluster.start_controller_manager("resourcequota", "persistentvolume-binder")
         cluster.start_scheduler()
         cluster.apply([*queue_chain("training"), job_with("runs", gpus=8)])
@@ -130,7 +140,13 @@ class Stuck(ClusterTest):
             return list(pods) if sum("nodeName" in pod["spec"] for pod in pods) == count else []
 
         pods = wait_until(bound_pods, f"the pods of {name}")
-        status = {"name": "main", "image": "example.com/task:1", "imageID": "", "ready": False, "restartCount": 0} | container
+        status = {
+            "name": "main",
+            "image": "example.com/task:1",
+            "imageID": "",
+            "ready": False,
+            "restartCount": 0,
+        } | container
         for pod in pods:
             path = f"/api/v1/namespaces/ml/pods/{pod['metadata']['name']}/status"
             cls.cluster.api.expect("PATCH", path, {"status": {"phase": phase, "containerStatuses": [status]}})
@@ -146,11 +162,14 @@ class Stuck(ClusterTest):
         cls.play_kubelet("no-image", "Pending", waiting("ImagePullBackOff", "Back-off pulling image\x1b[2J"), count=5)
         cls.play_kubelet("no-secret", "Pending", waiting("CreateContainerConfigError", 'secret "token" not found'))
         killed = {"lastState": {"terminated": {"exitCode": 137, "reason": "OOMKilled"}}}
-        cls.play_kubelet("crashes", "Running", waiting("CrashLoopBackOff", "back-off 40s restarting failed container") | killed)
+        cls.play_kubelet(
+            "crashes", "Running", waiting("CrashLoopBackOff", "back-off 40s restarting failed container") | killed
+        )
         pod = cls.play_kubelet("no-map", "Pending", waiting("ContainerCreating"))
         event = {
             "metadata": {"name": "no-map"},
-            "involvedObject": {"kind": "Pod"} | {field: pod["metadata"][field] for field in ("name", "namespace", "uid")},
+            "involvedObject": {"kind": "Pod"}
+            | {field: pod["metadata"][field] for field in ("name", "namespace", "uid")},
             "type": "Warning",
             "reason": "FailedMount",
             "message": 'MountVolume.SetUp failed for volume "settings" : configmap "settings" not found',
@@ -160,7 +179,9 @@ class Stuck(ClusterTest):
     @classmethod
     def play_kueue(cls) -> None:
         def pending(message: str) -> Json:
-            return {"conditions": [{"type": "QuotaReserved", "status": "False", "reason": "Pending", "message": message}]}
+            return {
+                "conditions": [{"type": "QuotaReserved", "status": "False", "reason": "Pending", "message": message}]
+            }
 
         reserved = {
             "conditions": [{"type": "QuotaReserved", "status": "True"}],
@@ -171,7 +192,11 @@ class Stuck(ClusterTest):
             ("checked", {}, reserved),
             ("ahead", {"priority": 10}, pending(NO_QUOTA)),
             ("in-line", {}, pending(NO_QUOTA)),
-            ("above-quota", {"priority": -1}, pending("insufficient quota for cpu in flavor training, request > maximum capacity (9 > 8)")),
+            (
+                "above-quota",
+                {"priority": -1},
+                pending("insufficient quota for cpu in flavor training, request > maximum capacity (9 > 8)"),
+            ),
             ("deactivated", {"active": False}, {}),
         ]
         for name, spec, status in statuses:
@@ -191,7 +216,9 @@ class Stuck(ClusterTest):
                 except AssertionError:
                     self.fail(self.why(workload).stdout)
                 answer = self.why(workload, "--format=json")
-                self.assertEqual((answer.returncode, json.loads(answer.stdout)["cause"]), (status, cause), answer.stdout)
+                self.assertEqual(
+                    (answer.returncode, json.loads(answer.stdout)["cause"]), (status, cause), answer.stdout
+                )
 
     def test_many_pods_with_one_cause_make_one_line(self) -> None:
         text = self.why("ml/no-image").stdout
@@ -199,15 +226,21 @@ class Stuck(ClusterTest):
         self.assertEqual(text.count("Pod no-image"), 1)
 
     def test_waiting_names_the_holders_and_those_ahead(self) -> None:
-        self.assertIn("cpu is held by Workload ml/job-checked (8)\n  1 workload waits ahead", self.why("ml/in-line").stdout)
+        self.assertIn(
+            "cpu is held by Workload ml/job-checked (8)\n  1 workload waits ahead", self.why("ml/in-line").stdout
+        )
         wait_until(lambda: f"{GPU} is held by Pod ml/runs-" in self.why("ml/second").stdout, "the holder of the GPUs")
 
     def test_rights_in_one_namespace_are_enough(self) -> None:
-        self.cluster.kubectl("create", "role", "look", "--verb=get,list", "--resource=jobs.batch,pods,events", "-n", "ml")
+        self.cluster.kubectl(
+            "create", "role", "look", "--verb=get,list", "--resource=jobs.batch,pods,events", "-n", "ml"
+        )
         self.cluster.kubectl("create", "rolebinding", "look", "--role=look", "--user=ann", "-n", "ml")
         self.addCleanup(self.cluster.kubectl, "delete", "role,rolebinding", "look", "-n", "ml")
         as_ann = f"--kubeconfig={self.cluster.kubeconfig_for('ann')}"
-        wait_until(lambda: "stuck: no node can take it" in self.why("ml/huge", as_ann).stdout, "ann's answer", timeout=20)
+        wait_until(
+            lambda: "stuck: no node can take it" in self.why("ml/huge", as_ann).stdout, "ann's answer", timeout=20
+        )
         self.assertRegex(self.why("ml/huge", as_ann).stderr, "going on without .*nodes.*, which you may not read")
 
     def test_the_audit_lists_what_is_stuck(self) -> None:
@@ -216,11 +249,15 @@ class Stuck(ClusterTest):
             return {f"{row['namespace']}/{row['name']}": row for row in report["stuck"]}
 
         at_rest = ("running", "finished", "failed", "suspended")
-        expected = {name: cause for name, (_, cause, _) in ANSWERS.items() if cause not in at_rest} | {"ml/ahead": "quota"}
+        expected = {name: cause for name, (_, cause, _) in ANSWERS.items() if cause not in at_rest} | {
+            "ml/ahead": "quota"
+        }
         wait_until(lambda: {name: row["cause"] for name, row in causes().items()} == expected, "all causes", timeout=40)
         self.assertEqual(causes()["ml/huge"]["waitsFor"], {GPU: "16"})
         text = self.cluster.usher("audit", "-A", check=False).stdout
-        self.assertRegex(text, rf"stuck: no-node \(2 workloads\)\n(.*\n)?  Job ml/huge, for \d+\w, waits for 16 {GPU}: ")
+        self.assertRegex(
+            text, rf"stuck: no-node \(2 workloads\)\n(.*\n)?  Job ml/huge, for \d+\w, waits for 16 {GPU}: "
+        )
 
 
 class Administrators(ClusterTest):
@@ -230,7 +267,9 @@ class Administrators(ClusterTest):
     def prepare(cls) -> None:
         waived = job("waived", "training")
         waived["metadata"]["annotations"] = {"usher.internal/ignore": "label/multiple, queue"}
-        cls.cluster.apply([*queue_chain("training"), job("small", "training", cpu=2), job("large", "training", cpu=6), waived])
+        cls.cluster.apply(
+            [*queue_chain("training"), job("small", "training", cpu=2), job("large", "training", cpu=6), waived]
+        )
 
     def what_if(self, *flags: str, stdin: str = "") -> tuple[int, list[str]]:
         done = run(USHER, "audit", "-A", "--format=json", *flags, stdin=stdin, env=self.cluster.env, check=False)
@@ -247,20 +286,29 @@ class Administrators(ClusterTest):
         file = self.cluster.folder / "job.json"
         file.write_text(json.dumps(job("huge", "training", cpu=9)))
         for command in (("check", "--live", str(file)), ("why", "job/small", "-n", "ml"), ("audit", "-n", "ml")):
-            self.assertIn("using the installed policy, ConfigMap usher/usher-policy", self.cluster.usher(*command).stderr)
+            self.assertIn(
+                "using the installed policy, ConfigMap usher/usher-policy", self.cluster.usher(*command).stderr
+            )
         self.assertEqual(self.cluster.usher("check", "--live", "--policy=/dev/null", file, check=False).returncode, 1)
 
     def test_the_audit_shows_the_waivers_in_use(self) -> None:
         waivers = json.loads(self.cluster.usher("audit", "-n", "ml", "--format=json").stdout)["waivers"]
-        self.assertEqual([(row["waiver"], row["allowed"]) for row in waivers], [("label/multiple", True), ("queue", False)])
+        self.assertEqual(
+            [(row["waiver"], row["allowed"]) for row in waivers], [("label/multiple", True), ("queue", False)]
+        )
 
     def test_the_webhook_only_warns_of_a_broken_queue(self) -> None:
-        answer = self.cluster.apply([cluster_queue("new", 1, flavor="absent"), local_queue("new", "absent")], "--dry-run=server")
+        answer = self.cluster.apply(
+            [cluster_queue("new", 1, flavor="absent"), local_queue("new", "absent")], "--dry-run=server"
+        )
         self.assertEqual(answer.stderr.count("[usher config/missing-object]"), 2, answer.stderr)
 
     def test_findings_are_counted_for_a_bounded_number_of_namespaces(self) -> None:
         self.release.restart()
         for namespace in ("ml", "default", "ml"):
             self.cluster.apply(job("lost", "absent", namespace=namespace), "--dry-run=server", check=False)
-        counts = [self.release.pod.metric("usher_namespace_findings_total", workload_namespace=name) for name in ("ml", "(other)")]
+        counts = [
+            self.release.pod.metric("usher_namespace_findings_total", workload_namespace=name)
+            for name in ("ml", "(other)")
+        ]
         self.assertEqual(counts, [2, 1])

@@ -8,7 +8,7 @@
 // Each line is "name parent state". However the parents are tangled, a queue that exists is never unknown.
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
   namespace trees = usher::validators::trees;
-  std::vector<usher::policy::VolcanoQueue> queues;
+  std::vector<usher::model::QueueObject> queues;
   for (const std::string_view line : usher::model::split({reinterpret_cast<const char*>(data), size}, '\n')) {
     std::vector<std::string_view> words = usher::model::split(line, ' ');
     words.resize(3);

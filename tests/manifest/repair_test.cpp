@@ -96,6 +96,16 @@ TEST_CASE("a list with more faults than plans is reported whole, and repaired fr
   CHECK(fixed(list(0)) == list(manifest::Budget::kMostRepairs));
 }
 
+TEST_CASE("a fault that is no damage to the layout gets no new parent line") {
+  const std::string text = "apiVersion: v1\nkind: Pod\nspec:\n  containers:\n  - name: a\n    image: a\n" +
+                           std::string(GENERATE("    securityContext:\n      capabilities: {add: IPC_LOCK}\n",
+                                                "    resources:\n      limits:\n        cpu: 1\n        cpu: 2\n",
+                                                "metadata:\n  labels:\n    a.io/b: c\n    a.io/b: d\n",
+                                                "metadata:\n  labels:\n    a.io/b: c\n    a.io/d: e/f\n"));
+  CHECK(manifest::check(text, default_rules()).problems.size() == 1);
+  CHECK(fixed(text) == text);
+}
+
 TEST_CASE("moves in many pod sets are proved together, within the budget", "[repair]") {
   const auto jobset = [](std::string_view metadata) {
     std::string text = "apiVersion: jobset.x-k8s.io/v1alpha2\nkind: JobSet\nspec:\n  replicatedJobs:\n";

@@ -16,7 +16,7 @@ TEST_CASE("each known key is found, and nothing else is") {
   CHECK(find_known_key(std::string(500, 'a')) == nullptr);
 }
 
-TEST_CASE("no slip of a known key is lost by the index") {
+TEST_CASE("no typo of a known key is lost by the index") {
   std::mt19937 random(1);
   for (const KnownKey& known : known_keys()) {
     for (int trial = 0; trial < 100; ++trial) {

@@ -61,6 +61,10 @@ void check_missing_field(const Subject& subject, Report& report) {
       !has_unknown_field(subject, object)) {
     report.add(error_if(subject.workload.kind->is_built_into_kubernetes()), model::FieldPath().child("spec"),
                fmt::format("the {} has no \"spec:\"", subject.workload.kind->name), "add it, or check its indentation");
+  } else if (subject.workload.pod_sets.empty() && subject.mismatches().empty() &&
+             subject.workload.kind->is_built_into_kubernetes()) {
+    report.error(object["spec"], fmt::format("the {} has no pod template", subject.workload.kind->name),
+                 "add it, or check its indentation");
   }
   for (const PodSet& pods : subject.workload.pod_sets) {
     if (pods.is_whole_template && !subject.workload.kind->custom) check_template_fields(subject, pods, report);

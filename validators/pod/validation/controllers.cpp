@@ -49,6 +49,10 @@ void validate_failure_policy(const Value& job, const Validation& validation) {
     // To the API server, an empty list of conditions is none.
     if (rule["onPodConditions"].size() > 0 || !rule["onExitCodes"].is_set())
       validation.one_of(rule, "a failure rule", {"onExitCodes", "onPodConditions"});
+    if (rule["onPodConditions"].is_array() && rule["onPodConditions"].size() == 0 && !rule["onExitCodes"].is_set()) {
+      validation.refuse(rule["onPodConditions"], "a failure rule needs exit codes, or at least one condition",
+                        "add one, or remove the rule");
+    }
     validate_exit_codes(rule["onExitCodes"], job, validation);
     if (rule["action"].text() == "FailIndex" && !job["backoffLimitPerIndex"].is_set()) {
       validation.report.write(
