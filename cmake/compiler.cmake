@@ -26,9 +26,14 @@ if(CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64")
   add_compile_options(-mpopcnt)  # Sets of nodes are counted with it.
 endif()
 # A short command spends much of its time in the dynamic loader.
-include(CheckLinkerFlag)
-check_linker_flag(CXX LINKER:--fatal-warnings,-z,pack-relative-relocs usher_can_pack_relocations)
-if(usher_can_pack_relocations)
+# Some linkers take this option and then write a program that does not load.
+include(CheckCXXSourceRuns)
+set(CMAKE_REQUIRED_LINK_OPTIONS LINKER:--fatal-warnings,-z,pack-relative-relocs)
+if(NOT CMAKE_CROSSCOMPILING)
+  check_cxx_source_runs("int main() {}" usher_packed_relocations_load)
+endif()
+unset(CMAKE_REQUIRED_LINK_OPTIONS)
+if(usher_packed_relocations_load)
   add_link_options(LINKER:-z,pack-relative-relocs)
 endif()
 
