@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <set>
 #include <unordered_map>
 #include <unordered_set>
 #include <utility>
@@ -156,6 +157,7 @@ bool Examiner::repair_syntax() {
   // A text that kubectl reads in part must not become one that it refuses.
   const bool may_guess = tree_.tape.refused();
   std::unordered_set<std::size_t> drafts_seen;
+  std::set<std::pair<std::size_t, std::string>> faults_seen;
   while (tree_.tape.fault) {
     // Two repairs can undo each other.
     if (!drafts_seen.insert(std::hash<std::string_view>()(draft_.text())).second) return false;
@@ -170,6 +172,11 @@ bool Examiner::repair_syntax() {
     if (has_instructions_ && (diagnosis.trust != Trust::kSure || adds_or_moves_lines(diagnosis))) {
       notes_.has_unread_template = true;
       return false;
+    }
+    // A repair that leaves the same fault in the same place would be made again and again.
+    const std::string start_of_message = diagnosis.message.substr(0, diagnosis.message.rfind(':'));
+    if (!faults_seen.emplace(file_offset(diagnosis.begin), start_of_message).second) {
+      return accepted;
     }
     Issue issue{{kSyntaxRule,
                  accepted ? Severity::kWarning : Severity::kError,

@@ -38,7 +38,7 @@ struct Decision {
   // One line for each part of the patch that changes where pods run.
   std::vector<std::string> notices;
 
-  // The cluster objects that its errors depend on.
+  // The cluster objects that its errors depend on, and those that a Kueue object names in vain.
   std::vector<ObjectName> rests_on;
   // Rules that threw, and so gave no findings.
   std::vector<std::string_view> failed_rules;

@@ -106,7 +106,7 @@ model::Decision Admission::decide(const Review& review) const {
 
 // Earlier questions stay on the list, since an answer's view is sure to hold only what it was asked for.
 bool Admission::add_questions(const model::Decision& decision) {
-  if (decision.verdict != model::Verdict::kDeny || !view_->live || !view_is_fresh_) return false;
+  if (!view_->live || !view_is_fresh_) return false;
   const std::size_t before = asked_.size();
   for (const model::ObjectName& name : decision.rests_on) {
     if (std::ranges::find(asked_, name) == asked_.end()) asked_.push_back(name);

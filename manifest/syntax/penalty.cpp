@@ -94,14 +94,17 @@ class PenaltyMeter {
     const Token& token = tape_.tokens[index];
     // The last word before a fault may be the start of something else.
     const bool is_last = tape_.refused() && index + 1 == tape_.tokens.size();
+    // Braces that a template engine fills in are no map.
+    if (token.style == Style::kFlow && text_.substr(token.content).starts_with("{{")) return;
     if (token.style == Style::kAlias || (is_last && text_.substr(token.end).starts_with(':'))) return;
     if (token.type == Type::kNull) return add(token, token.begin == token.end && !is_last ? Penalty::kUnusual : 0);
     const bool is_collection = token.type == Type::kArray || token.type == Type::kObject;
     const Type wanted = outline_of(slot.type->shape);
     if (slot.type->shape != Shape::kAny && wanted != (is_collection ? token.type : Type::kString)) {
       // JSON without quotes is a fault that the rules know, and a placeholder may stand for a whole map.
-      const bool is_explained =
-          (token.style == Style::kFlow && slot.is_free_text) || model::find_placeholder(token.text);
+      const bool is_explained = token.style == Style::kFlow
+                                    ? slot.is_free_text
+                                    : model::find_placeholder(token.text) && !has_any(token.text, ":");
       const std::size_t suspects = penalty_.suspects.size();
       const bool has_key = index > 0 && !maps_.empty() && tape_.tokens[index - 1].text == slot.name;
       add(has_key ? tape_.tokens[index - 1] : token,

@@ -51,7 +51,7 @@ class Check(InFolder):
         done = usher("check", self.folder / "absent.yaml", self.write("a.yaml", FUSED))
         self.assertEqual(done.returncode, 2)
         self.assertIn(b"absent.yaml: No such file", done.stderr)
-        self.assertIn(b"a.yaml:5:11: error", done.stdout)
+        self.assertIn(b"a.yaml:6:11: error", done.stdout)
 
     def test_size_limit(self) -> None:
         done = usher("check", "-", stdin=b"#" * (65 << 20))

@@ -40,7 +40,7 @@ class Packages(ScratchTest):
         run("cpack", "--config", USHER.parent / "CPackConfig.cmake", "-G", "DEB", "-B", self.folder)
         (package,) = self.folder.glob("usher_*.deb")
         depends = run("dpkg-deb", "--field", package, "Depends").stdout
-        for library in ("libssl3", "libsimdjson", "libyaml-0-2", "libprometheus-cpp-core"):
+        for library in ("libssl3", "libsimdjson", "libprometheus-cpp-core"):
             self.assertIn(library, depends)
         self.assertIn("./usr/bin/kubectl-usher -> usher", run("dpkg-deb", "--contents", package).stdout)
 

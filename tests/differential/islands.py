@@ -48,7 +48,7 @@ def resources(chance: random.Random, share: float = 1) -> Json:
     amounts = {"cpu": f"{int(chance.choice([1, 2, 3.9, 4, 8, 15]) * 1000 * share)}m"}
     amounts |= chance.choice([{}, {}, {"memory": chance.choice(["8Gi", "15Gi", "16G", "17G", "65Gi"])}])
     amounts |= chance.choice([{}] * 9 + [{"ephemeral-storage": chance.choice(["90Gi", "110Gi"])}])
-    devices: Json = chance.choice([{}] * 3 + [{GPU: chance.choice(["1", "4", "8", "9"])}]) if share == 1 else {}
+    devices: Json = one_of(chance, {}, {}, {}, {GPU: chance.choice(["1", "4", "8", "9"])}) if share == 1 else {}
     return chance.choice([{"limits": amounts | devices}, {"requests": amounts, "limits": devices}])
 
 

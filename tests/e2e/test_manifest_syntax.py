@@ -64,7 +64,8 @@ class ManifestSyntax(unittest.TestCase):
         with tempfile.TemporaryDirectory() as folder:
             Path(folder, "Chart.yaml").write_text("apiVersion: v2\nname: c\nversion: 1.0.0\n")
             Path(folder, "templates").mkdir()
-            Path(folder, "templates/pod.yaml").write_text(POD + "  labels:\n    version: {{ .Values.version }}\n")
+            rest = "  labels:\n    version: {{ .Values.version }}\nspec:\n  containers: [{name: a, image: a}]\n"
+            Path(folder, "templates/pod.yaml").write_text(POD + rest)
             Path(folder, "plugins/usher-fix").mkdir(parents=True)
             Path(folder, "plugins/usher-fix/plugin.yaml").write_text(PLUGIN)
             # Helm 3 takes a program, and Helm 4 the name of a plugin.

@@ -133,7 +133,8 @@ class Installed(ReleaseTest):
         pod = workload("Pod", "plain", queue=None, namespace="restricted")
         self.assertIn("violates PodSecurity", self.submit(pod).stderr)
         for template in (server, hook):
-            self.assertEqual(self.submit(pod | {"spec": template["spec"]}).stderr, "")
+            spec = template["spec"] | {"serviceAccountName": "default", "serviceAccount": "default"}
+            self.assertEqual(self.submit(pod | {"spec": spec}).stderr, "")
 
     def test_its_account_only_reads_and_that_suffices(self) -> None:
         account = {"KUBECONFIG": str(self.cluster.service_account_kubeconfig("usher", "usher"))}

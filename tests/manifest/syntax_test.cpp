@@ -52,7 +52,7 @@ TEST_CASE("a syntax fault is named, placed, and repaired if its meaning is evide
       {"  labels:\n    - a: b\n    c: d\n", 2, "has a dash", "  labels:\n    a: b\n    c: d\n"},
       {"spec:\n  containers:\n  - name: a\n    image: i\n  name: b\n    image: i\n", 5, "dash is missing",
        "spec:\n  containers:\n  - name: a\n    image: i\n  - name: b\n    image: i\n"},
-      {"own:\n  a:\n    b: 1\n   c: 2\n", 4, "does not line up", ""},
+      {"status:\n  a:\n    b: 1\n   c: 2\n", 4, "does not line up", ""},
 
       {"\tlabels:\n\t\ta: b\n", 1, "1 more are indented with a tab", "  labels:\n    a: b\n"},
       {"  labels:\n\t\n    a: b\n", 2, "a tab", "  labels:\n\n    a: b\n"},
@@ -76,7 +76,7 @@ TEST_CASE("a syntax fault is named, placed, and repaired if its meaning is evide
       {"  labels:\n    a:b\n    c: d\n", 2, "no space follows the colon", "  labels:\n    a: b\n    c: d\n"},
       {"  labels:\n    a: b\n    c=d\n", 3, "\"=\"", "  labels:\n    a: b\n    c: d\n"},
       {"  namespace:\u00A0ml\n", 1, "no-break space", "  namespace: ml\n"},
-      {"own:\n  a:\n    b: 1\n    c:2\n", 4, "no space follows the colon", "own:\n  a:\n    b: 1\n    c: 2\n"},
+      {"status:\n  a:\n    b: 1\n    c:2\n", 4, "no space follows the colon", "status:\n  a:\n    b: 1\n    c: 2\n"},
       {"  labels\n    a: b\n", 1, "colon is missing", "  labels:\n    a: b\n"},
 
       {"  labels:\n    a: {{ run }}\n", 2, "\"{{ run }}\" was never filled in", ""},
@@ -113,7 +113,7 @@ TEST_CASE("reading goes on past a fault that cannot be repaired", "[syntax]") {
 
 TEST_CASE("no entry is moved on the strength of a guess", "[syntax]") {
   const std::string text =
-      std::string(kPodHead) + "  annotations:\n    kueue.x-k8s.io/queue-name: q\nown:\n  a:\n    b: 1\n   c: 2\n";
+      std::string(kPodHead) + "  annotations:\n    kueue.x-k8s.io/queue-name: q\nstatus:\n  a:\n    b: 1\n   c: 2\n";
   CHECK(manifest::check(text, default_rules()).problems.size() == 2);
   CHECK(fixed(text) == text);
 }

@@ -42,6 +42,9 @@ void judge_config(const Request& request, const Context& context, model::Decisio
       if (finding.severity == model::Severity::kOff ||
           (request.has_placeholders && finding.message.find_first_of("$<") != std::string::npos))
         continue;
+      // The object that it misses may have been applied a moment ago.
+      if (!context.view_is_fresh && !finding.rests_on.empty()) continue;
+      decision.rests_on.insert(decision.rests_on.end(), finding.rests_on.begin(), finding.rests_on.end());
       if (only_warns) finding.severity = model::Severity::kWarning;
       decision.verdict =
           std::max(decision.verdict,

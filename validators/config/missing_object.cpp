@@ -9,11 +9,13 @@ void report_missing(const ConfigSubject& subject, const Value& field, Report& re
   const model::Known<T> objects = subject.cluster.get<T>();
   if (field.string().empty() || !objects.lacks(field.text())) return;
   const std::vector<std::string_view> near = model::nearest_names(field.text(), objects.names());
-  report.error(field,
-               fmt::format("the cluster has no {} {}, so no workload starts through this {}", T::kCollection.kind,
-                           quote(field.text()), subject.collection.kind),
-               fmt::format("{}create the {}", near.empty() ? "" : fmt::format("write {}, or ", list_of(near)),
-                           T::kCollection.kind));
+  Finding& finding =
+      report.error(field,
+                   fmt::format("the cluster has no {} {}, so no workload starts through this {}", T::kCollection.kind,
+                               quote(field.text()), subject.collection.kind),
+                   fmt::format("{}create the {}", near.empty() ? "" : fmt::format("write {}, or ", list_of(near)),
+                               T::kCollection.kind));
+  finding.rests_on = {model::object_name<T>(field.text())};
 }
 
 void check_config_missing_object(const ConfigSubject& subject, Report& report) {
