@@ -36,6 +36,8 @@ def with_pod_sets(count: int) -> Case:
     review = samples.jobset()
     spec = review["request"]["object"]["spec"]
     spec["replicatedJobs"] = [spec["replicatedJobs"][0] | {"name": f"role-{number}"} for number in range(count)]
+    for policy in ("successPolicy", "failurePolicy"):
+        spec.pop(policy, None)
     return Case(review)
 
 
@@ -49,13 +51,18 @@ def with_annotations(count: int) -> Case:
 def with_annotated_pod_sets(count: int) -> Case:
     """The object's own annotations grow with the pod sets."""
     case = with_pod_sets(count)
+    for template in samples.pod_templates(case.review):
+        for container in template["spec"]["containers"]:
+            for amounts in container["resources"].values():
+                amounts["memory"] = "1Gi"
     case.review["request"]["object"]["metadata"]["annotations"] |= {f"example.com/n{n}": "a" for n in range(20 * count)}
     return case
 
 
 def with_sidecars(count: int) -> Case:
     review = samples.jobset()
-    sidecar = {"image": "proxy:1", "restartPolicy": "Always", "resources": {"limits": {"cpu": "1m", "memory": "1Mi"}}}
+    amounts = {"cpu": "1m", "memory": "1Mi"}
+    sidecar = {"image": "proxy:1", "restartPolicy": "Always", "resources": {"requests": amounts, "limits": amounts}}
     samples.pod_templates(review)[0]["spec"]["initContainers"] = [sidecar | {"name": f"c{n}"} for n in range(count)]
     return Case(review)
 
@@ -72,7 +79,7 @@ def with_volumes(count: int) -> Case:
 def with_ports(count: int) -> Case:
     review = samples.jobset()
     container = samples.pod_templates(review)[1]["spec"]["containers"][0]
-    container["ports"] = [{"name": f"p{n}", "containerPort": 1 + n, "hostPort": 1 + n} for n in range(count)]
+    container["ports"] = [{"name": f"p{n}", "containerPort": 1 + n} for n in range(count)]
     container["env"] += [{"name": f"V{n}", "value": "a"} for n in range(count)]
     return Case(review)
 
