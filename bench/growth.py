@@ -154,7 +154,7 @@ def growth(setting: Setting) -> Iterator[Row]:
         ("pod sets with 20 annotations for each", 20, with_annotated_pod_sets),
         ("sidecars", 400, with_sidecars),
         ("mounted claims", 400, with_volumes),
-        ("host ports and variables", 400, with_ports),
+        ("ports and variables", 400, with_ports),
         ("affinity terms", 4, with_affinity_terms),
         ("flavors", 6, lambda count: Case(cluster=samples.cluster(flavors=count))),
         ("queues", 1000, lambda count: Case(policy=samples.policy(count))),
