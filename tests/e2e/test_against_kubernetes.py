@@ -92,7 +92,7 @@ class AgainstTheJobController(ClusterTest):
             self.cluster.create_namespace(namespace, {"pod-security.kubernetes.io/enforce": "baseline"})
         self.cluster.kubectl("create", "quota", "cap", "--hard=requests.cpu=4", "-n", "capped")
         self.cluster.start_controller_manager("resourcequota")
-        wait_until(lambda: self.cluster.get("quota/cap", "-n", "capped")["status"], "the quota to be counted")
+        wait_until(lambda: bool(self.cluster.get("quota/cap", "-n", "capped")["status"]), "the quota to be counted")
         for namespace, (words, _) in self.FAULTS.items():
             self.cluster.apply(self.faulty_job("without-usher", namespace))
             wait_until(
