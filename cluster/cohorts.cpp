@@ -79,7 +79,8 @@ void CohortForest::lend_upwards() {
 void CohortForest::complete(model::ClusterQueue& queue) const {
   const std::string& parent = queue.parent;
   std::vector<const Cohort*> chain;  // outermost first; empty where the cohorts give no bound
-  if (const auto found = cohorts_.find(parent); found != cohorts_.end() && found->second.rooted) {
+  const auto found = parent.empty() ? cohorts_.end() : cohorts_.find(parent);
+  if (found != cohorts_.end() && found->second.rooted) {
     for (const Cohort* cohort = &found->second; cohort != nullptr; cohort = cohort->parent) chain.push_back(cohort);
     std::ranges::reverse(chain);
     for (const Cohort* cohort : chain) queue.cohorts.emplace_back(cohort->name);

@@ -28,7 +28,11 @@ class BlockOffsets {
   BlockOffsets(std::string_view file, const Token& block, std::string_view text) {
     std::size_t outer = next_line(file, block.content);
     for (std::size_t inner = 0; inner < text.size(); inner = next_line(text, inner), outer = next_line(file, outer)) {
-      const std::size_t added = (line_end(file, outer) - outer) - (line_end(text, inner) - inner);
+      const std::string_view written = file.substr(outer, line_end(file, outer) - outer);
+      const std::string_view read = text.substr(inner, line_end(text, inner) - inner);
+      has_same_lines = written.ends_with(read);
+      if (!has_same_lines) return;
+      const std::size_t added = written.size() - read.size();
       indentation = std::max(indentation, added);
       lines_.emplace_back(inner, outer + added);
     }
@@ -40,6 +44,8 @@ class BlockOffsets {
   }
 
   std::size_t indentation = 0;
+  // False where reading changed a line, as it does one with a byte that is not UTF-8.
+  bool has_same_lines = true;
 
  private:
   using Start = std::pair<std::size_t, std::size_t>;
@@ -73,6 +79,7 @@ std::vector<Notes::Entry> check_embedded_workloads(const Source& source, const m
     const Token& token = source.tree.tape.resolved(value.origin());
     std::optional<BlockOffsets> in_file;
     if (source.text[token.content] == '|') in_file.emplace(source.text, token, value.text());
+    if (in_file && !in_file->has_same_lines) in_file.reset();
     for (Notes::Entry& entry : take_notes(value.text(), inner, Examiner::Task::kCheck).entries) {
       in_file ? place_in_block(*in_file, entry) : place_at_key(*source.tree.key_token(value), value.text(), entry);
       entry.problem.repairable = false;
