@@ -7,7 +7,7 @@ import json
 from typing import Any
 
 from tests.e2e.harness import USHER, ClusterTest, Json, Result, run, wait_until
-from tests.e2e.queue_objects import cluster_queue, job, kueue, local_queue, queue_chain
+from tests.e2e.queue_objects import cluster_queue, dry_run, job, kueue, local_queue, queue_chain
 from tests.e2e.workloads import owned_by
 
 GPU = "nvidia.com/gpu"
@@ -94,6 +94,10 @@ class Stuck(ClusterTest):
         cls.addClassCleanup(
             cluster.kubectl, "delete", "validatingadmissionpolicybinding,validatingadmissionpolicy", "hostnames"
         )
+        # The API server takes up a new policy a moment later.
+        spec = job_with("probe", hostname="mine")["spec"]["template"]["spec"]
+        probe = {"apiVersion": "v1", "kind": "Pod", "metadata": {"name": "probe", "namespace": "ml"}, "spec": spec}
+        wait_until(lambda: "ask the platform team" in dry_run(cluster, probe).stderr, "the policy on hostnames")
         size = {"cpu": "64", "pods": "110", GPU: "8"}
         cluster.create_node({"metadata": {"name": "gpu-1"}, "status": {"allocatable": size, "capacity": size}})
         claim = {
