@@ -35,13 +35,15 @@ system:serviceaccount:{{ dir $map }}:{{ regexReplaceAll "-manager-config.*$" (ba
 {{- end }}
 {{- end -}}
 
-{{/* CEL that is true if /mutate has something to do in a holder of metadata: it has one of usher's keys, or a map
-     whose wrong type the API server would refuse before /validate could explain it. Takes (list VARIABLE KEYS). */}}
+{{/* CEL that is true if /mutate has something to do in a map of strings: it has one of usher's keys, or a wrong type
+     that the API server would refuse before /validate could explain it. Takes (list FIELD KEYS). */}}
 {{- define "usher.needsMutation" -}}
-{{- $holder := first . -}}
-[['metadata', 'labels'], ['metadata', 'annotations'], ['spec', 'nodeSelector']].exists(at,
-  at[0] in {{ $holder }} && type({{ $holder }}[at[0]]) == map && at[1] in {{ $holder }}[at[0]] && [{{ $holder }}[at[0]][at[1]]].exists(m,
-    type(m) != map ? m != null : m.exists(key, key in {{ last . | toJson }} || type(m[key]) != string)))
+{{- $map := first . -}}
+has({{ $map }}) && (type({{ $map }}) != map ? {{ $map }} != null :
+  {{- range last . }}
+  '{{ . }}' in {{ $map }} ||
+  {{- end }}
+  {{ $map }}.exists(key, type({{ $map }}[key]) != string))
 {{- end -}}
 
 {{/* A second call costs a create as much as the first, so the common kinds go to /mutate only if it may act.
@@ -49,8 +51,8 @@ system:serviceaccount:{{ dir $map }}:{{ regexReplaceAll "-manager-config.*$" (ba
 {{- define "usher.mutationCondition" -}}
 {{- $queues := (include "usher.policy" . | fromYaml).queues | default dict -}}
 {{- if not (or .Values.webhooks.mutateEverything (and $queues.tree (or $queues.placement $queues.key $queues.writeTo))) -}}
-{{- $keys := list "usher.internal/node-label-expression" "usher.internal/patched" "usher.internal/queue-path" -}}
-{{- if $queues.tree }}{{ $keys = append $keys "usher.internal/queue" }}{{ end -}}
+{{- $labels := empty $queues.tree | ternary list (list "usher.internal/queue") -}}
+{{- $annotations := concat $labels (list "usher.internal/node-label-expression" "usher.internal/patched" "usher.internal/queue-path") -}}
 - name: may-need-a-patch
   expression: >-
     !(request.resource.group in ['', 'apps', 'batch', 'jobset.x-k8s.io']) ||
@@ -60,6 +62,10 @@ system:serviceaccount:{{ dir $map }}:{{ regexReplaceAll "-manager-config.*$" (ba
       has(o.spec.jobTemplate) && type(o.spec.jobTemplate) == map ? [o.spec.jobTemplate, o] : [o]).exists(owner,
     (has(owner.spec) && type(owner.spec) == map && has(owner.spec.template) && type(owner.spec.template) == map ?
       [owner, owner.spec.template] : [owner]).exists(holder,
-    {{- include "usher.needsMutation" (list "holder" $keys) | nindent 4 }})))
+    has(holder.metadata) && type(holder.metadata) == map && (
+    {{- include "usher.needsMutation" (list "holder.metadata.labels" $labels) | nindent 4 }} ||
+    {{- include "usher.needsMutation" (list "holder.metadata.annotations" $annotations) | nindent 4 }}) ||
+    has(holder.spec) && type(holder.spec) == map &&
+    {{- include "usher.needsMutation" (list "holder.spec.nodeSelector" list) | nindent 4 }})))
 {{- end -}}
 {{- end -}}
