@@ -11,9 +11,9 @@ namespace {
 using model::Type;
 
 // Writes the parser's events on a tape. They carry no position, so it walks the text beside them.
-class JsonTaper : public nlohmann::json_sax<nlohmann::json> {
+class JsonTapeWriter : public nlohmann::json_sax<nlohmann::json> {
  public:
-  JsonTaper(std::string_view text, const Limits& limits, Tape& tape) : text_(text), limits_(limits), tape_(tape) {}
+  JsonTapeWriter(std::string_view text, const Limits& limits, Tape& tape) : text_(text), limits_(limits), tape_(tape) {}
 
   bool null() override { return word(Type::kNull, ""); }
   bool boolean(bool value) override { return word(Type::kBoolean, value ? "true" : "false"); }
@@ -91,8 +91,8 @@ class JsonTaper : public nlohmann::json_sax<nlohmann::json> {
 
 void read_json(std::string_view text, const Limits& limits, Tape& tape) {
   tape.json = true;
-  JsonTaper taper(text, limits, tape);
-  if (!nlohmann::json::sax_parse(text, &taper)) tape.tokens.clear();
+  JsonTapeWriter writer(text, limits, tape);
+  if (!nlohmann::json::sax_parse(text, &writer)) tape.tokens.clear();
 }
 
 }  // namespace usher::document

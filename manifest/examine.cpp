@@ -87,8 +87,10 @@ bool looks_like_manifest(std::string_view text) {
   // A playbook or a chart's values hold objects further in. Damage moves one of the two keys at most.
   for (const Piece& piece : split_documents(text)) {
     std::size_t top = std::string_view::npos;
-    for (std::size_t at = 0; at < piece.text.size(); at = next_line(piece.text, at)) {
-      const std::string_view line = piece.text.substr(at, line_end(piece.text, at) - at);
+    for (std::size_t at = 0, end = 0; at < piece.text.size(); at = end + 1) {
+      // To YAML, a carriage return alone ends a line too.
+      end = std::min(piece.text.find_first_of("\r\n", at), piece.text.size());
+      const std::string_view line = piece.text.substr(at, end - at);
       const std::size_t indent = line.find_first_not_of(" \t");
       if (indent == std::string_view::npos || line[indent] == '#') continue;
       const std::size_t word = std::min(line.find_first_not_of("\"'", indent), line.size());

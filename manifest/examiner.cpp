@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <set>
 #include <unordered_map>
-#include <unordered_set>
 #include <utility>
 
 #include "document/layout.h"
@@ -156,11 +155,8 @@ void Examiner::show_edits(const Edits& edits, Notes::Entry& entry) const {
 bool Examiner::repair_syntax() {
   // A text that kubectl reads in part must not become one that it refuses.
   const bool may_guess = tree_.tape.refused();
-  std::unordered_set<std::size_t> drafts_seen;
   std::set<std::pair<std::size_t, std::string>> faults_seen;
   while (tree_.tape.fault) {
-    // Two repairs can undo each other.
-    if (!drafts_seen.insert(std::hash<std::string_view>()(draft_.text())).second) return false;
     // Text after the end of a document does not trouble kubectl, if what comes before is an object.
     const bool accepted =
         !tree_.tape.refused() && (is_kubernetes_object(tree_.root()) || !looks_like_manifest(piece_.text));
@@ -173,7 +169,7 @@ bool Examiner::repair_syntax() {
       notes_.has_unread_template = true;
       return false;
     }
-    // A repair that leaves the same fault in the same place would be made again and again.
+    // A repair can leave its fault in place, and two can undo each other. Either would go on for ever.
     const std::string start_of_message = diagnosis.message.substr(0, diagnosis.message.rfind(':'));
     if (!faults_seen.emplace(file_offset(diagnosis.begin), start_of_message).second) {
       return accepted;

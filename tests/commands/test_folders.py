@@ -59,6 +59,18 @@ class Folders(unittest.TestCase):
         changed = [name for name, text in files.items() if (self.folder / name).read_text() != text]
         self.assertEqual(changed, checked)
 
+    def test_a_workload_in_a_config_map_is_checked_whatever_its_encoding(self) -> None:
+        block = "".join(f"    {line}\n" for line in ("# f\u00fcr alle", *FAULTY.splitlines()))
+        text = f"apiVersion: v1\nkind: ConfigMap\nmetadata: {{name: jobs}}\ndata:\n  pod.yaml: |\n{block}"
+        for encoding, line in (("utf-8", 12), ("latin-1", 5)):
+            (self.folder / "jobs.yaml").write_text(text, encoding)
+            findings = report("jobs.yaml", cwd=self.folder)["findings"]
+            self.assertEqual([(one["rule"], one["line"]) for one in findings], [("structure/not-a-string", line)])
+
+    def test_a_file_whose_lines_end_in_carriage_returns_alone_is_not_skipped(self) -> None:
+        self.write({"old.yaml": f"# A comment comes first.\n{FAULTY}".replace("\n", "\r")})
+        self.assertEqual(self.files_found("."), ["old.yaml"])
+
     def test_a_placeholder_is_unknown_in_a_folder_and_an_error_in_a_named_file(self) -> None:
         for placeholder in ("{{ x }}", "${X}", "$X", "%{x}", "<x>"):
             with self.subTest(placeholder):
