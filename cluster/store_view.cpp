@@ -79,15 +79,14 @@ std::shared_ptr<const model::ClusterView> Store::view(std::shared_ptr<const mode
     return (... || (last_tables_[&T::kCollection] != tables_.at(&T::kCollection)));
   };
   const bool queues_changed = changed.operator()<model::ClusterQueue, model::Cohort, model::AdmissionCheck>();
-  const auto is_queues = [](const auto& entry) { return entry.first == &model::ClusterQueue::kCollection; };
-  const auto old_queues = queues_changed ? nullptr : std::ranges::find_if(last_.tables, is_queues)->second;
+  const auto old_queues = queues_changed ? nullptr : last_.tables.at(&model::ClusterQueue::kCollection);
 
   last_.tables.clear();
   for (const Collection* collection : collections()) {
     // Rules see nodes only through their index.
-    if (collection != &NodeRecord::kCollection) last_.tables.emplace_back(collection, tables_.at(collection));
+    if (collection != &NodeRecord::kCollection) last_.tables.emplace(collection, tables_.at(collection));
   }
-  std::ranges::find_if(last_.tables, is_queues)->second = queues_changed ? completed_queues(last_) : old_queues;
+  last_.tables.at(&model::ClusterQueue::kCollection) = queues_changed ? completed_queues(last_) : old_queues;
   last_.nodes = known(NodeRecord::kCollection) ? std::move(node_index) : nullptr;
   if (changed.operator()<model::YuniKornDefaults, model::YuniKornConfigs>()) yunikorn_problem_ = add_yunikorn(last_);
   if (yunikorn_file_) last_.yunikorn = yunikorn_file_;

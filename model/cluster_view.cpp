@@ -6,10 +6,8 @@ namespace usher::model {
 
 const Table& ClusterView::table(const Collection& collection) const {
   static const Table unknown;
-  for (const auto& [described_by, objects] : tables) {
-    if (described_by == &collection) return *objects;
-  }
-  return unknown;
+  const auto found = tables.find(&collection);
+  return found == tables.end() ? unknown : *found->second;
 }
 
 std::vector<std::string_view> ClusterView::namespaces_with(const Collection& collection) const {

@@ -1,8 +1,8 @@
 #pragma once
 
+#include <map>
 #include <memory>
 #include <string_view>
-#include <utility>
 #include <vector>
 
 #include "model/cluster/collection.h"
@@ -20,7 +20,7 @@ class QueueTree;
 struct ClusterView {
   // The objects are a running cluster's, directly or through a snapshot.
   bool live = false;
-  std::vector<std::pair<const Collection*, std::shared_ptr<const Table>>> tables;
+  std::map<const Collection*, std::shared_ptr<const Table>> tables;
 
   // These are built from many objects each. Null means unknown.
   std::shared_ptr<const NodeIndex> nodes;

@@ -9,6 +9,9 @@ namespace usher::model {
 namespace {
 
 constexpr std::size_t kUsualSteps = 12;
+constexpr std::size_t kUsualPointerSize = 160;
+
+bool needs_escape(char c) { return c == '~' || c == '/'; }
 
 const Value& step_into(const Value& node, const FieldPath::Step& step) {
   if (const auto* key = std::get_if<std::string>(&step)) return node[*key];
@@ -85,6 +88,7 @@ std::string FieldPath::text() const {
 
 std::string FieldPath::pointer() const {
   std::string pointer;
+  pointer.reserve(kUsualPointerSize);
   for (const Step& step : steps_) {
     pointer += '/';
     const auto* key = std::get_if<std::string>(&step);
@@ -92,12 +96,12 @@ std::string FieldPath::pointer() const {
       pointer += std::to_string(std::get<std::size_t>(step));
       continue;
     }
-    for (const char c : *key) {
-      if (c == '~' || c == '/') {
-        pointer += c == '~' ? "~0" : "~1";
-      } else {
-        pointer += c;
-      }
+    for (std::string_view rest = *key; !rest.empty();) {
+      const auto plain = static_cast<std::size_t>(std::ranges::find_if(rest, needs_escape) - rest.begin());
+      pointer += rest.substr(0, plain);
+      if (plain == rest.size()) break;
+      pointer += rest[plain] == '~' ? "~0" : "~1";
+      rest.remove_prefix(plain + 1);
     }
   }
   return pointer;

@@ -2,7 +2,10 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <cstdint>
+#include <numeric>
+#include <utility>
 
 #include "model/keys.h"
 #include "model/text.h"
@@ -97,20 +100,18 @@ constexpr auto kNodeLabels = std::to_array<std::string_view>({
     "nvidia.com/gpu.product",
 });
 
-// A bit for each character that occurs, in either case. Only those that no key may hold share theirs with others.
-constexpr std::uint64_t characters_in(std::string_view text) {
-  std::uint64_t characters = 0;
-  for (const char c : text) {
-    const unsigned code = static_cast<unsigned char>(c);
-    characters |= std::uint64_t{1} << (code % 32 + (code >= 'A' ? 32 : 0));
-  }
-  return characters;
-}
+// A letter has the same bit in both cases. Otherwise only characters that are invalid in keys collide.
+constexpr auto kCharacterBits = [] {
+  std::array<std::uint64_t, 256> bits{};
+  for (unsigned code = 0; code < bits.size(); ++code)
+    bits[code] = std::uint64_t{1} << (code % 32 + (code >= 'A' ? 32 : 0));
+  return bits;
+}();
 
-// An edit takes one character away at most, and brings one.
-bool too_many_for_a_typo(std::uint64_t characters) {
-  for (std::size_t edit = 0; edit < kMostEditsInTypo; ++edit) characters &= characters - 1;
-  return characters != 0;
+// A bit set of the characters in `text`.
+constexpr std::uint64_t characters_in(std::string_view text) {
+  return std::transform_reduce(text.begin(), text.end(), std::uint64_t{0}, std::bit_or(),
+                               [](char c) { return kCharacterBits[static_cast<unsigned char>(c)]; });
 }
 
 struct IndexedKey {
@@ -159,7 +160,8 @@ std::vector<const KnownKey*> known_keys_like(std::string_view key) {
   const std::uint64_t own = characters_in(key);
   const std::size_t shortest = key.size() - std::min(key.size(), kMostEditsInTypo);
   for (const auto& [known, theirs] : keys_of_lengths(shortest, key.size() + kMostEditsInTypo)) {
-    if (!too_many_for_a_typo(own & ~theirs) && !too_many_for_a_typo(theirs & ~own)) alike.push_back(known);
+    // An edit takes one character away at most, and brings one.
+    if (std::cmp_less_equal(std::popcount(own ^ theirs), 2 * kMostEditsInTypo)) alike.push_back(known);
   }
   std::ranges::sort(alike);
   return alike;

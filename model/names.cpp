@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <numeric>
 
 #include "model/text.h"
 
@@ -13,33 +14,38 @@ constexpr std::size_t kLongestSubdomain = 253;
 
 bool is_lower_letter(char c) { return c >= 'a' && c <= 'z'; }
 
-// A table, since each character of every key is looked up.
-class CharacterSet {
- public:
-  constexpr explicit CharacterSet(std::string_view members) {
-    for (const char c : members) holds_[static_cast<unsigned char>(c)] = true;
+// The classes of characters, as bits. Each character of every key is looked up, so they stand in a table.
+constexpr unsigned kDash = 1;
+constexpr unsigned kDot = 2;
+constexpr unsigned kCapitalOrUnderscore = 4;
+constexpr unsigned kInNoName = 8;
+
+constexpr auto kClasses = [] {
+  std::array<std::uint8_t, 256> classes{};
+  for (std::size_t code = 0; code < classes.size(); ++code) {
+    if (!is_letter_or_digit(static_cast<char>(code))) classes[code] = kInNoName;
+    if ((code >= 'A' && code <= 'Z') || code == '_') classes[code] = kCapitalOrUnderscore;
   }
+  classes['-'] = kDash;
+  classes['.'] = kDot;
+  return classes;
+}();
 
-  bool holds_all(std::string_view text) const {
-    return std::all_of(text.begin(), text.end(), [this](char c) { return holds_[static_cast<unsigned char>(c)]; });
-  }
+unsigned class_of(char c) { return kClasses[static_cast<unsigned char>(c)]; }
 
- private:
-  std::array<bool, 256> holds_{};
-};
-
-constexpr CharacterSet kInDnsLabel("abcdefghijklmnopqrstuvwxyz0123456789-");
-constexpr CharacterSet kInLabelValue("abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-_.");
+unsigned classes_in(std::string_view text) {
+  return std::transform_reduce(text.begin(), text.end(), 0U, std::bit_or(), [](char c) { return class_of(c); });
+}
 
 bool is_dns_label(std::string_view label) {
-  return !label.empty() && label.front() != '-' && label.back() != '-' && kInDnsLabel.holds_all(label);
+  return !label.empty() && label.front() != '-' && label.back() != '-' && classes_in(label) <= kDash;
 }
 
 }  // namespace
 
 std::string_view label_value_error(std::string_view value) {
   if (value.empty()) return {};
-  if (!kInLabelValue.holds_all(value)) return "may hold only letters, digits, '-', '_' and '.'";
+  if (classes_in(value) >= kInNoName) return "may hold only letters, digits, '-', '_' and '.'";
   if (!is_letter_or_digit(value.front()) || !is_letter_or_digit(value.back())) {
     return "must start and end with a letter or digit";
   }
@@ -63,14 +69,19 @@ std::string_view annotation_key_error(std::string_view key) {
 std::string_view dns_subdomain_error(std::string_view name) {
   if (name.empty()) return "is empty";
   if (name.size() > kLongestSubdomain) return "is longer than 253 characters";
-  for (std::size_t start = 0; start <= name.size();) {
-    const std::size_t end = std::min(name.find('.', start), name.size());
-    if (!is_dns_label(name.substr(start, end - start))) {
-      return "may hold only lower-case letters and digits, with '-' or a single '.' between them";
-    }
-    start = end + 1;
+  unsigned all = 0;
+  // Only a letter or digit may stand at an end, or beside a dot. Their class is 0, so the product of two neighbours'
+  // classes is at most that of two dashes.
+  unsigned before = kDot;
+  unsigned neighbours = 0;
+  for (const char c : name) {
+    const unsigned own = class_of(c);
+    all |= own;
+    neighbours |= before * own;
+    before = own;
   }
-  return {};
+  const bool is_valid = all <= (kDash | kDot) && neighbours <= kDash * kDash && before == 0;
+  return is_valid ? "" : "may hold only lower-case letters and digits, with '-' or a single '.' between them";
 }
 
 std::string_view dns_label_error(std::string_view name) {

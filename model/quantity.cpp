@@ -19,6 +19,10 @@ Wide saturated_product(Wide left, Wide right) {
   return __builtin_mul_overflow(left, right, &product) ? kUnlimited : std::min(product, kUnlimited);
 }
 
+auto find_resource(auto& resources, std::string_view name) {
+  return std::ranges::find_if(resources, [name](const Resource& one) { return same_text(one.name, name); });
+}
+
 struct Scale {
   std::int64_t tens = 0;
   std::size_t twos = 0;
@@ -46,9 +50,9 @@ Quantity Quantity::units(std::int64_t count) { return Quantity(Milli{std::max<st
 Quantity Quantity::unlimited() { return Quantity(kUnlimited); }
 
 std::optional<Quantity> Quantity::parse(std::string_view text) {
-  constexpr Wide kMostPrecise = 100'000'000'000'000'000;
+  constexpr std::int64_t kMostPrecise = 100'000'000'000'000'000;
   if (text.starts_with('+')) text.remove_prefix(1);
-  Wide digits = 0;
+  std::int64_t digits = 0;
   std::int64_t tens = 3;
   bool has_digit = false;
   bool in_fraction = false;
@@ -69,13 +73,20 @@ std::optional<Quantity> Quantity::parse(std::string_view text) {
   const std::optional<Scale> scale = scale_of(text);
   if (!has_digit || !scale) return std::nullopt;
 
-  Wide milli = digits << scale->twos;
-  for (tens += scale->tens; tens > 0 && milli > 0 && milli < kUnlimited; --tens) milli = saturated_product(milli, 10);
+  Wide milli = Wide{digits} << scale->twos;
+  tens += scale->tens;
+  // Nearly every amount is a whole number, for which one step does.
+  if (tens == 3) return Quantity(saturated_product(milli, 1000));
+  for (; tens > 0 && milli > 0 && milli < kUnlimited; --tens) milli = saturated_product(milli, 10);
   for (; tens < 0 && milli > 1; ++tens) milli = (milli + 9) / 10;  // Kubernetes rounds up.
   return Quantity(milli);
 }
 
-Quantity Quantity::whole_units() const { return Quantity(std::min((milli_ + 999) / 1000 * 1000, kUnlimited)); }
+Quantity Quantity::whole_units() const {
+  // Dividing 128 bits is a slow library call.
+  if (milli_ <= std::numeric_limits<std::int64_t>::max() && static_cast<std::int64_t>(milli_) % 1000 == 0) return *this;
+  return Quantity(std::min((milli_ + 999) / 1000 * 1000, kUnlimited));
+}
 
 std::int64_t Quantity::holds(Quantity part) const {
   constexpr std::int64_t kMost = std::numeric_limits<std::int64_t>::max();
@@ -113,7 +124,7 @@ Quantity Quantity::operator*(std::int64_t factor) const {
 }
 
 Quantity amount_of(const Resources& resources, std::string_view name) {
-  const auto found = std::ranges::find_if(resources, [name](const Resource& one) { return same_text(one.name, name); });
+  const auto found = find_resource(resources, name);
   return found == resources.end() ? Quantity() : found->amount;
 }
 
@@ -127,13 +138,13 @@ Resources read_resources(const Value& map) {
 }
 
 const Quantity* find_amount(const Resources& resources, std::string_view name) {
-  const auto found = std::ranges::find(resources, name, &Resource::name);
+  const auto found = find_resource(resources, name);
   return found == resources.end() ? nullptr : &found->amount;
 }
 
 void merge(Resources& resources, std::string_view name, Quantity amount, Merge how) {
   constexpr std::size_t kMostResources = 64;
-  const auto found = std::ranges::find(resources, name, &Resource::name);
+  const auto found = find_resource(resources, name);
   if (found == resources.end()) {
     if (resources.size() < kMostResources) resources.push_back({std::string(name), amount});
     return;

@@ -95,8 +95,8 @@ std::string describe(const Requirement& requirement) {
 }
 
 bool Toleration::tolerates(const Taint& taint) const {
-  if (!effect.empty() && effect != taint.effect) return false;
-  if (!key.empty() && key != taint.key) return false;
+  if (!effect.empty() && !same_text(effect, taint.effect)) return false;
+  if (!key.empty() && !same_text(key, taint.key)) return false;
   // Besides Exists, newer clusters compare numbers; those get the benefit of the doubt.
   return (!op.empty() && op != "Equal") || value == taint.value;
 }
@@ -111,14 +111,13 @@ std::vector<Taint> read_taints(const Value& list) {
   return taints;
 }
 
-std::vector<Toleration> read_tolerations(const Value& list) {
-  std::vector<Toleration> tolerations;
-  tolerations.reserve(list.size());
+std::vector<Toleration> read_tolerations(const Value& list, std::vector<Toleration> earlier) {
+  earlier.reserve(earlier.size() + list.size());
   for (const Value& item : list.items()) {
-    tolerations.push_back({std::string(item["key"].string()), std::string(item["operator"].string()),
-                           std::string(item["value"].text()), std::string(item["effect"].string())});
+    earlier.push_back({std::string(item["key"].string()), std::string(item["operator"].string()),
+                       std::string(item["value"].text()), std::string(item["effect"].string())});
   }
-  return tolerations;
+  return earlier;
 }
 
 }  // namespace usher::model

@@ -56,6 +56,7 @@ struct Toleration {
 };
 
 std::vector<Taint> read_taints(const Value& list);
-std::vector<Toleration> read_tolerations(const Value& list);
+// Those of the list, after the `earlier` ones.
+std::vector<Toleration> read_tolerations(const Value& list, std::vector<Toleration> earlier = {});
 
 }  // namespace usher::model

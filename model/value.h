@@ -60,30 +60,28 @@ class Value {
   bool is_string() const { return type_ == Type::kString; }
   bool is_array() const { return type_ == Type::kArray; }
   bool is_object() const { return type_ == Type::kObject; }
-  bool is_true() const { return type_ == Type::kBoolean && text_ == "true"; }
+  bool is_true() const { return type_ == Type::kBoolean && text() == "true"; }
 
   // A string's content, or a number or boolean as JSON spells it.
-  std::string_view text() const { return text_; }
-  std::string_view string() const { return is_string() ? text_ : std::string_view(); }
-  std::optional<std::int64_t> integer() const;
+  std::string_view text() const { return {text_, text_size_}; }
+  std::string_view string() const { return is_string() ? text() : std::string_view(); }
+  std::optional<std::int64_t> integer() const { return type_ == Type::kNumber ? number_as_integer() : std::nullopt; }
 
-  const Value& operator[](std::string_view key) const {
-    for (const Value& member : members()) {
-      if (same_text(member.key_, key)) return member;
-    }
-    return absent();
+  // Most keys that rules ask for are absent. For a literal key, one test of a bit usually says so.
+  [[gnu::always_inline]] const Value& operator[](std::string_view key) const {
+    return (key_bits_ & bit_of(key)) == 0 ? absent() : member_named(key);
   }
   const Value& at(std::string_view dotted_keys) const;
   Range members() const { return {Iterator(is_object() ? first_ : nullptr)}; }
   Range items() const { return {Iterator(is_array() ? first_ : nullptr)}; }
-  std::size_t size() const { return last_ == nullptr ? 0 : std::size_t{last_->index_} + 1; }
+  std::size_t size() const { return size_; }
 
   const Value* parent() const { return parent_; }
   // Whether this is `ancestor`, or is somewhere below it.
   bool is_within(const Value& ancestor) const {
     return this == &ancestor || (parent_ != nullptr && parent_->is_within(ancestor));
   }
-  std::string_view key() const { return key_; }
+  std::string_view key() const { return {key_, key_size_}; }
   std::uint32_t index() const { return index_; }
   // Whatever the reader chose to remember about where the value stood.
   std::uint32_t origin() const { return origin_; }
@@ -93,12 +91,23 @@ class Value {
 
   static const Value kAbsent;
 
-  std::string_view key_;
-  std::string_view text_;
-  const Value* parent_ = nullptr;
-  Value* first_ = nullptr;
-  Value* last_ = nullptr;
+  [[gnu::always_inline]] static std::uint64_t bit_of(std::string_view key) {
+    const auto code = [](char c) { return static_cast<std::size_t>(static_cast<unsigned char>(c)); };
+    return std::uint64_t{1} << (key.empty() ? 0 : ((key.size() * 9) + (code(key.front()) * 5) + code(key.back())) % 64);
+  }
+  [[gnu::pure]] const Value& member_named(std::string_view key) const;
+  [[gnu::pure]] std::optional<std::int64_t> number_as_integer() const;
+
+  const char* key_ = nullptr;
+  const char* text_ = nullptr;
   Value* next_ = nullptr;
+  Value* first_ = nullptr;
+  std::uint64_t key_bits_ = 0;  // bit_of() each member's key
+  const Value* parent_ = nullptr;
+  Value* last_ = nullptr;
+  std::uint32_t key_size_ = 0;
+  std::uint32_t text_size_ = 0;
+  std::uint32_t size_ = 0;
   std::uint32_t index_ = 0;
   std::uint32_t origin_ = 0;
   Type type_ = Type::kAbsent;
@@ -133,8 +142,10 @@ inline Value& Document::add(Value* parent, std::string_view key, Type type, std:
   if (blocks_.empty() || blocks_.back().size() == blocks_.back().capacity()) add_block();
   Value& node = blocks_.back().emplace_back();
   ++count_;
-  node.key_ = key;
-  node.text_ = text;
+  node.key_ = key.data();
+  node.key_size_ = static_cast<std::uint32_t>(key.size());
+  node.text_ = text.data();
+  node.text_size_ = static_cast<std::uint32_t>(text.size());
   node.type_ = type;
   node.origin_ = origin;
   node.parent_ = parent;
@@ -142,7 +153,8 @@ inline Value& Document::add(Value* parent, std::string_view key, Type type, std:
     root_ = &node;
     return node;
   }
-  node.index_ = static_cast<std::uint32_t>(parent->size());
+  node.index_ = parent->size_++;
+  if (parent->is_object()) parent->key_bits_ |= Value::bit_of(key);
   (parent->last_ == nullptr ? parent->first_ : parent->last_->next_) = &node;
   parent->last_ = &node;
   return node;
@@ -150,6 +162,9 @@ inline Value& Document::add(Value* parent, std::string_view key, Type type, std:
 
 // Equal as data: the order of a map's keys does not count.
 bool same_data(const Value& left, const Value& right);
+
+// The fields under `key` in the lists' items whose text an earlier one has too. Empty text is no repeat.
+std::vector<const Value*> repeated_values(std::initializer_list<const Value*> lists, std::string_view key);
 
 // The text of each item of a list.
 std::vector<std::string> strings_of(const Value& list);

@@ -46,7 +46,7 @@ void select_by(PodSet& pods, const Value& map) {
   std::unordered_set<std::string_view> taken;
   for (const NodeRequirement& earlier : pods.selector) taken.insert(earlier.field->key());
   for (const Value& entry : map.members()) {
-    if (!entry.is_string() || taken.contains(entry.key())) continue;
+    if (!entry.is_string() || (!taken.empty() && taken.contains(entry.key()))) continue;
     pods.selector.push_back({{.key = std::string(entry.key())}, &entry});
     pods.selector.back().values.emplace_back(entry.text());
   }
@@ -184,7 +184,7 @@ Metadata metadata_in(const Value& base, std::string_view via, Level level) {
 
 void add_scheduling(PodSet& pods, const Value& spec) {
   select_by(pods, spec["nodeSelector"]);
-  std::ranges::move(read_tolerations(spec["tolerations"]), std::back_inserter(pods.tolerations));
+  pods.tolerations = read_tolerations(spec["tolerations"], std::move(pods.tolerations));
   if (!pods.affinity.empty()) return;
   const Value& required = spec["affinity"]["nodeAffinity"]["requiredDuringSchedulingIgnoredDuringExecution"];
   for (const Value& term : required["nodeSelectorTerms"].items()) {

@@ -23,9 +23,9 @@ constexpr int kReadsPerTurn = 16;
 
 }  // namespace
 
-Connection::Connection(Workbench& bench, Socket socket, const TlsContext* tls, bool past_limit)
-    : bench_(bench),
-      state_(bench.state),
+Connection::Connection(ThreadResources& resources, Socket socket, const TlsContext* tls, bool past_limit)
+    : resources_(resources),
+      state_(resources.state),
       socket_(std::move(socket)),
       channel_(socket_.native_handle(), tls),
       past_limit_(past_limit) {}
@@ -40,7 +40,7 @@ Task<void> Connection::serve() {
   // Closing with bytes unread would reset the connection, and a client that is still sending would lose the answer.
   for (bool sending = phase_ == Phase::kAnswering; sending;) {
     const bool readable = co_await wait(Need::kReadable);
-    sending = readable && channel_.read(bench_.buffer).need != Need::kClosed;
+    sending = readable && channel_.read(resources_.buffer).need != Need::kClosed;
   }
 }
 
@@ -65,13 +65,17 @@ void Connection::enter(Phase phase) {
 }
 
 Task<bool> Connection::exchange() {
-  RequestParser parser(bench_.port == Port::kWebhook ? state_.limits.body_size : Limits::kHeaderSize, state_.memory);
+  RequestParser parser(resources_.port == Port::kWebhook ? state_.limits.body_size : Limits::kHeaderSize,
+                       state_.memory);
   const bool received = co_await receive(parser);
   if (!received) co_return false;
 
   std::optional<HttpResponse> response = std::move(parser.rejection());
   if (past_limit_) response = try_again(ErrorReason::kConnectionLimit, "too many connections; try again");
   const bool reusable = !response && parser.request().keep_alive;
+  // Reviews that arrived together are all read, then all judged, then all answered. A system call between two
+  // judgements leaves the processor's caches cold, which costs about as much as a judgement.
+  co_await wait(Need::kNothing);
   if (!response) response = co_await respond(parser.request());
   if (response->fault) state_.report(*response->fault, model::trim(response->body));
 
@@ -79,8 +83,6 @@ Task<bool> Connection::exchange() {
   const bool keep_alive = reusable && !state_.terminating;
   const std::string bytes = serialize(*response, parser.request(), keep_alive);
   std::string().swap(parser.request().body);
-  // Reviews that arrived together are judged first, and then answered together. A write wakes the client, and the
-  // review after it finds the processor's caches cold, which costs about as much as judging it.
   co_await wait(Need::kNothing);
   const bool sent = co_await send(bytes);
   if (sent && reusable && !keep_alive) phase_ = Phase::kIdle;  // nothing is left to read
@@ -100,10 +102,10 @@ Task<bool> Connection::receive(RequestParser& parser) {
       const bool ready = co_await wait(need);
       if (!ready) co_return time_out(parser);
     }
-    const Channel::Transfer transfer = channel_.read(bench_.buffer);
+    const Channel::Transfer transfer = channel_.read(resources_.buffer);
     need = transfer.need;
     if (need == Need::kClosed) co_return false;
-    if (transfer.bytes > 0) feed(parser, {bench_.buffer.data(), transfer.bytes});
+    if (transfer.bytes > 0) feed(parser, {resources_.buffer.data(), transfer.bytes});
   }
   co_return true;
 }
@@ -123,13 +125,13 @@ bool Connection::time_out(RequestParser& parser) const {
 }
 
 Task<HttpResponse> Connection::respond(HttpRequest& request) {
-  if (bench_.port == Port::kAdmin) co_return answer_admin(request, state_);
+  if (resources_.port == Port::kAdmin) co_return answer_admin(request, state_);
   std::variant<Webhook, HttpResponse> route = route_webhook(request);
   if (auto* response = std::get_if<HttpResponse>(&route)) co_return std::move(*response);
 
   Admission admission(state_, std::get<Webhook>(route), request.body);
   while (true) {
-    if (std::optional<HttpResponse> response = admission.attempt(bench_.reader)) co_return std::move(*response);
+    if (std::optional<HttpResponse> response = admission.attempt(resources_.reader)) co_return std::move(*response);
     admission.confirmed(co_await confirm(admission));
   }
 }

@@ -26,7 +26,7 @@ template <class T>
 using Task = boost::asio::awaitable<T, Executor>;
 
 // What the connections of one thread use in turn, each only between two suspensions.
-struct Workbench {
+struct ThreadResources {
   State& state;
   Port port;
   model::JsonReader reader{model::JsonLimits()};
@@ -37,7 +37,7 @@ struct Workbench {
 class Connection {
  public:
   // One that is past the limit of connections is told so, and closed.
-  Connection(Workbench& bench, Socket socket, const TlsContext* tls, bool past_limit);
+  Connection(ThreadResources& resources, Socket socket, const TlsContext* tls, bool past_limit);
 
   Task<void> serve();
 
@@ -64,7 +64,7 @@ class Connection {
   // Gives the other connections their turn, even if nothing is needed. Returns false if interrupted.
   Task<bool> wait(Need need);
 
-  Workbench& bench_;
+  ThreadResources& resources_;
   State& state_;
   Socket socket_;
   Channel channel_;

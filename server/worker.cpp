@@ -32,7 +32,7 @@ constexpr std::size_t kAdminConnections = 64;
 class Worker::Loop {
  public:
   Loop(State& state, Port port)
-      : bench_{state, port},
+      : resources_{state, port},
         open_(port == Port::kWebhook ? state.webhook_connections : state.admin_connections),
         most_open_(port == Port::kWebhook ? state.limits.connections : kAdminConnections) {
     sweep();
@@ -64,9 +64,9 @@ class Worker::Loop {
       if (past_limit && open > most_open_ + kRefusalsAtOnce) {
         return abandon(ErrorReason::kConnectionLimit, "too many connections");
       }
-      const auto tls = bench_.port == Port::kWebhook ? bench_.state.tls.get() : nullptr;
+      const auto tls = resources_.port == Port::kWebhook ? resources_.state.tls.get() : nullptr;
       const auto connection =
-          connections_.emplace(connections_.end(), bench_, std::move(socket), tls.get(), past_limit);
+          connections_.emplace(connections_.end(), resources_, std::move(socket), tls.get(), past_limit);
       asio::co_spawn(io_.get_executor(), connection->serve(),
                      [this, connection](const std::exception_ptr& failure) { finish(connection, failure); });
     } catch (const std::exception& error) {
@@ -86,7 +86,7 @@ class Worker::Loop {
 
   void abandon(ErrorReason fault, std::string_view detail) {
     --open_;
-    bench_.state.report(fault, detail);
+    resources_.state.report(fault, detail);
   }
 
   // So that idle clients cannot lock the API server out.
@@ -114,7 +114,7 @@ class Worker::Loop {
 
   asio::io_context io_{1};
   Timer sweeper_{io_.get_executor()};
-  Workbench bench_;
+  ThreadResources resources_;
   std::atomic<std::size_t>& open_;
   std::size_t most_open_;
   std::list<Connection> connections_;

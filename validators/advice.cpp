@@ -17,7 +17,7 @@ constexpr std::size_t kMostRemedies = 3;
 constexpr int kMostFollowUps = 8;
 // A trial costs one step for each value of the object, and this many for the rules that run whatever its size.
 constexpr std::int64_t kStepsPerTrial = 100;
-constexpr std::int64_t kStepsInWebhook = 2'000;
+constexpr std::int64_t kStepsInWebhook = 1'700;
 constexpr std::int64_t kStepsInCommand = 150'000;
 
 std::int64_t values_in(const model::Value& value) {
@@ -38,15 +38,37 @@ bool is_about_starting(const Finding& finding) {
          rule.id == "pod/limit-range" || rule.id == "queue/unknown-priority";
 }
 
+bool is_command(const Subject& subject) { return subject.stage == Stage::kFile || subject.stage == Stage::kStored; }
+
 void sort_by_cost(std::vector<Remedy>& remedies) { std::ranges::stable_sort(remedies, {}, &Remedy::cost); }
 
-// Whether `next` gives a new value to each field that `earlier` sets, so that `earlier` need not be told.
+// Whether `next` sets or removes each field that `earlier` sets, so that `earlier` need not be told.
 bool sets_again(const Remedy& next, const Remedy& earlier) {
   return std::ranges::all_of(earlier.edits, [&](const model::FieldEdit& edit) {
     return edit.action == model::FieldEdit::Action::kSet && std::ranges::any_of(next.edits, [&](const auto& later) {
-             return later.action == edit.action && later.path == edit.path;
+             return (later.action == edit.action || later.action == model::FieldEdit::Action::kRemove) &&
+                    later.path == edit.path;
            });
   });
+}
+
+bool is_part_of(const Remedy& part, const Remedy& whole) {
+  return part.text == whole.text ||
+         std::ranges::all_of(part.edits, [&](const auto& edit) { return std::ranges::count(whole.edits, edit) > 0; });
+}
+
+// A tried remedy for one obstacle to starting clears them all, so it also serves a finding that has none of its own.
+void share_tried_remedy(std::vector<Finding>& findings) {
+  const auto has_tried = [](const Finding& finding) { return std::ranges::any_of(finding.remedies, &Remedy::tried); };
+  const auto source = std::ranges::find_if(
+      findings, [&](const Finding& finding) { return is_about_starting(finding) && has_tried(finding); });
+  if (source == findings.end()) return;
+  for (Finding& finding : findings) {
+    if (!is_about_starting(finding) || has_tried(finding) || model::sure_remedy(finding) != nullptr) continue;
+    finding.remedies = {*std::ranges::find_if(source->remedies, &Remedy::tried)};
+    finding.remedies[0].sure = false;
+    finding.hint = finding.remedies[0].text;
+  }
 }
 
 Remedy as_one(const std::vector<Remedy>& changes) {
@@ -65,7 +87,7 @@ class Adviser {
   Adviser(const Subject& subject, const std::vector<Finding>& findings)
       : subject_(subject),
         steps_per_trial_(kStepsPerTrial + values_in(*subject.workload.object)),
-        steps_(subject.stage == Stage::kFile || subject.stage == Stage::kStored ? kStepsInCommand : kStepsInWebhook) {
+        steps_(is_command(subject) ? kStepsInCommand : kStepsInWebhook) {
     for (const Finding& finding : findings) known_.insert(place_of(finding));
   }
 
@@ -97,12 +119,12 @@ class Adviser {
       const bool is_disproven = can_try && !works && steps_ >= steps_per_trial_;
       if (is_own && !remedy.sure && (works ? !is_unchanged : is_disproven)) hint_holds = false;
       // A longer way round to a remedy that is offered already is no choice of its own.
-      const auto is_part_of_it = [&](const Remedy& kept) {
-        return std::ranges::all_of(kept.edits,
-                                   [&](const auto& edit) { return std::ranges::count(works->edits, edit) > 0; });
-      };
-      if (works && std::ranges::any_of(finding.remedies, is_part_of_it)) continue;
-      if (works && !is_own) other_ways += "\nor " + works->text;
+      if (works && std::ranges::any_of(finding.remedies, [&](const Remedy& kept) { return is_part_of(kept, *works); }))
+        continue;
+      if (works && std::erase_if(finding.remedies,
+                                 [&](const Remedy& kept) { return !kept.sure && is_part_of(*works, kept); }) > 0)
+        hint_holds = false;
+      if (works && !is_own) other_ways += (other_ways.empty() ? "" : "\nor ") + works->text;
       if (works) finding.remedies.push_back(std::move(*works));
       // `usher fix` makes a sure repair even if that brings another fault to light.
       if (is_own && !is_unchanged && (remedy.sure || (!works && !is_disproven))) unproven.push_back(std::move(remedy));
@@ -114,10 +136,24 @@ class Adviser {
         hint_holds = false;
       }
     }
-    if (hint_holds) finding.hint += other_ways;
+    // The line to write comes before advice that is only words.
+    if (hint_holds && !other_ways.empty())
+      finding.hint = own == 0 ? other_ways + '\n' + finding.hint : finding.hint + "\nor " + other_ways;
     sort_by_cost(finding.remedies);
     add_unproven(finding, unproven);
     if (!hint_holds) write_hint(finding);
+  }
+
+  // Where several faults keep a workload from starting, a program that applies one patch needs one that resolves them
+  // all.
+  void add_remedy_for_all(Finding& finding) {
+    if (finding.remedies.empty() || !finding.remedies.front().tried) return;
+    wants_all_ = true;
+    std::optional<Remedy> for_all = tried(finding.remedies.front(), finding, kMostFollowUps);
+    if (!for_all || for_all->edits == finding.remedies.front().edits) return;
+    if (finding.remedies.size() >= kMostRemedies)
+      finding.remedies.erase(finding.remedies.end() - (finding.remedies.back().sure ? 2 : 1));
+    finding.remedies.insert(finding.remedies.begin(), std::move(*for_all));
   }
 
  private:
@@ -177,9 +213,12 @@ class Adviser {
                                          .is_partial = subject_.is_partial},
                                         subject_.context));
 
+    const std::string target_place = place_of(target);
     const auto left = std::ranges::find_if(judgement.findings, [&](const Finding& finding) {
-      return place_of(finding) == place_of(target) || !known_.contains(place_of(finding)) ||
-             (is_about_starting(target) && is_about_starting(finding));
+      const std::string place = place_of(finding);
+      return place == target_place || !known_.contains(place) ||
+             ((wants_all_ || is_about_starting(target)) && is_about_starting(finding)) ||
+             (wants_all_ && finding.severity == model::Severity::kError);
     });
     if (left == judgement.findings.end()) {
       remedy.tried = true;
@@ -203,6 +242,7 @@ class Adviser {
   std::int64_t steps_;
   std::set<std::string> known_;
   bool offered_queues_ = false;
+  bool wants_all_ = false;
 };
 
 }  // namespace
@@ -211,6 +251,12 @@ void advise(const Subject& subject, std::vector<Finding>& findings) {
   if (findings.empty()) return;
   Adviser adviser(subject, findings);
   for (Finding& finding : findings) adviser.advise(finding);
+  share_tried_remedy(findings);
+  // The webhook's answer has no room for a patch.
+  if (!is_command(subject) || std::ranges::all_of(findings, is_about_starting) ||
+      std::ranges::none_of(findings, is_about_starting))
+    return;
+  for (Finding& finding : findings) adviser.add_remedy_for_all(finding);
 }
 
 }  // namespace usher::validators

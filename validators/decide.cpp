@@ -43,7 +43,7 @@ void give_verdict(const Subject& subject, Judgement judgement, bool wants_advice
   if (wants_advice) advise(subject, findings);
   if (Finding& first = findings.front(); subject.stage == Stage::kValidate && is_error(first) &&
                                          find_rule(first.rule)->rests_on_kueue && !first.rests_on.empty()) {
-    first.hint += "\nif you are changing the queue as well, apply the queue first";
+    first.hint += "\n(administrators: if the same step changes the queue's settings, apply the queue first)";
   }
   decision.findings = std::move(findings);
 }

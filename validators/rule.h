@@ -34,6 +34,8 @@ struct Rule {
   bool precedes_validation = false;
   // Another Kueue queue might take the workload as it is.
   bool depends_on_queue = false;
+  // The workload starts on an idle cluster in spite of its findings.
+  bool only_when_busy = false;
   // Its findings follow from the Kueue objects behind the workload's queue.
   bool rests_on_kueue = false;
   // Most of its findings follow from what the object lacks, so it is silent about a part of an object.

@@ -54,11 +54,11 @@ const std::vector<Subject::SchemaRoot>& Subject::schema_roots() const {
   return roots;
 }
 
-const std::vector<model::schema::Mismatch>& Subject::mismatches() const {
-  if (mismatches_) return *mismatches_;
-  mismatches_.emplace();
-  for (const SchemaRoot& root : schema_roots()) find_mismatches(*root.value, *root.type, root.decoder, *mismatches_);
-  return *mismatches_;
+const model::schema::Comparison& Subject::schema_comparison() const {
+  if (schema_comparison_) return *schema_comparison_;
+  schema_comparison_.emplace();
+  for (const SchemaRoot& root : schema_roots()) schema_comparison_->add(*root.value, *root.type, root.decoder);
+  return *schema_comparison_;
 }
 
 bool Subject::runs_here() const { return kueue().cluster_queue == nullptr || !kueue().cluster_queue->runs_elsewhere; }
@@ -121,17 +121,22 @@ const model::RuntimeClass* Subject::runtime_class(const model::PodSet& pods) con
   return name.empty() ? nullptr : known<model::RuntimeClass>().find(name);
 }
 
-const model::Resources& Subject::default_requests() const {
-  if (default_requests_) return *default_requests_;
-  model::Resources& defaults = default_requests_.emplace();
-  const auto ranges = known<model::LimitRange>();
-  // An unread LimitRange may ask for next to nothing of these. Of other resources, a container requests its limit.
-  if (!ranges && cluster.live) defaults = {{"cpu"}, {"memory"}, {"ephemeral-storage"}};
-  for (const auto& [name, range] : ranges.all()) {
-    for (const model::LimitRange::Item& item : range->items)
-      merge(defaults, item.default_requests, model::Merge::kSmaller);
+const Subject::ContainerDefaults& Subject::container_defaults() const {
+  if (container_defaults_) return *container_defaults_;
+  ContainerDefaults& defaults = container_defaults_.emplace(ContainerDefaults{});
+  for (const auto& [name, range] : known<model::LimitRange>().all()) {
+    for (const model::LimitRange::Item& item : range->items) {
+      merge(defaults.requests, item.default_requests, model::Merge::kSmaller);
+      merge(defaults.limits, item.default_limits, model::Merge::kSmaller);
+    }
   }
   return defaults;
+}
+
+const model::Resources& Subject::default_requests() const {
+  // An unread LimitRange may ask for next to nothing of these. Of other resources, a container requests its limit.
+  static const model::Resources if_unread{{"cpu"}, {"memory"}, {"ephemeral-storage"}};
+  return cluster.live && !known<model::LimitRange>() ? if_unread : container_defaults().requests;
 }
 
 model::Resources Subject::requests_of(const model::PodSet& pods, model::CountedBy counted_by) const {

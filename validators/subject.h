@@ -57,7 +57,8 @@ class Subject {
     model::schema::Decoder decoder = model::schema::Decoder::kKubernetes;
   };
   const std::vector<SchemaRoot>& schema_roots() const;
-  const std::vector<model::schema::Mismatch>& mismatches() const;
+  const model::schema::Comparison& schema_comparison() const;
+  const std::vector<model::schema::Mismatch>& mismatches() const { return schema_comparison().mismatches; }
 
   // False if MultiKueue runs the work in another cluster, whose classes, quotas and nodes count in place of these.
   bool runs_here() const;
@@ -78,6 +79,12 @@ class Subject {
   const TopologyRequest& topology_request(const model::PodSet& pods) const;
   // Null if the pods name none, or it is not known.
   const model::RuntimeClass* runtime_class(const model::PodSet& pods) const;
+  // What the namespace's LimitRanges give a container that states nothing. Where several differ, the smallest.
+  struct ContainerDefaults {
+    model::Resources requests;
+    model::Resources limits;
+  };
+  const ContainerDefaults& container_defaults() const;
   // What one pod requests as Kueue counts it, and as the scheduler and a ResourceQuota do.
   const model::Resources& requests(const model::PodSet& pods) const;
   const model::Resources& scheduler_requests(const model::PodSet& pods) const;
@@ -102,13 +109,13 @@ class Subject {
 
   std::vector<const model::Metadata*> all_metadata_;
   mutable std::optional<std::vector<SchemaRoot>> schema_roots_;
-  mutable std::optional<std::vector<model::schema::Mismatch>> mismatches_;
+  mutable std::optional<model::schema::Comparison> schema_comparison_;
   mutable std::optional<std::vector<Placement>> placements_;
   mutable std::optional<const Placement*> policy_queue_;
   mutable std::optional<KueueChain> kueue_;
   mutable std::optional<FlavorOptions> flavor_options_;
   mutable std::optional<LabelExpression> outer_label_expression_;
-  mutable std::optional<model::Resources> default_requests_;
+  mutable std::optional<ContainerDefaults> container_defaults_;
   mutable std::vector<PodFacts> pod_facts_;
 };
 

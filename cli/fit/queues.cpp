@@ -113,7 +113,7 @@ const model::Finding* obstacle_in(const model::Decision& decision) {
   const auto found = std::ranges::find_if(decision.findings, [](const model::Finding& finding) {
     const validators::Rule& rule = *validators::find_rule(finding.rule);
     return finding.severity == model::Severity::kError || rule.depends_on_queue ||
-           rule.needs == validators::Needs::kNodes;
+           (rule.needs == validators::Needs::kNodes && !rule.only_when_busy);
   });
   return found == decision.findings.end() ? nullptr : &*found;
 }

@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <unordered_set>
 
 namespace usher::model {
 
@@ -44,13 +43,9 @@ FieldEdit set_number(const Workload& workload, const Value& map, std::string_vie
 }
 
 void check_unique(const Value& list, std::string_view key, std::string_view noun, Report& report) {
-  if (list.size() < 2) return;
-  std::unordered_set<std::string_view> seen;
-  for (const Value& item : list.items()) {
-    const Value& name = item[key];
-    if (name.text().empty() || seen.insert(name.text()).second) continue;
-    report.error(name, fmt::format("two {}s are named {}", noun, quote(name.text())));
-    report.write(name, fmt::format("{}-{}", name.text(), item.index() + 1));
+  for (const Value* name : repeated_values({&list}, key)) {
+    report.error(*name, fmt::format("two {}s are named {}", noun, quote(name->text())));
+    report.write(*name, fmt::format("{}-{}", name->text(), name->parent()->index() + 1));
   }
 }
 

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <map>
 #include <memory>
+#include <ranges>
 #include <set>
 #include <string>
 #include <string_view>
@@ -69,11 +70,10 @@ class Known {
   }
 
   // Both are in order of name.
-  std::vector<std::pair<std::string_view, const T*>> all() const {
-    std::vector<std::pair<std::string_view, const T*>> records;
-    records.reserve(size());
-    for (const auto& [name, object] : objects_->by_name) records.emplace_back(name, &record_of(*object));
-    return records;
+  auto all() const {
+    return std::views::transform(objects_->by_name, [](const auto& entry) {
+      return std::pair<std::string_view, const T*>(entry.first, &record_of(*entry.second));
+    });
   }
   std::vector<std::string_view> names() const {
     std::vector<std::string_view> names;

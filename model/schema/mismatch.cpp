@@ -17,7 +17,8 @@ bool is_quantity_text(std::string_view text) {
 
 class MismatchFinder {
  public:
-  MismatchFinder(Decoder decoder, std::vector<Mismatch>& found) : decoder_(decoder), found_(found) {}
+  MismatchFinder(Decoder decoder, Comparison& comparison)
+      : decoder_(decoder), matches_(comparison.matches), found_(comparison.mismatches) {}
 
   // `at` says where the value stands.
   void check(const Value& value, const Type& type, const Mismatch& at) {
@@ -33,6 +34,7 @@ class MismatchFinder {
                                                              : check_fields(item, *type.element, at.holder);
     }
     for (const Value& entry : value.members()) {
+      if (entry.is_string() && type.element->shape == Shape::kString && type.element->choices.empty()) continue;
       entry.is_set() ? check(entry, *type.element, at) : add(Mismatch::Kind::kNullEntry, entry, at, type.element);
     }
   }
@@ -48,6 +50,8 @@ class MismatchFinder {
     Mismatch at{.holder = &type, .outer = outer};
     std::size_t required = 0;
     bool has_unknown = false;
+    const std::size_t own_match = matches_.size();
+    if (map.is_object()) matches_.push_back({&map, type.number});
     for (const Value& member : map.members()) {
       at.field = type.field(member.key());
       if (at.field == nullptr) {
@@ -56,8 +60,11 @@ class MismatchFinder {
         continue;
       }
       required += at.field->required && is_given(member, type) ? 1 : 0;
-      check(member, *at.field->type, at);
+      matches_.push_back({&member, at.field->number});
+      // Most values are free text, which needs no closer look.
+      if (!member.is_string() || !at.field->is_free_text) check(member, *at.field->type, at);
     }
+    if (map.is_object()) matches_[own_match].end = static_cast<std::uint32_t>(matches_.size());
     // An unknown field may be the missing one, misspelt.
     if (required == type.required_fields || has_unknown) return;
     for (const Field& field : type.fields) {
@@ -72,13 +79,16 @@ class MismatchFinder {
   }
 
   Decoder decoder_;
+  std::vector<Match>& matches_;
   std::vector<Mismatch>& found_;
 };
 
 }  // namespace
 
-void find_mismatches(const Value& value, const Type& type, Decoder decoder, std::vector<Mismatch>& found) {
-  MismatchFinder(decoder, found).check(value, type, {});
+void Comparison::add(const Value& value, const Type& type, Decoder decoder) {
+  constexpr std::size_t kUsualMatches = 512;
+  matches.reserve(kUsualMatches);
+  MismatchFinder(decoder, *this).check(value, type, {});
 }
 
 bool has_shape(const Value& value, const Type& type, Decoder decoder) {

@@ -28,8 +28,21 @@ struct Mismatch {
 // A CRD takes a quantity as an integer or a string. The API server's own decoder also takes a bare decimal.
 enum class Decoder { kKubernetes, kCrd };
 
-// Adds to `found`, up to a few hundred in all. It does not look into a value of the wrong type.
-void find_mismatches(const Value& value, const Type& type, Decoder decoder, std::vector<Mismatch>& found);
+// A value that the schema knows: a field, or a map of an object type. A field that holds such a map is both.
+struct Match {
+  const Value* value = nullptr;
+  std::uint32_t number = 0;  // of the field or the type
+  std::uint32_t end = 0;     // for a type, the position of the first match that is not inside the map
+};
+
+// Objects as the schema sees them, in the order of their text.
+struct Comparison {
+  std::vector<Match> matches;
+  std::vector<Mismatch> mismatches;  // up to a few hundred
+
+  // It does not look into a value of the wrong type.
+  void add(const Value& value, const Type& type, Decoder decoder);
+};
 
 // Whether a value that is set has the shape, whatever is inside it.
 bool has_shape(const Value& value, const Type& type, Decoder decoder = Decoder::kKubernetes);

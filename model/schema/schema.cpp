@@ -28,11 +28,6 @@ constexpr std::pair<std::string_view, Shape> kScalarTypes[] = {
     {"any", Shape::kAny},   {"s", Shape::kString},       {"i", Shape::kInteger}, {"n", Shape::kNumber},
     {"b", Shape::kBoolean}, {"is", Shape::kIntOrString}, {"q", Shape::kQuantity}};
 
-std::size_t slot_hash(std::string_view key) {
-  const auto at = [&](std::size_t i) { return static_cast<std::size_t>(static_cast<unsigned char>(key[i])); };
-  return key.empty() ? 0 : (key.size() * 7) + (at(0) * 31) + (at(key.size() - 1) * 3);
-}
-
 class SchemaTable {
  public:
   SchemaTable() : objects(std::size(kRows)) {
@@ -47,7 +42,7 @@ class SchemaTable {
 
   std::vector<Type> objects;
   std::unordered_map<std::string_view, const Type*> by_name;
-  std::size_t numbers = 0;
+  std::uint32_t numbers = 0;
 
  private:
   void read_fields(std::string_view text, Type& type) {
@@ -58,9 +53,10 @@ class SchemaTable {
       const std::size_t mark = word.find('=');
       const bool required = word[mark - 1] == '!';
       type.required_fields += required ? 1 : 0;
+      const std::string_view holds = word.substr(mark + 1);
       type.fields.push_back(
-          {word.substr(0, mark - (required ? 1 : 0)), read_type(word.substr(mark + 1)), required, numbers++});
-      std::size_t slot = slot_hash(type.fields.back().name);
+          {word.substr(0, mark - (required ? 1 : 0)), read_type(holds), required, holds == "s", numbers++});
+      std::size_t slot = Type::first_slot(type.fields.back().name);
       while (type.slots[slot % type.slots.size()] != 0) ++slot;
       type.slots[slot % type.slots.size()] = static_cast<std::uint8_t>(type.fields.size());
     }
@@ -86,15 +82,6 @@ const SchemaTable& schema_table() {
 }
 
 }  // namespace
-
-const Field* Type::field(std::string_view key) const {
-  if (slots.empty()) return nullptr;
-  for (std::size_t slot = slot_hash(key);; ++slot) {
-    const std::size_t position = slots[slot & (slots.size() - 1)];
-    if (position == 0) return nullptr;
-    if (same_text(fields[position - 1].name, key)) return &fields[position - 1];
-  }
-}
 
 const Field* nearest_field(std::string_view key, const Type& type) {
   std::string plain = lower(key);

@@ -29,7 +29,8 @@ struct Field {
   std::string_view name;
   const Type* type = nullptr;
   bool required = false;
-  std::size_t number = 0;  // unique among all fields, for tables that are indexed by it
+  bool is_free_text = false;  // it takes any string
+  std::uint32_t number = 0;   // unique among all fields, for tables that are indexed by it
 };
 
 struct Type {
@@ -38,7 +39,7 @@ struct Type {
   const Type* element = nullptr;          // of a list, or each value of a map
   std::vector<Field> fields;              // of an object type
   std::vector<std::string_view> choices;  // of a string that has few valid values
-  std::size_t number = 0;                 // unique among the object types, and shared with no field
+  std::uint32_t number = 0;               // unique among the object types, and shared with no field
   std::size_t required_fields = 0;
 
   const Field* field(std::string_view key) const;
@@ -48,7 +49,20 @@ struct Type {
 
   // Each field's position plus one, at a slot that follows from its name.
   std::vector<std::uint8_t> slots;
+  static std::size_t first_slot(std::string_view key) {
+    const auto at = [&](std::size_t i) { return static_cast<std::size_t>(static_cast<unsigned char>(key[i])); };
+    return key.empty() ? 0 : (key.size() * 7) + (at(0) * 31) + (at(key.size() - 1) * 3);
+  }
 };
+
+inline const Field* Type::field(std::string_view key) const {
+  if (slots.empty()) return nullptr;
+  for (std::size_t slot = first_slot(key);; ++slot) {
+    const std::size_t position = slots[slot & (slots.size() - 1)];
+    if (position == 0) return nullptr;
+    if (same_text(fields[position - 1].name, key)) return &fields[position - 1];
+  }
+}
 
 // The field that an unknown key is probably a typo for, or null.
 const Field* nearest_field(std::string_view key, const Type& type);

@@ -80,6 +80,18 @@ class Recording(unittest.TestCase):
             tried += len(trials)
         self.assertGreater(tried, 700)
 
+    def test_the_first_patch_resolves_all_that_keeps_a_workload_from_starting(self) -> None:
+        left: list[list[str]] = []
+        for cluster, results in self.judged:
+            patched = [
+                [jsonpatch.apply_patch(case["objects"][0], patches(findings)[0])]
+                for case, findings in results
+                if len(case["objects"]) == 1 and case["kueue"]["outcome"] != "admitted" and patches(findings)
+            ]
+            left += map(objections, findings_of(cluster, patched))
+        self.assertGreater(len(left), 500)
+        self.assertLess(sum(map(bool, left)), 0.04 * len(left))
+
     def test_following_the_first_remedy_comes_to_an_end(self) -> None:
         for cluster, results in self.judged:
             walks = [([case["objects"][0]], findings) for case, findings in results if len(case["objects"]) == 1]

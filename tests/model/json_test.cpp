@@ -62,6 +62,31 @@ TEST_CASE("a field's path is spelt for people and for patches") {
   CHECK_FALSE(labels.item(0).find(root).exists());
 }
 
+TEST_CASE("each key of a map is found, and no other") {
+  std::string text = R"({"":0)";
+  for (int number = 1; number < 300; number += 2)
+    text += ",\"" + std::to_string(number) + "\":" + std::to_string(number);
+  const Document map = parse_json(text + '}');
+  CHECK(map.root()[""].integer() == 0);
+  for (int number = 1; number < 300; ++number) {
+    CHECK(map.root()[std::to_string(number)].integer().value_or(0) == (number % 2 == 1 ? number : 0));
+  }
+  CHECK_FALSE(parse_json("[1]").root()[""].exists());
+}
+
+TEST_CASE("a repeated value is found in short lists and in long ones") {
+  const int distinct = GENERATE(1, 11, 12, 13, 40);
+  std::string text = R"([{"name":""},{"name":""},{})";
+  for (int number = 0; number < distinct; ++number) text += R"(,{"name":"n)" + std::to_string(number) + "\"}";
+  const Document list = parse_json(text + ']');
+  CHECK(repeated_values({&list.root()}, "name").empty());
+
+  const Document copy = parse_json(text + ']');
+  const std::vector<const Value*> repeated = repeated_values({&list.root(), &copy.root()}, "name");
+  REQUIRE(std::ssize(repeated) == distinct);
+  for (const Value* field : repeated) CHECK(field->is_within(copy.root()));
+}
+
 TEST_CASE("the order of keys is no part of the data") {
   const Document one = parse_json(R"({"a":1,"b":[1,2]})");
   CHECK(same_data(one.root(), parse_json(R"({"b":[1,2],"a":1})").root()));

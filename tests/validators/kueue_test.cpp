@@ -67,12 +67,14 @@ TEST_CASE("a request is held against the most that its queue can get") {
 }
 
 TEST_CASE("flavors are assigned by a search, which gives up by admitting") {
-  check_cases(Trial("", flavors_of_ten(2)),
-              {
-                  {"only the second try fits", jobset_of({3, 4, 6, 7}), {}},
-                  {"the sum fits, and no choice does", jobset_of({6, 6, 6}), {"E queue/exceeds-quota"}, "no choice"},
-                  {"the sum does not fit", jobset_of({7, 7, 7}), {"E queue/exceeds-quota"}, "need 21 cpu"},
-              });
+  check_cases(
+      Trial("", flavors_of_ten(2)),
+      {
+          {"only the second try fits", jobset_of({3, 4, 6, 7}), {}},
+          {"the sum fits, and no choice does", jobset_of({6, 6, 6}), {"E queue/exceeds-quota"}, "no choice"},
+          {"the sum does not fit", jobset_of({7, 7, 7}), {"E queue/exceeds-quota"}, "need 21 cpu"},
+          {"two that are too large are one fault", jobset_of({11, 12}), {"E queue/exceeds-quota"}, "need 23 cpu"},
+      });
   check_cases(Trial("", flavors_of_ten(15)), {{"too many choices to try", jobset_of(std::vector(16, 6)), {}}});
 }
 

@@ -23,8 +23,10 @@ void check_contradiction(const Subject& subject, Report& report) {
                alone ? "give In at least one value, and Gt or Lt exactly one whole number"
                      : "remove one of the two; to accept either, write them as separate nodeSelectorTerms")
         .offender = demand;
-    if (!alone) report.remove(*clash->second.field);
-    if (!alone && clash->first.field != nullptr) report.remove(*clash->first.field);
+    if (alone) continue;
+    for (const model::NodeRequirement* side : {&clash->second, &clash->first}) {
+      if (side->field != nullptr) report.remedy("remove the demand for " + model::describe(*side)).remove(*side->field);
+    }
   }
 }
 

@@ -88,6 +88,7 @@ extern constinit const Rule kNoSuchNodeRule{
     .id = "label/no-such-node",
     .severity = Severity::kWarning,
     .needs = Needs::kNodes,
+    .is_general = true,
     .summary = "No node has these labels, or all that do have a taint that the pod does not tolerate.",
     .explanation =
         "The pod stays Pending until such a node joins. The rule is silent where nodes come on demand "

@@ -74,9 +74,9 @@ void check_no_room(const Subject& subject, Report& report) {
     if (held >= own + others) continue;
     report
         .warning(alone.field != nullptr ? *alone.field : *pods.pod_template,
-                 fmt::format("{} needs {} at once{}, and the nodes{} hold only {} of them: {}",
-                             name_pods(subject.workload, pods), count_of(own + others, "pod"),
-                             others > 0 ? ", counting the other pod sets'" : "", name_nodes(subject, pods, *fit), held,
+                 fmt::format("{} needs {} at once, and the nodes{} hold only {} of them: {}",
+                             others > 0 ? "the " + subject.workload.kind->name : name_pods(subject.workload, pods),
+                             count_of(own + others, "pod"), name_nodes(subject, pods, *fit), held,
                              alone.cause.empty() ? scarcest_request(subject, *fit) : alone.cause))
         .grows_with_request = true;
     const PodSet& largest = own > 1 ? pods : *std::ranges::max_element(subject.workload.pod_sets, {}, &PodSet::count);

@@ -9,12 +9,24 @@
 namespace usher::validators {
 namespace {
 
+// Finding a pod set's slots is a search, so a workload with very many has its pods judged without flavors.
+constexpr std::size_t kMostSlots = 64;
+
+std::span<const FlavorSlot> slots_of(const Subject& subject) {
+  const std::vector<FlavorSlot>& slots = subject.flavor_options().slots;
+  return std::span(slots).first(slots.size() > kMostSlots ? 0 : slots.size());
+}
+
+bool could_get(const FlavorSlot& slot, const FlavorOption& option) {
+  return option.objection == Objection::kNone && within_quota(slot.total, *option.flavor->quotas);
+}
+
 // The first flavor with quota, since Kueue does not look at its nodes. Null where Kueue does, and so may go on to
 // the next. Nothing if no flavor takes the pods.
 std::optional<const KueueFlavor*> first_flavor(const FlavorSlot& slot, const model::ClusterQueue& queue) {
   std::optional<const KueueFlavor*> first;
   for (const FlavorOption& option : slot.options) {
-    if (option.objection != Objection::kNone || !within_quota(slot.total, *option.flavor->quotas)) continue;
+    if (!could_get(slot, option)) continue;
     if (first && slot.under_topology) return nullptr;
     const bool borrows = std::ranges::any_of(slot.total, [&](const model::Resource& resource) {
       const model::Quota* quota = quota_for(resource.name, *option.flavor->quotas);
@@ -28,11 +40,12 @@ std::optional<const KueueFlavor*> first_flavor(const FlavorSlot& slot, const mod
 
 class FitFinder {
  public:
-  FitFinder(const Subject& subject, const PodSet& pods)
-      : subject_(subject), pods_(pods), index_(*subject.cluster.nodes) {}
+  FitFinder(const Subject& subject, const PodSet& pods, std::vector<const KueueFlavor*> flavors)
+      : subject_(subject), pods_(pods), index_(*subject.cluster.nodes) {
+    fit_.flavors = std::move(flavors);
+  }
 
-  std::optional<NodeFit> find() {
-    if (!choose_flavors()) return std::nullopt;
+  NodeFit find() {
     fit_.reachable = subject_.selected_nodes(pods_);
     narrowed(pods_.selector.empty() ? pods_.setting("affinity") : *pods_.selector.front().field,
              [] { return std::string("its nodeSelector and affinity"); });
@@ -60,20 +73,6 @@ class FitFinder {
     return has("/") && !index_.offers.contains(resource) && (has("vgpu") || has("mem") || has("core") || has("gpu-"));
   }
 
-  bool choose_flavors() {
-    // Finding a pod set's slots is a search, so a workload with very many has its pods judged without flavors.
-    constexpr std::size_t kMostSlots = 64;
-    const std::vector<FlavorSlot>& slots = subject_.flavor_options().slots;
-    if (slots.size() > kMostSlots) return true;
-    for (const FlavorSlot& slot : slots) {
-      if (std::ranges::find(slot.members, &pods_) == slot.members.end()) continue;
-      const auto flavor = first_flavor(slot, *subject_.kueue().cluster_queue);
-      if (!flavor) return false;
-      if (*flavor != nullptr) fit_.flavors.push_back(*flavor);
-    }
-    return true;
-  }
-
   template <class Demand>
   void narrowed(const Value& field, Demand demand) {
     if (!fit_.obstacle && fit_.reachable.empty())
@@ -91,9 +90,8 @@ class FitFinder {
     }
     for (const KueueFlavor* link : fit_.flavors) {
       keep_labelled(link->flavor->node_labels);
-      narrowed(pods_.selector.empty() ? Value::absent() : *pods_.selector.front().field, [&] {
-        return fmt::format("the labels of the flavor {}, which Kueue gives it first", quote(link->name));
-      });
+      narrowed(pods_.selector.empty() ? Value::absent() : *pods_.selector.front().field,
+               [&] { return fmt::format("the labels of the flavor {}, which Kueue gives it", quote(link->name)); });
     }
     if (const model::RuntimeClass* runtime = subject_.runtime_class(pods_)) {
       keep_labelled(runtime->node_selector);
@@ -158,7 +156,35 @@ std::optional<NodeFit> find_node_fit(const Subject& subject, const PodSet& pods)
   if (!subject.judges_nodes() || pods.count == 0 || subject.label_request(pods).clash ||
       may_get_new_nodes(subject, pods))
     return std::nullopt;
-  return FitFinder(subject, pods).find();
+  std::vector<const KueueFlavor*> flavors;
+  for (const FlavorSlot& slot : slots_of(subject)) {
+    if (std::ranges::find(slot.members, &pods) == slot.members.end()) continue;
+    const auto flavor = first_flavor(slot, *subject.kueue().cluster_queue);
+    if (!flavor) return std::nullopt;
+    if (*flavor != nullptr) flavors.push_back(*flavor);
+  }
+  return FitFinder(subject, pods, std::move(flavors)).find();
+}
+
+std::optional<Fallback> find_unfit_fallback(const Subject& subject, const PodSet& pods, const NodeFit& usual) {
+  const model::NodeIndex& index = *subject.cluster.nodes;
+  for (const FlavorSlot& slot : slots_of(subject)) {
+    // Under topology, Kueue looks at the nodes itself.
+    if (slot.under_topology || std::ranges::find(slot.members, &pods) == slot.members.end()) continue;
+    const KueueFlavor* first = *std::ranges::find(usual.flavors, slot.group, &KueueFlavor::group);
+    for (const FlavorOption& option : slot.options) {
+      if (option.flavor == first || !could_get(slot, option)) continue;
+      model::NodeSet own = index.all();
+      for (const auto& [key, value] : option.flavor->flavor->node_labels) index.keep_labelled(own, key, value);
+      if (own.empty()) continue;
+      // The flavor in question comes first, since messages name that one.
+      std::vector<const KueueFlavor*> flavors{option.flavor};
+      std::ranges::remove_copy(usual.flavors, std::back_inserter(flavors), first);
+      NodeFit fit = FitFinder(subject, pods, std::move(flavors)).find();
+      if (fit.usable.empty()) return Fallback{first, option.flavor, std::move(fit)};
+    }
+  }
+  return std::nullopt;
 }
 
 std::string name_nodes(const Subject& subject, const PodSet& pods, const NodeFit& fit) {

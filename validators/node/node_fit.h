@@ -19,7 +19,7 @@ struct NodeFit {
     std::string demand;  // completes "no node has"
   };
 
-  std::vector<const KueueFlavor*> flavors;  // that Kueue gives the pods on an idle cluster
+  std::vector<const KueueFlavor*> flavors;  // that Kueue gives the pods, one for each resource group
   model::Resources requests;                // that nodes have to offer
   std::optional<Obstacle> obstacle;
   model::NodeSet selected;   // by the pod's selectors and its flavors
@@ -30,6 +30,16 @@ struct NodeFit {
 
 // Nothing where today's nodes prove nothing, or where another rule is sure to refuse the pods.
 std::optional<NodeFit> find_node_fit(const Subject& subject, const model::PodSet& pods);
+
+// A flavor that Kueue gives the pods when their usual one is busy.
+struct Fallback {
+  const KueueFlavor* usual = nullptr;
+  const KueueFlavor* instead = nullptr;
+  NodeFit fit;
+};
+
+// The first such flavor that has nodes, and none that the pods could use. `usual` is from find_node_fit().
+std::optional<Fallback> find_unfit_fallback(const Subject& subject, const model::PodSet& pods, const NodeFit& usual);
 
 // `of the pool "a100"`, `of the flavor "gpu"`, "that it may use" or nothing, with a space in front.
 std::string name_nodes(const Subject& subject, const model::PodSet& pods, const NodeFit& fit);

@@ -7,6 +7,7 @@ RuleList node_rules() {
   return {
       USHER_RULE(kNoNodeRule),
       USHER_RULE(kNoRoomRule),
+      USHER_RULE(kFallbackFlavorRule),
   };
   // clang-format on
 }

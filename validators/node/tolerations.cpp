@@ -76,7 +76,7 @@ void advise_toleration(const model::PodSet& pods, const model::Taint& taint, mod
   }
   const model::Value& holder = pods.spec_overrides->exists() ? *pods.spec_overrides : *pods.spec;
   report
-      .remedy(fmt::format("add to the pod's spec tolerations: [{{key: {}, operator: Exists, effect: {}}}]",
+      .remedy(fmt::format("add an item to the pod's tolerations: {{key: {}, operator: Exists, effect: {}}}",
                           model::quote(taint.key), taint.effect))
       .append_json({holder, "tolerations"}, fmt::format(R"({{"key":{},"operator":"Exists","effect":"{}"}})",
                                                         model::json_string(taint.key), taint.effect));

@@ -8,8 +8,8 @@ namespace usher::validators {
 // Calls `visit` with each init container and container of a pod spec.
 template <class Visit>
 void for_each_container(const model::Value& spec, Visit visit) {
-  for (const std::string_view list : {"initContainers", "containers"}) {
-    for (const model::Value& container : spec[list].items()) {
+  for (const model::Value* list : {&spec["initContainers"], &spec["containers"]}) {
+    for (const model::Value& container : list->items()) {
       if (container.is_object()) visit(container);
     }
   }
@@ -27,15 +27,9 @@ void for_each_pod_to_admit(const Subject& subject, Visit visit) {
   }
 }
 
-// What the namespace's LimitRanges give a container that states nothing. Where several differ, the smallest.
-struct ContainerDefaults {
-  model::Resources requests;
-  model::Resources limits;
-};
-ContainerDefaults container_defaults(const Subject& subject);
-
-model::Resources container_limits(const model::Value& resources, const ContainerDefaults& defaults);
-model::Resources pod_limits(const Subject& subject, const model::PodSet& pods, const ContainerDefaults& defaults);
+// Both count the LimitRanges' defaults.
+model::Resources container_limits(const Subject& subject, const model::Value& resources);
+model::Resources pod_limits(const Subject& subject, const model::PodSet& pods);
 
 // Those of the spec and those that the pods' controller adds, in order of name. `pods` may be null.
 std::vector<std::string_view> volume_names(const model::Value& spec, const model::PodSet* pods);

@@ -9,17 +9,21 @@ namespace schema = model::schema;
 
 // The checks, indexed by the numbers of the schema's types and fields.
 struct CheckIndex {
-  std::vector<const FieldCheck*> by_field{schema::number_count()};
-  std::vector<const TypeCheck*> by_type{schema::number_count()};
+  struct Checks {
+    const FieldCheck* of_field = nullptr;
+    const TypeCheck* of_type = nullptr;
+  };
+  std::vector<Checks> by_number{schema::number_count()};
 
   CheckIndex() {
     for (const FieldCheck& check : field_checks()) {
       const std::size_t dot = check.field.rfind('.');
-      by_field[schema::type_named(check.field.substr(0, dot)).field(check.field.substr(dot + 1))->number] = &check;
+      const schema::Type& holder = schema::type_named(check.field.substr(0, dot));
+      by_number[holder.field(check.field.substr(dot + 1))->number].of_field = &check;
     }
     for (const auto checks : {container_checks(), resource_checks(), volume_checks(), scheduling_checks(),
                               pod_spec_checks(), controller_checks()}) {
-      for (const TypeCheck& check : checks) by_type[schema::type_named(check.type).number] = &check;
+      for (const TypeCheck& check : checks) by_number[schema::type_named(check.type).number].of_type = &check;
     }
   }
 };
@@ -57,24 +61,20 @@ class ValidationWalk {
  public:
   ValidationWalk(const Subject& subject, Report& report) : validation_{subject, report} {}
 
-  void visit(const Value& value, const schema::Type& type) {
-    if (type.element != nullptr && !type.element->is_scalar()) {
-      for (const Value& child : type.shape == schema::Shape::kList ? value.items() : value.members())
-        visit(child, *type.element);
+  void run(std::span<const schema::Match> matches) {
+    std::size_t end_of_pods = 0;
+    for (std::size_t i = 0; i < matches.size(); ++i) {
+      const schema::Match& match = matches[i];
+      const auto [of_field, of_type] = index_.by_number[match.number];
+      if (i == end_of_pods) validation_.pods = nullptr;
+      if (of_field != nullptr) validate_field(*match.value, *of_field, validation_);
+      if (of_type == nullptr) continue;
+      if (validation_.pods == nullptr) {
+        validation_.pods = pod_set_at(*match.value);
+        end_of_pods = match.end;
+      }
+      of_type->check(*match.value, validation_);
     }
-    if (type.shape != schema::Shape::kObject || !value.is_object()) return;
-    const PodSet* outer = validation_.pods;
-    if (const TypeCheck* check = index_.by_type[type.number]) {
-      if (outer == nullptr) validation_.pods = pod_set_at(value);
-      check->check(value, validation_);
-    }
-    for (const Value& member : value.members()) {
-      const schema::Field* field = type.field(member.key());
-      if (field == nullptr) continue;
-      if (const FieldCheck* check = index_.by_field[field->number]) validate_field(member, *check, validation_);
-      if (!field->type->is_scalar()) visit(member, *field->type);
-    }
-    validation_.pods = outer;
   }
 
  private:
@@ -127,8 +127,7 @@ void check_invalid_pod(const Subject& subject, Report& report) {
   for (const schema::Mismatch& mismatch : subject.mismatches()) {
     if (mismatch.kind == schema::Mismatch::Kind::kUnknownChoice) report_unknown_choice(subject, mismatch, report);
   }
-  ValidationWalk walk(subject, report);
-  for (const Subject::SchemaRoot& root : subject.schema_roots()) walk.visit(*root.value, *root.type);
+  ValidationWalk(subject, report).run(subject.schema_comparison().matches);
 }
 
 }  // namespace

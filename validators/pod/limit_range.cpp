@@ -143,20 +143,19 @@ class RangeCheck {
 void check_limit_range(const Subject& subject, Report& report) {
   const auto ranges = subject.known<model::LimitRange>();
   if (ranges.size() == 0) return;
-  const ContainerDefaults defaults = container_defaults(subject);
+  const Subject::ContainerDefaults& defaults = subject.container_defaults();
   for (const auto& entry : ranges.all()) {
     for (const model::LimitRange::Item& item : entry.second->items) {
       for_each_pod_to_admit(subject, [&](const PodSet& pods) {
         if (!pods.is_whole_template) return;
         if (item.for_pod) {
           return RangeCheck(subject, entry.first, pods, nullptr, report)
-              .run(item, subject.scheduler_requests(pods), pod_limits(subject, pods, defaults));
+              .run(item, subject.scheduler_requests(pods), pod_limits(subject, pods));
         }
         for_each_container(*pods.spec, [&](const Value& container) {
           const Value& resources = container["resources"];
           RangeCheck(subject, entry.first, pods, &container, report)
-              .run(item, model::container_requests(resources, defaults.requests),
-                   container_limits(resources, defaults));
+              .run(item, model::container_requests(resources, defaults.requests), container_limits(subject, resources));
         });
       });
     }

@@ -7,7 +7,7 @@ namespace {
 // The entries of a quota for which the container states nothing, as map and resource.
 std::vector<std::pair<std::string_view, std::string_view>> unstated(const model::ResourceQuota& quota,
                                                                     const Value& resources,
-                                                                    const ContainerDefaults& defaults) {
+                                                                    const Subject::ContainerDefaults& defaults) {
   std::vector<std::pair<std::string_view, std::string_view>> missing;
   for (const model::Resource& hard : quota.hard) {
     const std::string_view resource = resource_of_quota(hard.name);
@@ -23,7 +23,7 @@ std::vector<std::pair<std::string_view, std::string_view>> unstated(const model:
 void check_values_stated(const Subject& subject, std::string_view name, const model::ResourceQuota& quota,
                          const PodSet& pods, Report& report) {
   if (!pods.is_whole_template || (*pods.spec)["resources"].size() > 0 || !quota_covers(quota, subject, pods)) return;
-  const ContainerDefaults defaults = container_defaults(subject);
+  const Subject::ContainerDefaults& defaults = subject.container_defaults();
   for_each_container(*pods.spec, [&](const Value& container) {
     const auto missing = unstated(quota, container["resources"], defaults);
     if (missing.empty()) return;

@@ -22,7 +22,10 @@ bool quota_covers(const model::ResourceQuota& quota, const Subject& subject, con
 }
 
 std::string_view resource_of_quota(std::string_view entry) {
-  return entry.starts_with("requests.") || entry.starts_with("limits.") ? entry.substr(entry.find('.') + 1) : entry;
+  constexpr std::string_view kRequests = "requests.";
+  constexpr std::string_view kLimits = "limits.";
+  if (entry.starts_with(kRequests)) return entry.substr(kRequests.size());
+  return entry.starts_with(kLimits) ? entry.substr(kLimits.size()) : entry;
 }
 
 model::Quantity quota_usage(std::string_view entry, const Subject& subject, const model::PodSet& pods) {
@@ -32,7 +35,7 @@ model::Quantity quota_usage(std::string_view entry, const Subject& subject, cons
   if (resource.find('/') != std::string_view::npos && !entry.starts_with("requests.")) return {};
   if (!entry.starts_with("limits.")) return amount_of(subject.scheduler_requests(pods), resource);
   if (resource.starts_with("hugepages-")) return {};
-  return amount_of(pod_limits(subject, pods, container_defaults(subject)), resource);
+  return amount_of(pod_limits(subject, pods), resource);
 }
 
 }  // namespace usher::validators

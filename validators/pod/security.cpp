@@ -95,10 +95,8 @@ class SecurityCheck {
 
   void check_volume(const Value& volume) {
     for (const Value& source : volume.members()) {
-      const bool is_known = model::schema::type_named("Volume").field(source.key()) != nullptr;
-      if (!source.is_set() || !is_known ||
-          (level_.is_restricted ? allows(kRestrictedVolumeFields, source.key()) : source.key() != "hostPath"))
-        continue;
+      if (level_.is_restricted ? allows(kRestrictedVolumeFields, source.key()) : source.key() != "hostPath") continue;
+      if (!source.is_set() || model::schema::type_named("Volume").field(source.key()) == nullptr) continue;
       refuse(source, fmt::format("a volume of type {}", source.key()));
       report_.remedy("use a claim for data that lasts, or an emptyDir for data that does not");
     }

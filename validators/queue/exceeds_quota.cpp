@@ -80,15 +80,16 @@ void advise_more_quota(const Subject& subject, const Scarcity& scarcity, Report&
       .needs_administrator();
 }
 
-void report_slot_over_quota(const Subject& subject, const FlavorSlot& slot, Report& report) {
+// `joint` is for all the pod sets that are admitted with this one.
+void report_slot_over_quota(const Subject& subject, const FlavorSlot& slot, const Scarcity& joint, Report& report) {
   const Scarcity best = least_scarce(slot, slot.total);
   const auto usable = std::ranges::count(slot.options, Objection::kNone, &FlavorOption::objection);
   const PodSet& pods = *slot.members.back();
   std::string message = fmt::format("{}{} needs {}", name_pods(subject.workload, pods),
                                     slot.members.size() > 1 ? " with its group" : "", needs_and_most(subject, best));
   if (slot.options.size() > 1) {
-    message += fmt::format(" in flavor {}, {}", quote(best.flavor->name),
-                           usable > 1 ? "and a pod set takes one flavor" : "the only one that it can use");
+    message += fmt::format(" of the node type (flavor) {}, {}", quote(best.flavor->name),
+                           usable > 1 ? "and these pods cannot mix types" : "the only one that it can use");
   }
   report_over_quota(subject, std::move(message), report);
   for (const FlavorOption& option : slot.options) {
@@ -98,7 +99,9 @@ void report_slot_over_quota(const Subject& subject, const FlavorSlot& slot, Repo
     report.write(pods.metadata.annotations.path(*subject.workload.object).child(keys::kUnconstrainedTopology), "true");
   }
   for (const PodSet* member : slot.members | std::views::reverse) advise_less(subject, *member, best, report);
-  advise_more_quota(subject, best, report);
+  const auto lack_of = [](const Scarcity& scarcity) { return scarcity.needed.amount - scarcity.quota.most; };
+  advise_more_quota(subject, joint.needed.name == best.needed.name && lack_of(joint) > lack_of(best) ? joint : best,
+                    report);
 }
 
 // Holds the slots' requests, added up, against all the flavors that any of them can use.
@@ -142,7 +145,7 @@ void check_pod_group_quota(const Subject& subject, const FlavorSlot& slot, Repor
 void check_group_quota(const Subject& subject, const model::ResourceGroup& group, Report& report) {
   std::vector<const FlavorSlot*> slots;
   slots.reserve(subject.workload.pod_sets.size());
-  bool each_fits = true;
+  std::vector<const FlavorSlot*> too_large;
   for (const FlavorSlot& slot : subject.flavor_options().slots) {
     if (slot.group != &group || slot.options.empty() || slot.obstacle() != FlavorSlot::Obstacle::kNone) continue;
     slots.push_back(&slot);
@@ -152,20 +155,25 @@ void check_group_quota(const Subject& subject, const model::ResourceGroup& group
     if (std::ranges::any_of(slot.options, takes_it)) {
       check_pod_group_quota(subject, slot, report);
     } else {
-      each_fits = false;
-      report_slot_over_quota(subject, slot, report);
+      too_large.push_back(&slot);
     }
   }
-  if (!each_fits || slots.size() < 2 || subject.workload.kueue.pods_admitted_alone) return;
-
-  const Scarcity scarcity = joint_scarcity(slots);
+  const bool go_together = slots.size() > 1 && !subject.workload.kueue.pods_admitted_alone;
+  const Scarcity scarcity = go_together ? joint_scarcity(slots) : Scarcity();
   const bool over_in_sum = scarcity.needed.amount > scarcity.quota.most;
-  if (!over_in_sum && fit_together(slots)) return;
+  // Several pod sets that are too large for one quota are one fault.
+  if (too_large.size() == 1 || (!too_large.empty() && !over_in_sum)) {
+    for (const FlavorSlot* slot : too_large) report_slot_over_quota(subject, *slot, scarcity, report);
+    return;
+  }
+  if (!go_together || (!over_in_sum && fit_together(slots))) return;
   report_over_quota(
       subject,
       fmt::format(
           "the pod sets are admitted together, and need {}{}", needs_and_most(subject, scarcity),
-          over_in_sum ? "" : " over several flavors, but each pod set takes one flavor, and no choice holds them all"),
+          over_in_sum
+              ? ""
+              : " over several node types (flavors), but each pod set takes one type, and no choice holds them all"),
       report);
   // The pod set that takes most of the scarce resource gives way first.
   std::ranges::stable_sort(slots, std::greater(),

@@ -145,15 +145,17 @@ class OptionFinder {
   }
 
   void note_uncovered(const model::PodSet& pods) {
+    std::vector<std::string_view> uncovered;
     for (const model::Resource& resource : subject_.requests(pods)) {
       const auto covers = [&](const model::ResourceGroup& group) {
         return model::contains(group.covered, resource.name);
       };
       if (!resource.amount.is_zero() && !std::ranges::any_of(chain_.cluster_queue->resource_groups, covers) &&
           !needs_no_quota(resource.name, subject_)) {
-        found_.uncovered.emplace_back(&pods, resource.name);
+        uncovered.emplace_back(resource.name);
       }
     }
+    if (!uncovered.empty()) found_.uncovered.emplace_back(&pods, std::move(uncovered));
   }
 
   // Device claims and a RuntimeClass's overhead are requests that the template does not show.
@@ -209,7 +211,8 @@ FlavorOptions find_flavor_options(const Subject& subject) {
 }
 
 const model::Quota* quota_for(std::string_view resource, const model::FlavorQuotas& quotas) {
-  const auto found = std::ranges::find(quotas.quotas, resource, &model::Quota::resource);
+  const auto found = std::ranges::find_if(
+      quotas.quotas, [&](const model::Quota& quota) { return model::same_text(quota.resource, resource); });
   return found == quotas.quotas.end() ? nullptr : &*found;
 }
 

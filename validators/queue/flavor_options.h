@@ -39,7 +39,8 @@ struct FlavorSlot {
 // Empty unless the workload's ClusterQueue and all its flavors are known.
 struct FlavorOptions {
   std::vector<FlavorSlot> slots;
-  std::vector<std::pair<const model::PodSet*, std::string_view>> uncovered;
+  // Pod sets with the resources that they request and that no resource group covers.
+  std::vector<std::pair<const model::PodSet*, std::vector<std::string_view>>> uncovered;
   // Pod sets under topology that would get no flavor, or several.
   std::vector<const model::PodSet*> requesting_nothing;
   std::vector<const model::PodSet*> spanning_groups;

@@ -20,9 +20,9 @@ void check_min_parallelism(const Value& field, const PodSet& pods, bool elastic,
     report.remove(field);
   } else if (!least || *least >= *pods.count) {
     report.error(field,
-                 fmt::format("{} is {}, and must be from 1 to one less than the Job's {}", field.key(),
+                 fmt::format("{} is {}, and must be at least 1 and fewer than the Job's {}", field.key(),
                              quote(field.text()), count_of(*pods.count, "pod")),
-                 *pods.count < 2 ? "remove it"
+                 *pods.count < 2 ? "remove it, since one pod cannot be admitted in part"
                                  : "remove it, or write\n" + entry_line(field.key(), std::to_string(*pods.count - 1)));
     *pods.count < 2 ? report.remove(field) : report.write(field, std::to_string(*pods.count - 1));
   }

@@ -4,39 +4,47 @@
 namespace usher::validators {
 namespace {
 
-void check_resource_not_covered(const Subject& subject, Report& report) {
+void report_uncovered(const Subject& subject, const PodSet& pods, std::span<const std::string_view> resources,
+                      Report& report) {
   const model::KueueSettings* settings = subject.cluster.kueue_settings();
-  if (subject.flavor_options().uncovered.empty() || (settings != nullptr && settings->ignores_undeclared)) return;
   const KueueChain& chain = subject.kueue();
   std::vector<std::string_view> covered;
   for (const model::ResourceGroup& group : chain.cluster_queue->resource_groups) {
     covered.insert(covered.end(), group.covered.begin(), group.covered.end());
   }
-  for (const auto& [pods, resource] : subject.flavor_options().uncovered) {
-    const std::vector<const Value*> fields = fields_naming(*pods, resource);
-    const std::string caveat =
-        settings != nullptr
-            ? ""
-            : "; if Kueue is set to ignore it, list it under kueue.excludeResourcePrefixes in usher's policy";
-    Finding& finding = report.add(error_if(settings != nullptr || !subject.cluster.live),
-                                  fields.empty() ? *pods->pod_template : *fields.front(),
-                                  fmt::format("{} requests {}, for which queue {} has no quota; it covers {}{}",
-                                              name_pods(subject.workload, *pods), quote(resource), quote(chain.name),
-                                              covered.empty() ? "nothing" : list_of(covered), caveat),
-                                  {});
-    finding.offender = finding.cause = fmt::format("{} {}", resource, chain.name);
-    if (settings != nullptr) finding.rests_on.push_back(subject.name_of<model::KueueSettings>());
-    for (const std::string_view near : model::nearest_names(resource, covered, 1)) {
-      model::RemedyBuilder renaming = report.remedy("write " + model::printable(near));
-      for (const Value* field : fields) renaming.rename(*field, near);
-    }
-    model::RemedyBuilder removal = report.remedy("remove the request for " + model::printable(resource)).smaller_pods();
-    for (const Value* field : fields) removal.remove(*field);
-    report
-        .remedy(fmt::format("ask an administrator: ClusterQueue {} needs quota for {}",
-                            model::printable(chain.local_queue->cluster_queue), model::printable(resource)))
-        .needs_administrator();
+  const std::string names = list_of(resources);
+  const std::vector<const Value*> fields = fields_naming(pods, resources.front());
+  const std::string_view caveat = settings != nullptr ? ""
+                                                      : " (if Kueue is set to ignore that, an administrator can say so "
+                                                        "in usher's policy, under kueue.excludeResourcePrefixes)";
+  Finding& finding = report.add(
+      error_if(settings != nullptr || !subject.cluster.live), fields.empty() ? *pods.pod_template : *fields.front(),
+      fmt::format("{} requests {}, for which queue {} has no quota; it covers {}{}", name_pods(subject.workload, pods),
+                  names, quote(chain.name), covered.empty() ? "nothing" : list_of(covered), caveat),
+      {});
+  finding.offender = fmt::format("{} {}", resources.front(), chain.name);
+  finding.cause = names;
+  if (settings != nullptr) finding.rests_on.push_back(subject.name_of<model::KueueSettings>());
+  for (const std::string_view near : model::nearest_names(resources.front(), covered, 1)) {
+    model::RemedyBuilder renaming = report.remedy("write " + model::printable(near));
+    for (const Value* field : fields) renaming.rename(*field, near);
   }
+  model::RemedyBuilder removal = report.remedy("remove the request for " + names).smaller_pods();
+  for (const std::string_view resource : resources) {
+    for (const Value* field : fields_naming(pods, resource)) removal.remove(*field);
+  }
+  report
+      .remedy(fmt::format("ask an administrator: ClusterQueue {} needs quota for {}",
+                          model::printable(chain.local_queue->cluster_queue), names))
+      .needs_administrator();
+}
+
+void check_resource_not_covered(const Subject& subject, Report& report) {
+  const auto& uncovered = subject.flavor_options().uncovered;
+  if (uncovered.empty()) return;
+  const model::KueueSettings* settings = subject.cluster.kueue_settings();
+  if (settings != nullptr && settings->ignores_undeclared) return;
+  for (const auto& [pods, resources] : uncovered) report_uncovered(subject, *pods, resources, report);
 }
 
 }  // namespace

@@ -19,7 +19,7 @@ void advise_local_queue(const Subject& subject, std::string_view name, Finding& 
   if (const auto near = model::nearest_names(name, names, 1); !near.empty()) {
     return offer("if it is a new queue, apply it first; otherwise write\n", near[0]);
   }
-  finding.hint = names.empty() ? "this namespace has no LocalQueue: apply one first"
+  finding.hint = names.empty() ? "this namespace has no LocalQueue: ask an administrator for one"
                                : fmt::format("apply the queue first, or write one of: {}", list_of(names));
   std::vector<std::string_view> elsewhere = subject.cluster.namespaces_with(model::LocalQueue::kCollection);
   std::erase_if(elsewhere,

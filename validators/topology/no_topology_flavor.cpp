@@ -27,8 +27,8 @@ void report_topology_obstacle(const Subject& subject, const FlavorSlot& slot, Re
   }
   if (const std::string lacking = flavors_with(slot, Objection::kLacksLevel); lacking.empty()) {
     report.error(*request.asked(),
-                 fmt::format("{} asks for topology, but queue {} has no flavor with a Topology for {}", name, queue,
-                             list_of(model::views_of(slot.group->covered))),
+                 fmt::format("{} asks for topology, but queue {} has no node type (flavor) with a Topology for {}",
+                             name, queue, list_of(model::views_of(slot.group->covered))),
                  fmt::format("remove {}, or name a queue whose flavor has a topologyName", request.asked()->key()));
     model::RemedyBuilder removal = report.remedy("remove the topology annotations");
     for (const Value* field : {request.required, request.preferred, request.unconstrained, request.slice_level,
@@ -57,14 +57,17 @@ void check_no_topology_flavor(const Subject& subject, Report& report) {
   }
   for (const PodSet* pods : options.requesting_nothing) {
     const bool asked = subject.topology_request(*pods).asked() != nullptr;
-    report.error(*pods->pod_template,
-                 fmt::format("{} requests nothing that needs quota, so Kueue gives it no flavor and cannot place it in "
-                             "the topology that {}",
-                             name_pods(subject.workload, *pods), asked ? "it asks for" : "its queue implies"),
-                 "give a container a request, as in\nresources: {requests: {cpu: 100m}}");
+    report.error(
+        *pods->pod_template,
+        fmt::format(
+            "{} requests nothing that needs quota, so Kueue picks no node type (flavor) for it, and cannot place it in "
+            "the topology that {}",
+            name_pods(subject.workload, *pods), asked ? "it asks for" : "its queue implies"),
+        "give a container a request, as in\nresources: {requests: {cpu: 100m}}");
     for (const Value& container : (*pods->spec)["containers"].items()) {
       if (container.index() > 0) break;
-      report.write(subject.workload.path_of(container).child("resources").child("requests").child("cpu"), "100m");
+      report.remedy(R"(add resources: {requests: {cpu: "100m"}})")
+          .set(subject.workload.path_of(container).child("resources").child("requests").child("cpu"), "100m");
     }
   }
   for (const PodSet* pods : options.spanning_groups) {

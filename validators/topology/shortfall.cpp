@@ -2,6 +2,7 @@
 
 #include <ranges>
 
+#include "validators/node/tolerations.h"
 #include "validators/rule_kit.h"
 #include "validators/topology/capacity.h"
 #include "validators/topology/levels.h"
@@ -94,18 +95,25 @@ bool one_node_holds_group(const Subject& subject, const FlavorSlot& slot, const 
   return !nodes.empty();
 }
 
-// The end of a message, if one pod is larger than each node of the flavor.
-std::string oversized_request(const Subject& subject, const PodSet& pods, const KueueFlavor& flavor) {
+// The end of a message, if no node of the flavor takes even one pod.
+std::string why_no_node(const Subject& subject, const PodSet& pods, const KueueFlavor& flavor) {
   const model::NodeIndex& index = *subject.cluster.nodes;
   model::NodeSet nodes = index.all();
   for (const auto& [key, value] : flavor.flavor->node_labels) index.keep_labelled(nodes, key, value);
+  if (nodes.empty()) return ": it has no nodes today";
   for (const auto& [resource, amount] : subject.requests(pods)) {
     const model::Quantity largest = index.largest(nodes, resource);
-    if (nodes.empty() || amount <= largest) continue;
-    return fmt::format(": each requests {} {}, and the largest node has {}", amount.text(), model::printable(resource),
-                       largest.text());
+    if (amount <= largest) continue;
+    return fmt::format(": each requests {} {}, and {}", amount.text(), model::printable(resource),
+                       largest.is_zero() ? "no node has any" : "the largest node has " + largest.text());
   }
-  return {};
+  // Without the hostname as a level, Kueue ignores selectors and taints.
+  if (flavor.topology->levels.back() != keys::kHostname) return {};
+  nodes.keep(subject.selected_nodes(pods));
+  if (nodes.empty()) return ": their nodeSelector or affinity rules out each one";
+  const model::Taint* taint =
+      Tolerations(subject, pods, Tolerations::SeenBy::kKueue, flavor.flavor).keep_tolerated(nodes);
+  return nodes.empty() && taint != nullptr ? ": they do not tolerate the taint " + describe(*taint) : "";
 }
 
 }  // namespace
@@ -131,7 +139,7 @@ std::optional<Shortfall> shortfall_in(const Subject& subject, const FlavorSlot& 
   if (const std::int64_t held = capacity.largest(depth, together); held < together) {
     Shortfall shortfall = explain_shortfall(capacity, request, flavor, depth, together, held);
     shortfall.most_pods -= rivals.in_domain;
-    if (held == 0) shortfall.message += oversized_request(subject, pods, flavor);
+    if (held == 0) shortfall.message += why_no_node(subject, pods, flavor);
     return shortfall;
   }
   if (slot.members.size() == 2 && depth == levels.size() && levels.back() == keys::kHostname &&

@@ -60,6 +60,7 @@ std::optional<model::Quantity> valid_amount(const Value& field, bool for_pod, co
 void validate_request(const Value& field, model::Quantity request, const Value& resources, bool for_pod,
                       const Validation& validation) {
   const Value& limit_field = resources["limits"][field.key()];
+  if (model::same_text(limit_field.text(), field.text())) return;
   const auto limit = model::Quantity::parse(limit_field.text());
   const bool must_be_equal = is_device(field.key()) || field.key().starts_with("hugepages-");
   if (!limit_field.is_set() && must_be_equal && !for_pod) {

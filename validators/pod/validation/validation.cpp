@@ -37,23 +37,8 @@ void Validation::one_of(const Value& map, std::string_view noun, std::initialize
 }
 
 void Validation::unique(std::initializer_list<const Value*> lists, std::string_view key, std::string_view noun) const {
-  std::size_t count = 0;
-  for (const Value* list : lists) count += list->size();
-  if (count < 2) return;
-  std::vector<std::pair<std::string_view, std::size_t>> names;
-  std::vector<const Value*> fields;
-  names.reserve(count);
-  fields.reserve(count);
-  for (const Value* list : lists) {
-    for (const Value& item : list->items()) {
-      if (item[key].text().empty()) continue;
-      names.emplace_back(fields.emplace_back(&item[key])->text(), names.size());
-    }
-  }
-  std::ranges::sort(names);
-  for (std::size_t i = 1; i < names.size(); ++i) {
-    if (names[i].first != names[i - 1].first) continue;
-    const Value& field = *fields[names[i].second];
+  for (const Value* repeat : model::repeated_values(lists, key)) {
+    const Value& field = *repeat;
     refuse(field, fmt::format("two {}s have the {} {}", noun, key, quote(field.text())));
     report.write(field, fmt::format("{}-2", field.text()));
     report.remedy(fmt::format("remove the second {}", noun)).remove(*field.parent());

@@ -73,8 +73,8 @@ std::span<const TypeCheck> volume_checks() { return kVolumeChecks; }
 void report_mounts_without_volume(const Value& spec, const Validation& validation, Severity severity) {
   std::optional<std::vector<std::string_view>> names;
   for_each_container(spec, [&](const Value& container) {
-    for (const std::string_view list : {"volumeMounts", "volumeDevices"}) {
-      for (const Value& mount : container[list].items()) {
+    for (const Value* list : {&container["volumeMounts"], &container["volumeDevices"]}) {
+      for (const Value& mount : list->items()) {
         if (!names) names = volume_names(spec, validation.pods);
         if (validation.refers_to(mount["name"], *names, "volume", severity)) continue;
         validation.report
