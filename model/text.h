@@ -30,6 +30,12 @@ inline bool same_text(std::string_view left, std::string_view right) {
   return size == 0 || (left[0] == right[0] && left[size / 2] == right[size / 2] && left[size - 1] == right[size - 1]);
 }
 
+// Tells most of a map's few keys apart without reading them whole. For a literal, the compiler works it out.
+[[gnu::always_inline]] inline std::size_t quick_hash(std::string_view key) {
+  const auto code = [](char c) { return static_cast<std::size_t>(static_cast<unsigned char>(c)); };
+  return key.empty() ? 0 : (key.size() * 9) + (code(key.front()) * 5) + code(key.back());
+}
+
 struct NameHash {
   using is_transparent = void;
   std::size_t operator()(std::string_view name) const { return std::hash<std::string_view>{}(name); }

@@ -92,8 +92,7 @@ class Value {
   static const Value kAbsent;
 
   [[gnu::always_inline]] static std::uint64_t bit_of(std::string_view key) {
-    const auto code = [](char c) { return static_cast<std::size_t>(static_cast<unsigned char>(c)); };
-    return std::uint64_t{1} << (key.empty() ? 0 : ((key.size() * 9) + (code(key.front()) * 5) + code(key.back())) % 64);
+    return std::uint64_t{1} << (quick_hash(key) % 64);
   }
   [[gnu::pure]] const Value& member_named(std::string_view key) const;
   [[gnu::pure]] std::optional<std::int64_t> number_as_integer() const;

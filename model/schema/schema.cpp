@@ -56,7 +56,7 @@ class SchemaTable {
       const std::string_view holds = word.substr(mark + 1);
       type.fields.push_back(
           {word.substr(0, mark - (required ? 1 : 0)), read_type(holds), required, holds == "s", numbers++});
-      std::size_t slot = Type::first_slot(type.fields.back().name);
+      std::size_t slot = quick_hash(type.fields.back().name);
       while (type.slots[slot % type.slots.size()] != 0) ++slot;
       type.slots[slot % type.slots.size()] = static_cast<std::uint8_t>(type.fields.size());
     }

@@ -49,15 +49,11 @@ struct Type {
 
   // Each field's position plus one, at a slot that follows from its name.
   std::vector<std::uint8_t> slots;
-  static std::size_t first_slot(std::string_view key) {
-    const auto at = [&](std::size_t i) { return static_cast<std::size_t>(static_cast<unsigned char>(key[i])); };
-    return key.empty() ? 0 : (key.size() * 7) + (at(0) * 31) + (at(key.size() - 1) * 3);
-  }
 };
 
 inline const Field* Type::field(std::string_view key) const {
   if (slots.empty()) return nullptr;
-  for (std::size_t slot = first_slot(key);; ++slot) {
+  for (std::size_t slot = quick_hash(key);; ++slot) {
     const std::size_t position = slots[slot & (slots.size() - 1)];
     if (position == 0) return nullptr;
     if (same_text(fields[position - 1].name, key)) return &fields[position - 1];
