@@ -48,6 +48,12 @@ NodeSet NodeIndex::all() const {
   return nodes;
 }
 
+NodeSet NodeIndex::labelled(const Labels& labels) const {
+  NodeSet nodes = all();
+  keep_labelled(nodes, labels);
+  return nodes;
+}
+
 Quantity NodeIndex::allocatable(NodeNumber node, std::string_view resource) const {
   const Quantity amount = amount_of(*sizes[node], resource);
   return amount.is_zero() && (sizes[node]->empty() || resource == "pods") ? Quantity::unlimited() : amount;
@@ -74,6 +80,10 @@ void NodeIndex::keep_labelled(NodeSet& nodes, std::string_view key, std::string_
   } else {
     nodes.keep(*group);
   }
+}
+
+void NodeIndex::keep_labelled(NodeSet& nodes, const Labels& labels) const {
+  for (const auto& [key, value] : labels) keep_labelled(nodes, key, value);
 }
 
 void NodeIndex::keep_matching(NodeSet& nodes, const Requirement& requirement) const {

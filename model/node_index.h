@@ -58,6 +58,8 @@ struct NodeIndex {
   ByName<Domains> topologies;
 
   NodeSet all() const;
+  // The nodes that have all of the labels.
+  NodeSet labelled(const Labels& labels) const;
   // Unlimited where the node does not say: for any resource if its size is unknown, and for a missing "pods".
   Quantity allocatable(NodeNumber node, std::string_view resource) const;
   // The most that one of `nodes` has.
@@ -65,6 +67,7 @@ struct NodeIndex {
 
   // Each of these narrows `nodes`.
   void keep_labelled(NodeSet& nodes, std::string_view key, std::string_view value) const;
+  void keep_labelled(NodeSet& nodes, const Labels& labels) const;
   void keep_matching(NodeSet& nodes, const Requirement& requirement) const;
   // For `matchFields`, which can only test the node's name.
   void keep_named(NodeSet& nodes, const Requirement& requirement) const;

@@ -10,12 +10,6 @@
 
 namespace usher::validators {
 
-model::NodeSet nodes_of(const model::ResourceFlavor& flavor, const model::NodeIndex& nodes) {
-  model::NodeSet selected = nodes.all();
-  for (const auto& [key, value] : flavor.node_labels) nodes.keep_labelled(selected, key, value);
-  return selected;
-}
-
 void judge_config(const Request& request, const Context& context, model::Decision& decision) {
   constexpr std::array kJudged{&model::ClusterQueue::kCollection, &model::LocalQueue::kCollection,
                                &model::Cohort::kCollection, &model::ResourceFlavor::kCollection,

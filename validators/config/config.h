@@ -22,9 +22,6 @@ struct ConfigSubject {
   const model::NodeIndex* nodes() const { return policy.nodes.all_on_demand ? nullptr : cluster.nodes.get(); }
 };
 
-// The nodes that have all of the flavor's labels.
-model::NodeSet nodes_of(const model::ResourceFlavor& flavor, const model::NodeIndex& nodes);
-
 // Adds the findings about one of these objects to `decision`. Does nothing for any other kind.
 void judge_config(const Request& request, const Context& context, model::Decision& decision);
 

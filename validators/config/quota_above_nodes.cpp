@@ -9,7 +9,7 @@ constexpr std::int64_t kTimesTheNodes = 2;
 
 void check_flavor_quota(const model::NodeIndex& index, const Value& entry, const model::ResourceFlavor& flavor,
                         Report& report) {
-  const model::NodeSet nodes = nodes_of(flavor, index);
+  const model::NodeSet nodes = index.labelled(flavor.node_labels);
   for (const Value& resource : entry["resources"].items()) {
     const std::string_view name = resource["name"].text();
     const std::optional<model::Quantity> quota = model::Quantity::parse(resource["nominalQuota"].text());

@@ -9,7 +9,7 @@ void check_untolerated_taint(const ConfigSubject& subject, Report& report) {
   const model::NodeIndex* index = subject.nodes();
   if (!subject.is<model::ResourceFlavor>() || index == nullptr) return;
   const model::ResourceFlavor flavor = model::ResourceFlavor::read(subject.object);
-  model::NodeSet nodes = nodes_of(flavor, *index);
+  model::NodeSet nodes = index->labelled(flavor.node_labels);
   const model::Taint* first = nullptr;
   for (const auto& [taint, tainted] : index->taints) {
     const bool is_provided_for =

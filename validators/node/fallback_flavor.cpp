@@ -38,9 +38,8 @@ extern constinit const Rule kFallbackFlavorRule{
         "The pods fit the nodes of their usual flavor, but not those of one that Kueue turns to when it is busy.",
     .explanation =
         "Kueue admits work to a flavor without a Topology without a look at its nodes, and does not move it later. "
-        "Such "
-        "a workload runs on a quiet day, and holds its quota for ever on a busy one. A flavor that has no node at "
-        "present is left out, since an autoscaler may supply its nodes.",
+        "Such a workload runs on a quiet day, and holds its quota for ever on a busy one. A flavor that has no node "
+        "at present is left out, since an autoscaler may supply its nodes.",
     .example = {R"(
  apiVersion: v1
  kind: Pod

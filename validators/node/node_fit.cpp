@@ -79,22 +79,18 @@ class FitFinder {
       fit_.obstacle = {field.exists() ? &field : pods_.pod_template, demand()};
   }
 
-  void keep_labelled(const model::Labels& labels) {
-    for (const auto& [key, value] : labels) index_.keep_labelled(fit_.reachable, key, value);
-  }
-
   void follow_labels() {
     if (const Value& name = pods_.setting("nodeName"); !name.string().empty()) {
       index_.keep_named(fit_.reachable, {"metadata.name", model::Operator::kIn, {std::string(name.text())}});
       narrowed(name, [&] { return "the name " + quote(name.text()); });
     }
     for (const KueueFlavor* link : fit_.flavors) {
-      keep_labelled(link->flavor->node_labels);
+      index_.keep_labelled(fit_.reachable, link->flavor->node_labels);
       narrowed(pods_.selector.empty() ? Value::absent() : *pods_.selector.front().field,
                [&] { return fmt::format("the labels of the flavor {}, which Kueue gives it", quote(link->name)); });
     }
     if (const model::RuntimeClass* runtime = subject_.runtime_class(pods_)) {
-      keep_labelled(runtime->node_selector);
+      index_.keep_labelled(fit_.reachable, runtime->node_selector);
       narrowed(pods_.setting("runtimeClassName"), [&] { return "the labels that its RuntimeClass selects"; });
     }
   }
@@ -167,16 +163,13 @@ std::optional<NodeFit> find_node_fit(const Subject& subject, const PodSet& pods)
 }
 
 std::optional<Fallback> find_unfit_fallback(const Subject& subject, const PodSet& pods, const NodeFit& usual) {
-  const model::NodeIndex& index = *subject.cluster.nodes;
   for (const FlavorSlot& slot : slots_of(subject)) {
     // Under topology, Kueue looks at the nodes itself.
     if (slot.under_topology || std::ranges::find(slot.members, &pods) == slot.members.end()) continue;
     const KueueFlavor* first = *std::ranges::find(usual.flavors, slot.group, &KueueFlavor::group);
     for (const FlavorOption& option : slot.options) {
       if (option.flavor == first || !could_get(slot, option)) continue;
-      model::NodeSet own = index.all();
-      for (const auto& [key, value] : option.flavor->flavor->node_labels) index.keep_labelled(own, key, value);
-      if (own.empty()) continue;
+      if (subject.cluster.nodes->labelled(option.flavor->flavor->node_labels).empty()) continue;
       // The flavor in question comes first, since messages name that one.
       std::vector<const KueueFlavor*> flavors{option.flavor};
       std::ranges::remove_copy(usual.flavors, std::back_inserter(flavors), first);

@@ -16,7 +16,7 @@ model::NodeSet nodes_that_kueue_counts(const Subject& subject, const model::PodS
                                        bool node_by_node) {
   const model::NodeIndex& index = *subject.cluster.nodes;
   model::NodeSet nodes = node_by_node ? subject.selected_nodes(pods) : index.all();
-  for (const auto& [key, value] : flavor.flavor->node_labels) index.keep_labelled(nodes, key, value);
+  index.keep_labelled(nodes, flavor.flavor->node_labels);
   if (node_by_node) Tolerations(subject, pods, Tolerations::SeenBy::kKueue, flavor.flavor).keep_tolerated(nodes);
   return nodes;
 }

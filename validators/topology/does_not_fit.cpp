@@ -25,8 +25,7 @@ void advise_on_shortfall(const Subject& subject, const PodSet& pods, const Short
   }
   advise_fewer_pods(subject, pods, shortfall.most_pods, report);
   model::NodeSet nodes = subject.selected_nodes(pods);
-  for (const auto& [key, value] : shortfall.flavor->flavor->node_labels)
-    subject.cluster.nodes->keep_labelled(nodes, key, value);
+  subject.cluster.nodes->keep_labelled(nodes, shortfall.flavor->flavor->node_labels);
   for (const model::Resource& resource : subject.requests(pods)) {
     advise_smaller_pods(subject, pods, resource.name, subject.cluster.nodes->largest(nodes, resource.name), report);
   }

@@ -86,8 +86,7 @@ Rivals rivals_of(const Subject& subject, const FlavorSlot& own, const PodSet& po
 
 bool one_node_holds_group(const Subject& subject, const FlavorSlot& slot, const KueueFlavor& flavor) {
   const model::NodeIndex& index = *subject.cluster.nodes;
-  model::NodeSet nodes = index.all();
-  for (const auto& [key, value] : flavor.flavor->node_labels) index.keep_labelled(nodes, key, value);
+  model::NodeSet nodes = index.labelled(flavor.flavor->node_labels);
   model::Resources total;
   for (const PodSet* pods : slot.members)
     merge(total, times(subject.requests(*pods), *pods->least_admitted), model::Merge::kAdd);
@@ -98,8 +97,7 @@ bool one_node_holds_group(const Subject& subject, const FlavorSlot& slot, const 
 // The end of a message, if no node of the flavor takes even one pod.
 std::string why_no_node(const Subject& subject, const PodSet& pods, const KueueFlavor& flavor) {
   const model::NodeIndex& index = *subject.cluster.nodes;
-  model::NodeSet nodes = index.all();
-  for (const auto& [key, value] : flavor.flavor->node_labels) index.keep_labelled(nodes, key, value);
+  model::NodeSet nodes = index.labelled(flavor.flavor->node_labels);
   if (nodes.empty()) return ": it has no nodes today";
   for (const auto& [resource, amount] : subject.requests(pods)) {
     const model::Quantity largest = index.largest(nodes, resource);
