@@ -1,44 +1,45 @@
-#include "cli/audit/audit.h"
+#include "inspect/audit/audit.h"
 
 #include <fmt/format.h>
 
 #include <CLI/CLI.hpp>
 
 #include "cli/commands.h"
-#include "cli/live/json.h"
-#include "cli/live/reading.h"
+#include "cli/inputs.h"
+#include "inspect/live/json.h"
+#include "inspect/live/reading.h"
 
 namespace usher::cli {
 namespace {
 
 struct AuditOptions {
   Inputs inputs;
-  audit::Change change;
+  inspect::audit::Change change;
   bool all_namespaces = false;
   std::string format = "text";
 };
 
 Exit print_audit(const AuditOptions& options) {
   cluster::Reader reader(options.inputs.cluster);
-  audit::Audit result{.policy = live::choose_policy(options.inputs, reader)};
+  inspect::audit::Audit result{.policy = inspect::live::choose_policy(options.inputs.policy_file, reader)};
   if (!options.all_namespaces)
     result.namespace_name =
         options.inputs.namespace_name.empty() ? reader.default_namespace() : options.inputs.namespace_name;
-  audit::run_audit(reader, options.change, result);
-  live::print_gaps(result.gaps);
+  inspect::audit::run_audit(reader, options.change, result);
+  inspect::live::print_gaps(result.gaps);
   const bool tries_change = options.change.is_given();
   if (options.format == "json") {
-    Json json = tries_change ? changes_json(result) : audit_json(result);
-    json["unread"] = live::json_of(result.gaps);
-    json["policy"] = text_or_null(result.policy.source);
-    fmt::print("{}", dumped(json));
+    inspect::Json json = tries_change ? changes_json(result) : audit_json(result);
+    json["unread"] = inspect::live::json_of(result.gaps);
+    json["policy"] = inspect::text_or_null(result.policy.source);
+    fmt::print("{}", inspect::dumped(json));
   } else {
     fmt::print("{}", tries_change ? changes_text(result) : audit_text(result));
   }
   // One namespace does not answer for the administrator's objects.
-  const auto fails = [&](const audit::Judged& object) {
+  const auto fails = [&](const inspect::audit::Judged& object) {
     return tries_change ? gets_worse(object)
-                        : object.decision.verdict == model::Verdict::kDeny &&
+                        : object.decision.verdict == Verdict::kDeny &&
                               (options.all_namespaces || !object.decision.namespace_name.empty());
   };
   return std::ranges::any_of(result.objects, fails) ? Exit::kFindings : Exit::kClean;

@@ -8,18 +8,18 @@
 namespace usher::cli {
 
 void add_check(CLI::App& app, Exit& exit) {
-  const auto flags = std::make_shared<files::Flags>();
+  const auto flags = std::make_shared<Flags>();
   CLI::App& command = *app.add_subcommand("check", "Check manifests, and say what to write instead");
-  files::add_flags(command, *flags);
+  add_flags(command, *flags);
   command.footer(
       "Examples:\n  usher check train.yaml\n  usher check --policy policy.yaml --cluster cluster.yaml jobs/\n"
       "  helm template ./chart | usher check -");
   command.callback([flags, &exit] {
-    const auto check = [](const files::Input& input, const manifest::Rules& rules, report::File& file) {
+    const auto check = [](const Input& input, const manifest::Rules& rules, inspect::report::File& file) {
       file.found = manifest::check(input.text, rules);
       return std::string();
     };
-    exit = files::run(*flags, check, stdout);
+    exit = run(*flags, check, stdout);
   });
 }
 

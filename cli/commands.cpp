@@ -7,14 +7,14 @@
 #include <exception>
 #include <string>
 
-#include "model/text.h"
-#include "model/version.h"
+#include "base/text.h"
+#include "base/version.h"
 
 namespace usher::cli {
 
 Exit run(int argc, const char* const* argv) {
   CLI::App app("Checks Kubernetes batch and ML workloads, and says what to write instead.", "usher");
-  app.set_version_flag("--version", fmt::format("usher {}", model::version()));
+  app.set_version_flag("--version", fmt::format("usher {}", version()));
   app.footer(
       "Example:\n  usher check train.yaml\n\nExit status: 0 no error, 1 errors found, 2 usher could not do its job.");
   app.require_subcommand(0, 1);
@@ -30,7 +30,7 @@ Exit run(int argc, const char* const* argv) {
   } catch (const CLI::ParseError& error) {
     return app.exit(error) == 0 ? Exit::kClean : Exit::kFailure;
   } catch (const std::exception& error) {
-    fmt::print(stderr, "usher: {}\n", model::printable(error.what()));
+    fmt::print(stderr, "usher: {}\n", printable(error.what()));
     return Exit::kFailure;
   }
   if (app.get_subcommands().empty()) {

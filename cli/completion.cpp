@@ -3,9 +3,9 @@
 
 #include <memory>
 
+#include "base/text.h"
 #include "cli/commands.h"
 #include "cli/completion/scripts.h"
-#include "model/text.h"
 #include "validators/rule.h"
 
 namespace usher::cli {
@@ -16,14 +16,13 @@ namespace {
 Values values_of(const CLI::Option& option) {
   const std::string type = option.get_type_name();
   const std::string names = type + option.get_name(true);
-  const std::string folded = model::lower(names.substr(0, names.find('{')));
+  const std::string folded = lower(names.substr(0, names.find('{')));
   const std::size_t open = type.find('{');
   if (open == std::string::npos) {
     return {.files = folded.find("file") != std::string::npos || folded.find("path") != std::string::npos};
   }
   Values values;
-  for (const std::string_view choice :
-       model::split(std::string_view(type).substr(open + 1, type.find('}') - open - 1), ',')) {
+  for (const std::string_view choice : split(std::string_view(type).substr(open + 1, type.find('}') - open - 1), ',')) {
     values.choices.emplace_back(choice.substr(0, choice.find("->")));
   }
   return values;

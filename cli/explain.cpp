@@ -4,9 +4,9 @@
 #include <memory>
 #include <stdexcept>
 
+#include "base/text.h"
 #include "cli/commands.h"
 #include "cli/rule_text.h"
-#include "model/text.h"
 
 namespace usher::cli {
 namespace {
@@ -14,13 +14,12 @@ namespace {
 const validators::Rule& rule_named(std::string_view name) {
   if (const validators::Rule* rule = validators::find_rule(name)) return *rule;
   const std::vector<std::string_view> ids = validators::rule_ids();
-  std::vector<std::string_view> likely = model::nearest_names(name, ids);
+  std::vector<std::string_view> likely = nearest_names(name, ids);
   for (const std::string_view id : ids) {
     if (validators::names_rule(name, id) || id.substr(id.find('/') + 1) == name) likely.push_back(id);
   }
-  throw std::runtime_error(
-      fmt::format("there is no rule {}; {}", model::quote(name),
-                  likely.empty() ? "`usher rules` lists them" : "try " + model::list_of(likely, 16)));
+  throw std::runtime_error(fmt::format("there is no rule {}; {}", quote(name),
+                                       likely.empty() ? "`usher rules` lists them" : "try " + list_of(likely, 16)));
 }
 
 void explain_rule(const validators::Rule& rule) {

@@ -1,4 +1,4 @@
-#include "cli/fit/fit.h"
+#include "inspect/fit/fit.h"
 
 #include <fmt/format.h>
 
@@ -6,12 +6,15 @@
 
 #include "cli/commands.h"
 #include "cli/files/settings.h"
-#include "cli/stuck/diagnosis.h"
 #include "document/objects.h"
+#include "inspect/stuck/diagnosis.h"
 
 namespace usher::cli {
-namespace fit {
+namespace fit_command {
 namespace {
+
+using namespace inspect;
+using namespace inspect::fit;
 
 using Row = std::vector<std::string>;
 
@@ -33,31 +36,31 @@ void print_table(const std::vector<Row>& rows) {
   }
 }
 
-Json resources_json(const model::Resources& resources) {
-  Json json = Json::object();
-  for (const model::Resource& resource : resources) json[resource.name] = resource.amount.text();
+inspect::Json resources_json(const Resources& resources) {
+  inspect::Json json = inspect::Json::object();
+  for (const Resource& resource : resources) json[resource.name] = resource.amount.text();
   return json;
 }
 
-std::string label_of(const Queue& queue) {
-  return model::printable(queue.name.empty() ? "(no queue)" : fmt::format("{} ({})", queue.name, queue.source));
+std::string label_of(const UsableQueue& queue) {
+  return printable(queue.name.empty() ? "(no queue)" : fmt::format("{} ({})", queue.name, queue.source));
 }
 
 Exit show_offers(const Question& question, const FitOptions& options) {
   std::vector<Row> rows{{"QUEUE", "FLAVOR", "LARGEST POD", "MOST DEVICES", "WITHIN"}};
-  Json queues = Json::array();
-  for (const Queue& queue : usable_queues(question)) {
-    Json flavors = Json::array();
+  inspect::Json queues = inspect::Json::array();
+  for (const UsableQueue& queue : usable_queues(question)) {
+    inspect::Json flavors = inspect::Json::array();
     std::string label = label_of(queue);
     for (const Offer& offer : offers_of(queue, question)) {
       const bool has_devices = !offer.most_devices.empty();
-      rows.push_back({std::exchange(label, ""), offer.flavor.empty() ? "-" : model::printable(offer.flavor),
-                      offer.largest_pod.empty() ? "no limit known" : stuck::amounts_text(offer.largest_pod),
-                      has_devices ? stuck::amounts_text(offer.most_devices) : "-",
+      rows.push_back({std::exchange(label, ""), offer.flavor.empty() ? "-" : printable(offer.flavor),
+                      offer.largest_pod.empty() ? "no limit known" : inspect::stuck::amounts_text(offer.largest_pod),
+                      has_devices ? inspect::stuck::amounts_text(offer.most_devices) : "-",
                       has_devices ? "the whole queue" : ""});
-      Json levels = Json::array();
+      inspect::Json levels = inspect::Json::array();
       for (const auto& [level, most] : offer.most_by_level) {
-        if (!most.empty()) rows.push_back({"", "", "", stuck::amounts_text(most), "one " + model::printable(level)});
+        if (!most.empty()) rows.push_back({"", "", "", inspect::stuck::amounts_text(most), "one " + printable(level)});
         levels.push_back({{"level", level}, {"mostDevices", resources_json(most)}});
       }
       flavors.push_back({{"name", text_or_null(offer.flavor)},
@@ -71,7 +74,7 @@ Exit show_offers(const Question& question, const FitOptions& options) {
   if (options.format == "json") {
     fmt::print("{}", dumped({{"namespace", question.namespace_name}, {"queues", queues}}));
   } else if (queues.empty()) {
-    fmt::print("usher knows no queue that you may use in namespace {}\n", model::quote(question.namespace_name));
+    fmt::print("usher knows no queue that you may use in namespace {}\n", quote(question.namespace_name));
   } else {
     print_table(rows);
   }
@@ -79,11 +82,11 @@ Exit show_offers(const Question& question, const FitOptions& options) {
 }
 
 // Returns whether it starts in any queue.
-bool show_outlooks(const model::Value& object, Question question, const FitOptions& options, Json& workloads) {
-  question.namespace_name = model::namespace_in(object["metadata"], question.namespace_name);
+bool show_outlooks(const Value& object, Question question, const FitOptions& options, inspect::Json& workloads) {
+  question.namespace_name = namespace_in(object["metadata"], question.namespace_name);
   const std::vector<Outlook> outlooks = outlooks_of(object, question);
   std::vector<Row> rows{{"QUEUE", "STARTS", "MOST PODS", "WHY NOT"}};
-  Json queues = Json::array();
+  inspect::Json queues = inspect::Json::array();
   for (const auto& [queue, is_current, pods, most, obstacle] : outlooks) {
     const bool is_bounded = most && *most < kNoLimit;
     rows.push_back({label_of(queue) + (is_current ? " *" : ""), obstacle ? "no" : "yes",
@@ -92,14 +95,14 @@ bool show_outlooks(const model::Value& object, Question question, const FitOptio
                       {"name", text_or_null(queue.name)},
                       {"current", is_current},
                       {"starts", !obstacle},
-                      {"mostPods", is_bounded ? Json(*most) : Json()},
-                      {"rule", obstacle ? Json(obstacle->rule) : Json()},
-                      {"reason", obstacle ? Json(obstacle->message) : Json()}});
+                      {"mostPods", is_bounded ? inspect::Json(*most) : inspect::Json()},
+                      {"rule", obstacle ? inspect::Json(obstacle->rule) : inspect::Json()},
+                      {"reason", obstacle ? inspect::Json(obstacle->message) : inspect::Json()}});
   }
-  const std::string_view name = model::name_in(object["metadata"]);
+  const std::string_view name = name_in(object["metadata"]);
   if (options.format == "text") {
-    fmt::print("{}{} {}, {}:\n", workloads.empty() ? "" : "\n", object["kind"].text(), model::quote(name),
-               model::count_of(outlooks.front().pods, "pod"));
+    fmt::print("{}{} {}, {}:\n", workloads.empty() ? "" : "\n", object["kind"].text(), quote(name),
+               count_of(outlooks.front().pods, "pod"));
     print_table(rows);
   }
   workloads.push_back({{"kind", object["kind"].text()},
@@ -112,26 +115,25 @@ bool show_outlooks(const model::Value& object, Question question, const FitOptio
 
 Exit run_fit(const FitOptions& options) {
   Inputs inputs =
-      files::with_settings({.inputs = options.inputs, .paths = {options.file.empty() ? "." : options.file}}).inputs;
+      with_settings({.inputs = options.inputs, .paths = {options.file.empty() ? "." : options.file}}).inputs;
   if (inputs.policy_file.empty() && inputs.cluster.files.empty()) inputs.cluster.live = true;
-  std::vector<model::Document> objects;
+  std::vector<Document> objects;
   Extras extras;
   if (!options.file.empty()) {
-    document::for_each_object(files::read({options.file}), options.file, [&](const model::Value& object) {
+    document::for_each_object(inspect::files::read({options.file}), options.file, [&](const Value& object) {
       extras.objects.push_back(&objects.emplace_back().copy(nullptr, {}, object));
-      if (const model::Value& name = object.at("metadata.namespace"); name.is_string())
-        extras.namespaces.emplace(name.text());
+      if (const Value& name = object.at("metadata.namespace"); name.is_string()) extras.namespaces.emplace(name.text());
     });
   }
-  const model::Policy policy = policy_in_force(inputs);
+  const Policy policy = policy_in_force(inputs);
   const cluster::ViewPointer view = load_view(inputs, extras).view;
-  const std::optional<model::User> user = user_of(inputs);
+  const std::optional<User> user = user_of(inputs);
   const Question question{{policy, *view}, namespace_of(inputs), user ? &*user : nullptr};
   if (options.file.empty()) return show_offers(question, options);
-  Json workloads = Json::array();
+  inspect::Json workloads = inspect::Json::array();
   bool all_start = true;
-  for (const model::Value* object : extras.objects) {
-    if (model::find_kind((*object)["apiVersion"].text(), (*object)["kind"].text(), policy.kinds) == nullptr) continue;
+  for (const Value* object : extras.objects) {
+    if (find_kind((*object)["apiVersion"].text(), (*object)["kind"].text(), policy.kinds) == nullptr) continue;
     all_start = show_outlooks(*object, question, options, workloads) && all_start;
   }
   if (workloads.empty())
@@ -141,10 +143,10 @@ Exit run_fit(const FitOptions& options) {
 }
 
 }  // namespace
-}  // namespace fit
+}  // namespace fit_command
 
 void add_fit(CLI::App& app, Exit& exit) {
-  const auto options = std::make_shared<fit::FitOptions>();
+  const auto options = std::make_shared<fit_command::FitOptions>();
   CLI::App* command = app.add_subcommand("fit", "Show what can run here, or in which queues a workload would start");
   command->footer(
       "Without --policy or --cluster, it reads the current cluster. Exit status 1 if a workload starts in no queue.\n\n"
@@ -156,7 +158,7 @@ void add_fit(CLI::App& app, Exit& exit) {
   add_namespace_flag(*command, options->inputs);
   add_user_flags(*command, options->inputs);
   add_format_flag(*command, options->format);
-  command->callback([options, &exit] { exit = fit::run_fit(*options); });
+  command->callback([options, &exit] { exit = fit_command::run_fit(*options); });
 }
 
 }  // namespace usher::cli

@@ -6,12 +6,12 @@
 #include <cstdio>
 #include <stdexcept>
 
-#include "cli/live/installed_policy.h"
-#include "cli/live/reading.h"
+#include "base/file.h"
+#include "base/names.h"
 #include "cluster/files.h"
 #include "cluster/queries.h"
-#include "model/file.h"
-#include "model/names.h"
+#include "inspect/live/installed_policy.h"
+#include "inspect/live/reading.h"
 #include "policy/load.h"
 #include "validators/rule.h"
 
@@ -19,17 +19,16 @@ namespace usher::cli {
 namespace {
 
 std::string namespace_flag_error(const std::string& name) {
-  const std::string_view fault = model::dns_subdomain_error(name);
-  return fault.empty() ? std::string() : fmt::format("{} {}", model::quote(name), fault);
+  const std::string_view fault = dns_subdomain_error(name);
+  return fault.empty() ? std::string() : fmt::format("{} {}", quote(name), fault);
 }
 
 std::string config_map_flag_error(const std::string& text) {
-  const std::vector<std::string_view> parts = model::split(text, '/');
-  if (parts.size() == 2 && model::dns_subdomain_error(parts[0]).empty() &&
-      model::dns_subdomain_error(parts[1]).empty()) {
+  const std::vector<std::string_view> parts = split(text, '/');
+  if (parts.size() == 2 && dns_subdomain_error(parts[0]).empty() && dns_subdomain_error(parts[1]).empty()) {
     return {};
   }
-  return fmt::format("{} is not NAMESPACE/NAME", model::quote(text));
+  return fmt::format("{} is not NAMESPACE/NAME", quote(text));
 }
 
 cluster::Store read_live(const Inputs& inputs, const Extras& extras, std::vector<cluster::Gap>& gaps) {
@@ -39,7 +38,7 @@ cluster::Store read_live(const Inputs& inputs, const Extras& extras, std::vector
   cluster::Store store = reader.read_store(
       gaps,
       {.namespaces = {namespaces.begin(), namespaces.end()}, .prefers_all = true, .with_names = extras.with_names});
-  live::print_gaps(gaps);
+  inspect::live::print_gaps(gaps);
   return store;
 }
 
@@ -98,20 +97,20 @@ void add_format_flag(CLI::App& command, std::string& format) {
       ->capture_default_str();
 }
 
-model::Policy load_policy(const Inputs& inputs) {
+Policy load_policy(const Inputs& inputs) {
   if (inputs.policy_file.empty()) return {};
-  return policy::load(model::read_file(inputs.policy_file), inputs.policy_file, validators::rule_ids());
+  return policy::load(read_file(inputs.policy_file), inputs.policy_file, validators::rule_ids());
 }
 
-model::Policy policy_in_force(const Inputs& inputs) {
+Policy policy_in_force(const Inputs& inputs) {
   if (!inputs.policy_file.empty() || !reads_live(inputs)) return load_policy(inputs);
   cluster::Reader reader(inputs.cluster);
-  return live::choose_policy(inputs, reader).policy;
+  return inspect::live::choose_policy(inputs.policy_file, reader).policy;
 }
 
-std::optional<model::User> user_of(const Inputs& inputs) {
+std::optional<User> user_of(const Inputs& inputs) {
   if (inputs.user.empty()) return std::nullopt;
-  return model::User{inputs.user, inputs.groups};
+  return User{inputs.user, inputs.groups};
 }
 
 bool reads_live(const Inputs& inputs) {
@@ -124,21 +123,21 @@ std::string namespace_of(const Inputs& inputs) {
   return reads_live(inputs) ? cluster::connection_config(inputs.cluster).namespace_name : "default";
 }
 
-bool describes_cluster(const model::Value& object) { return cluster::collection_of(object) != nullptr; }
+bool describes_cluster(const Value& object) { return cluster::collection_of(object) != nullptr; }
 
 LoadedView load_view(const Inputs& inputs, const Extras& extras) {
-  if (!reads_live(inputs) && inputs.cluster.files.empty()) return {std::make_shared<model::ClusterView>()};
+  if (!reads_live(inputs) && inputs.cluster.files.empty()) return {std::make_shared<ClusterView>()};
   const std::string namespace_name = namespace_of(inputs);
   LoadedView loaded;
   cluster::Store store = reads_live(inputs) ? read_live(inputs, extras, loaded.unread)
                                             : cluster::read_files(inputs.cluster.files, namespace_name);
-  for (const model::Value* object : extras.objects) {
-    const cluster::Collection* collection = cluster::collection_of(*object);
+  for (const Value* object : extras.objects) {
+    const Collection* collection = cluster::collection_of(*object);
     if (collection == nullptr) continue;
     try {
       store.apply(*collection, *object, namespace_name);
     } catch (const std::runtime_error& error) {
-      fmt::print(stderr, "usher: {}\n", model::printable(error.what()));
+      fmt::print(stderr, "usher: {}\n", printable(error.what()));
       store.set_known(*collection, false);
     }
   }

@@ -6,10 +6,10 @@
 
 #include <set>
 
+#include "base/user.h"
 #include "cluster/gap.h"
 #include "cluster/source.h"
-#include "model/policy.h"
-#include "model/user.h"
+#include "policy/policy.h"
 
 namespace CLI {
 class App;
@@ -34,20 +34,20 @@ void add_namespace_flag(CLI::App& command, Inputs& inputs);    // -n, --namespac
 void add_user_flags(CLI::App& command, Inputs& inputs);        // --as, --as-group
 void add_format_flag(CLI::App& command, std::string& format);  // --format, text or json
 
-model::Policy load_policy(const Inputs& inputs);
+Policy load_policy(const Inputs& inputs);
 // The same, but a live cluster's installed policy stands in for a missing --policy.
-model::Policy policy_in_force(const Inputs& inputs);
-std::optional<model::User> user_of(const Inputs& inputs);
+Policy policy_in_force(const Inputs& inputs);
+std::optional<User> user_of(const Inputs& inputs);
 // Whoever names a kubeconfig or a context means that cluster, unless they give files.
 bool reads_live(const Inputs& inputs);
 // --namespace; else, with --live, that of the kubeconfig's context; else "default".
 std::string namespace_of(const Inputs& inputs);
 
 // Whether a view is built from objects of this kind.
-bool describes_cluster(const model::Value& object);
+bool describes_cluster(const Value& object);
 // What the files being checked add to a view, and ask of it.
 struct Extras {
-  std::vector<const model::Value*> objects;
+  std::vector<const Value*> objects;
   std::set<std::string> namespaces;
   // Their pods may name ConfigMaps and Secrets.
   bool with_names = false;

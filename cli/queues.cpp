@@ -6,16 +6,18 @@
 #include <memory>
 #include <stdexcept>
 
+#include "base/file.h"
 #include "cli/commands.h"
 #include "cli/inputs.h"
-#include "cli/queues/listing.h"
-#include "cli/queues/resolution.h"
-#include "model/file.h"
+#include "inspect/queues/listing.h"
+#include "inspect/queues/resolution.h"
 #include "policy/yarn.h"
 
 namespace usher::cli {
 namespace queues {
 namespace {
+
+using namespace inspect::queues;
 
 constexpr const char* kNoQueues = "neither a policy nor Kueue, YuniKorn or Volcano has any queue here";
 
@@ -40,7 +42,7 @@ Inputs with_a_source(Inputs inputs) {
 
 void show(const Options& options) {
   const Inputs inputs = with_a_source(options.inputs);
-  const model::Policy policy = load_policy(inputs);
+  const Policy policy = load_policy(inputs);
   const cluster::ViewPointer view = load_view(inputs).view;
   const std::vector<Listing> listings = list_queues(policy, *view);
   if (listings.empty()) fmt::print(stderr, "usher: {}\n", kNoQueues);
@@ -49,9 +51,9 @@ void show(const Options& options) {
 
 Exit resolve(const Options& options) {
   const Inputs inputs = with_a_source(options.inputs);
-  const model::Policy policy = load_policy(inputs);
+  const Policy policy = load_policy(inputs);
   const cluster::ViewPointer view = load_view(inputs).view;
-  const std::optional<model::User> user = user_of(inputs);
+  const std::optional<User> user = user_of(inputs);
   const auto resolutions = resolve_name(options.name, user ? &*user : nullptr, namespace_of(inputs), {policy, *view});
   if (resolutions.empty()) throw std::runtime_error(kNoQueues);
   fmt::print("{}", options.format == "json" ? resolution_json(resolutions) : resolution_text(resolutions));
@@ -60,7 +62,7 @@ Exit resolve(const Options& options) {
 }
 
 void import_file(const Options& options) {
-  const std::string xml = model::read_file(options.file == "-" ? "/dev/stdin" : options.file, std::size_t{16} << 20);
+  const std::string xml = read_file(options.file == "-" ? "/dev/stdin" : options.file, std::size_t{16} << 20);
   const policy::ImportedPolicy imported = policy::import_yarn(xml, options.file);
   for (const std::string& difference : imported.differences) fmt::print(stderr, "differs from YARN: {}\n", difference);
   fmt::print("{}", imported.text);

@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "model/text.h"
+#include "base/text.h"
 
 namespace usher::cli {
 
@@ -28,7 +28,7 @@ std::string rule_facts(const validators::Rule& rule) {
 std::string wrap_paragraph(std::string_view text, std::size_t width) {
   std::string wrapped;
   std::size_t line_start = 0;
-  for (const std::string_view word : model::split(text, ' ')) {
+  for (const std::string_view word : split(text, ' ')) {
     if (wrapped.size() - line_start + word.size() >= width) {
       wrapped += '\n';
       line_start = wrapped.size();

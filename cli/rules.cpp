@@ -5,10 +5,10 @@
 #include <memory>
 
 #include "cli/commands.h"
-#include "cli/json.h"
 #include "cli/rule_text.h"
 #include "cluster/collections.h"
-#include "model/kinds.h"
+#include "inspect/json.h"
+#include "workload/kinds.h"
 
 namespace usher::cli {
 namespace {
@@ -23,14 +23,14 @@ void print_rule_lines() {
 }
 
 void print_rules_json() {
-  Json rules = Json::array();
+  inspect::Json rules = inspect::Json::array();
   for (const Rule* rule : all_rules()) {
     rules.push_back({{"id", rule->id},
                      {"severity", name_of(rule->severity)},
                      {"summary", rule->summary},
                      {"explanation", rule->explanation}});
   }
-  fmt::print("{}", dumped({{"rules", rules}}));
+  fmt::print("{}", inspect::dumped({{"rules", rules}}));
 }
 
 void print_rule_section(const Rule& rule) {
@@ -64,15 +64,15 @@ void print_rules_page() {
 }
 
 void print_kinds() {
-  for (const model::Kind& kind : model::built_in_kinds()) {
+  for (const Kind& kind : built_in_kinds()) {
     fmt::print("{} {} {}\n", kind.group.empty() ? "core" : kind.group, kind.resource, kind.name);
   }
 }
 
 void print_collections() {
-  for (const model::Collection* collection : cluster::collections()) {
-    const bool is_one = collection->scope == model::Collection::Scope::kOneObject;
-    const std::string_view scope = collection->scope == model::Collection::Scope::kCluster ? "cluster" : "namespace";
+  for (const Collection* collection : cluster::collections()) {
+    const bool is_one = collection->scope == Collection::Scope::kOneObject;
+    const std::string_view scope = collection->scope == Collection::Scope::kCluster ? "cluster" : "namespace";
     fmt::print("{} {} {} {} {}\n", collection->group.empty() ? "core" : collection->group, collection->resource,
                collection->kind, is_one ? collection->name : (collection->names_only ? "names" : scope),
                collection->purpose);

@@ -11,15 +11,13 @@
 
 #include "cli/commands.h"
 #include "cli/inputs.h"
-#include "cli/live/reading.h"
 #include "cluster/cut_down.h"
 #include "cluster/files.h"
 #include "document/layout.h"
+#include "inspect/live/reading.h"
 
 namespace usher::cli {
 namespace {
-
-using cluster::Collection;
 
 struct SnapshotOptions {
   Inputs inputs;
@@ -32,11 +30,11 @@ void emit_string(YAML::Emitter& out, std::string_view text) {
   out << std::string(text);
 }
 
-void emit_node(YAML::Emitter& out, const model::Value& node) {
+void emit_node(YAML::Emitter& out, const Value& node) {
   if (node.is_object() || node.is_array()) {
     if (node.size() == 0) out << YAML::Flow;
     out << (node.is_object() ? YAML::BeginMap : YAML::BeginSeq);
-    for (const model::Value& child : node.is_object() ? node.members() : node.items()) {
+    for (const Value& child : node.is_object() ? node.members() : node.items()) {
       if (node.is_object()) emit_string(out, child.key());
       emit_node(out, child);
     }
@@ -50,16 +48,16 @@ void emit_node(YAML::Emitter& out, const model::Value& node) {
   }
 }
 
-std::string snapshot_document(const Collection& collection, const model::Value& object) {
+std::string snapshot_document(const Collection& collection, const Value& object) {
   YAML::Emitter out;
   out << YAML::BeginMap << "apiVersion";
-  if (&collection == &model::KueueSettings::kCollection) {
+  if (&collection == &KueueSettings::kCollection) {
     out << fmt::format("{}/v1beta2", cluster::kKueueConfigGroup) << "kind" << "Configuration";
   } else {
     out << std::string(object["apiVersion"].string()) << "kind" << std::string(collection.kind);
   }
-  const model::Document kept = cluster::cut_down(collection, object);
-  for (const model::Value& field : kept.root().members()) {
+  const Document kept = cluster::cut_down(collection, object);
+  for (const Value& field : kept.root().members()) {
     emit_string(out, field.key());
     emit_node(out, field);
   }
@@ -86,9 +84,9 @@ std::string snapshot_header(std::span<const cluster::Gap> gaps) {
 }
 
 std::string take_snapshot(cluster::Reader& reader, const std::string& namespace_name, std::vector<cluster::Gap>& gaps) {
-  const live::Progress progress(reader);
+  const inspect::live::Progress progress(reader);
   std::map<const Collection*, std::string> documents;
-  const auto add = [&](const Collection& collection, const model::Value* object) {
+  const auto add = [&](const Collection& collection, const Value* object) {
     std::string& text = documents[&collection];
     object == nullptr ? text.clear() : void(text += snapshot_document(collection, *object));
   };
@@ -105,7 +103,7 @@ void run_snapshot(const SnapshotOptions& options) {
   cluster::Reader reader(options.inputs.cluster);
   std::vector<cluster::Gap> gaps;
   const std::string text = take_snapshot(reader, namespace_of(options.inputs), gaps);
-  live::print_gaps(gaps);
+  inspect::live::print_gaps(gaps);
   if (options.output.empty() || options.output == "-") {
     fmt::print("{}", text);
   } else if (std::ofstream file(options.output, std::ios::binary); !(file << text << std::flush)) {

@@ -10,15 +10,15 @@
 #include <array>
 #include <ctime>
 
+#include "base/names.h"
 #include "cli/commands.h"
 #include "cli/inputs.h"
-#include "cli/live/find_object.h"
-#include "cli/live/installed_policy.h"
-#include "cli/live/json.h"
-#include "cli/live/reading.h"
-#include "cli/live/stored.h"
-#include "cli/stuck/diagnosis.h"
-#include "model/names.h"
+#include "inspect/live/find_object.h"
+#include "inspect/live/installed_policy.h"
+#include "inspect/live/json.h"
+#include "inspect/live/reading.h"
+#include "inspect/live/stored.h"
+#include "inspect/stuck/diagnosis.h"
 
 namespace usher::cli {
 namespace {
@@ -31,64 +31,64 @@ struct WhyOptions {
 };
 
 struct Answer {
-  live::Lineage lineage;
-  stuck::Member top;
-  model::Decision decision;
-  stuck::Inventory inventory;
-  stuck::Diagnosis diagnosis;
+  inspect::live::Lineage lineage;
+  inspect::stuck::Member top;
+  Decision decision;
+  inspect::stuck::Inventory inventory;
+  inspect::stuck::Diagnosis diagnosis;
   std::vector<std::string> turn;  // who holds what it waits for
   std::vector<cluster::Gap> gaps;
-  stuck::Seconds now = std::time(nullptr);
+  inspect::stuck::Seconds now = std::time(nullptr);
 };
 
 void print_indented(std::string_view text) {
-  for (const std::string_view line : model::split(text, '\n')) {
-    if (!line.empty()) fmt::print("  {}\n", model::printable(line));
+  for (const std::string_view line : split(text, '\n')) {
+    if (!line.empty()) fmt::print("  {}\n", printable(line));
   }
 }
 
-void print_cause(const stuck::Cause& cause, const Answer& answer) {
+void print_cause(const inspect::stuck::Cause& cause, const Answer& answer) {
   const bool is_main = &cause == &answer.diagnosis.main();
-  if (!is_main) fmt::print("  also {}: {}\n", name_of(cause.state), model::printable(cause.summary));
+  if (!is_main) fmt::print("  also {}: {}\n", name_of(cause.state), printable(cause.summary));
   if (!cause.witness.empty()) {
     fmt::print("  {}{}{}, for {}{}\n", is_main ? "" : "  ", cause.witness,
                cause.objects > 1 ? fmt::format(" and {} more", cause.objects - 1) : "",
-               stuck::age_text(answer.now - cause.since),
-               cause.words.empty() ? "" : ": " + model::printable(cause.words));
+               inspect::stuck::age_text(answer.now - cause.since),
+               cause.words.empty() ? "" : ": " + printable(cause.words));
   }
   if (is_main) std::ranges::for_each(answer.turn, print_indented);
   print_indented(cause.advice);
 }
 
 void print_answer(const Answer& answer) {
-  const std::vector<live::Found>& objects = answer.lineage.objects;
-  const stuck::Diagnosis& diagnosis = answer.diagnosis;
+  const std::vector<inspect::live::Found>& objects = answer.lineage.objects;
+  const inspect::stuck::Diagnosis& diagnosis = answer.diagnosis;
   fmt::print("{}: {}\n", objects.back().title(), diagnosis.headline());
-  for (const stuck::Cause& cause : diagnosis.causes) print_cause(cause, answer);
+  for (const inspect::stuck::Cause& cause : diagnosis.causes) print_cause(cause, answer);
   if (objects.size() > 1) fmt::print("  {} belongs to {}\n", objects.front().title(), objects.back().title());
   print_indented(answer.lineage.note);
-  if (!answer.decision.queue.empty()) fmt::print("  queue: {}\n", model::printable(answer.decision.queue));
+  if (!answer.decision.queue.empty()) fmt::print("  queue: {}\n", printable(answer.decision.queue));
   if (!answer.decision.judged && !answer.top.is_being_deleted) fmt::print("  the policy exempts it from the rules\n");
   bool has_heading = false;
-  for (const model::Finding& finding : answer.decision.findings) {
+  for (const Finding& finding : answer.decision.findings) {
     if (!std::exchange(has_heading, true)) fmt::print("If it were submitted now, usher would say:\n");
-    const bool is_told = std::ranges::count(diagnosis.causes, finding.hint, &stuck::Cause::advice) > 0;
-    fmt::print("  {}: {} [{}]\n{}", model::name_of(finding.severity), finding.message, finding.rule,
-               live::details_of(is_told ? model::Finding{.path = finding.path} : finding, "    "));
+    const bool is_told = std::ranges::count(diagnosis.causes, finding.hint, &inspect::stuck::Cause::advice) > 0;
+    fmt::print("  {}: {} [{}]\n{}", name_of(finding.severity), finding.message, finding.rule,
+               inspect::live::details_of(is_told ? Finding{.path = finding.path} : finding, "    "));
   }
   if (answer.decision.omitted_findings > 0) fmt::print("  and {} more\n", answer.decision.omitted_findings);
 }
 
-Json answer_as_json(const Answer& answer) {
-  Json json = live::json_of(answer.decision, *answer.top.kind);
+inspect::Json answer_as_json(const Answer& answer) {
+  inspect::Json json = inspect::live::json_of(answer.decision, *answer.top.kind);
   json["finished"] = answer.top.is_finished;
   json.update(json_of(answer.diagnosis, answer.now));
   json["turn"] = answer.turn;
-  json["workloads"] = Json::array();
-  for (const stuck::Member* workload : answer.inventory.chain_of(answer.top)) {
+  json["workloads"] = inspect::Json::array();
+  for (const inspect::stuck::Member* workload : answer.inventory.chain_of(answer.top)) {
     if (!workload->is_kueue_workload()) continue;
-    Json conditions = Json::array();
-    for (const stuck::Condition& condition : workload->conditions) {
+    inspect::Json conditions = inspect::Json::array();
+    for (const inspect::stuck::Condition& condition : workload->conditions) {
       conditions.push_back({{"type", condition.type},
                             {"status", condition.status},
                             {"reason", condition.reason},
@@ -96,14 +96,14 @@ Json answer_as_json(const Answer& answer) {
     }
     json["workloads"].push_back({{"name", workload->name}, {"conditions", std::move(conditions)}});
   }
-  json["unread"] = live::json_of(answer.gaps);
+  json["unread"] = inspect::live::json_of(answer.gaps);
   return json;
 }
 
 // A role seldom names every kind of workload, and most kinds are nobody's children.
-void drop_idle_gaps(std::vector<cluster::Gap>& gaps, const model::Policy& policy) {
-  for (const model::Kind* kind : live::judged_kinds(policy)) {
-    if (model::contains(std::array{"pods", "jobs", "replicasets", "podgroups"}, kind->resource)) continue;
+void drop_idle_gaps(std::vector<cluster::Gap>& gaps, const Policy& policy) {
+  for (const Kind* kind : inspect::live::judged_kinds(policy)) {
+    if (contains(std::array{"pods", "jobs", "replicasets", "podgroups"}, kind->resource)) continue;
     std::erase_if(gaps, [&](const cluster::Gap& gap) {
       return gap.resource == fmt::format("{}.{}", kind->resource, kind->group);
     });
@@ -117,37 +117,38 @@ void split_object_name(WhyOptions& options) {
     options.kind.resize(slash);
   }
   if (options.kind.empty() || options.name.empty()) throw std::runtime_error("write KIND/NAME, such as job/train");
-  if (const std::string_view fault = model::dns_subdomain_error(options.name); !fault.empty()) {
-    throw std::runtime_error(fmt::format("the name {} {}", model::quote(options.name), fault));
+  if (const std::string_view fault = dns_subdomain_error(options.name); !fault.empty()) {
+    throw std::runtime_error(fmt::format("the name {} {}", quote(options.name), fault));
   }
 }
 
 Exit run_why(WhyOptions options) {
   split_object_name(options);
   cluster::Reader reader(options.inputs.cluster);
-  const live::ChosenPolicy chosen = live::choose_policy(options.inputs, reader);
+  const inspect::live::ChosenPolicy chosen = inspect::live::choose_policy(options.inputs.policy_file, reader);
   const std::string namespace_name =
       options.inputs.namespace_name.empty() ? reader.default_namespace() : options.inputs.namespace_name;
-  Answer answer{.lineage = live::find_object(reader, chosen.policy, options.kind, namespace_name, options.name)};
-  const live::Found& found = answer.lineage.objects.back();
-  answer.top = stuck::member_of(*found.kind, found.object.root());
+  Answer answer{.lineage =
+                    inspect::live::find_object(reader, chosen.policy, options.kind, namespace_name, options.name)};
+  const inspect::live::Found& found = answer.lineage.objects.back();
+  answer.top = inspect::stuck::member_of(*found.kind, found.object.root());
   {
-    const live::Progress progress(reader);
+    const inspect::live::Progress progress(reader);
     const cluster::ViewPointer view =
         reader.read_store(answer.gaps, {.namespaces = {namespace_name}, .with_names = true, .may_be_empty = true})
             .view();
-    answer.decision = live::decide_stored(found.object.root(), chosen.policy, *view);
+    answer.decision = inspect::live::decide_stored(found.object.root(), chosen.policy, *view);
     answer.inventory.read(reader, chosen.policy, namespace_name, answer.gaps);
-    const stuck::Facts facts{answer.inventory, *view, answer.decision, answer.now};
-    answer.diagnosis = stuck::diagnose(answer.top, facts);
-    answer.turn = stuck::describe_turn(answer.diagnosis.main(), facts);
+    const inspect::stuck::Facts facts{answer.inventory, *view, answer.decision, answer.now};
+    answer.diagnosis = inspect::stuck::diagnose(answer.top, facts);
+    answer.turn = inspect::stuck::describe_turn(answer.diagnosis.main(), facts);
   }
   drop_idle_gaps(answer.gaps, chosen.policy);
-  live::print_gaps(answer.gaps);
+  inspect::live::print_gaps(answer.gaps);
   if (options.format == "json") {
-    Json json = answer_as_json(answer);
-    json["policy"] = text_or_null(chosen.source);
-    fmt::print("{}", dumped(json));
+    inspect::Json json = answer_as_json(answer);
+    json["policy"] = inspect::text_or_null(chosen.source);
+    fmt::print("{}", inspect::dumped(json));
   } else {
     print_answer(answer);
   }

@@ -7,8 +7,6 @@
 namespace usher::cluster {
 namespace {
 
-using model::Quantity;
-
 // The most that a member with `total` of its own can get, where its parent can get `above`.
 Quantity most_below(Quantity above, Quantity total, Quantity borrowing_limit, Quantity lending_limit) {
   const Quantity kept = total > lending_limit ? total - lending_limit : Quantity();
@@ -26,22 +24,22 @@ void for_each_quota(Groups& groups, Visit visit) {
 
 }  // namespace
 
-CohortForest::CohortForest(const model::ClusterView& view) {
-  const auto objects = view.get<model::Cohort>();
+CohortForest::CohortForest(const ClusterView& view) {
+  const auto objects = view.get<usher::Cohort>();
   if (!objects) return;
   for (const auto& [name, object] : objects.all()) {
     Cohort& cohort = named(name);
-    for_each_quota(object->resource_groups, [&](std::string_view flavor, const model::Quota& quota) {
+    for_each_quota(object->resource_groups, [&](std::string_view flavor, const Quota& quota) {
       cohort.pools[{flavor, quota.resource}] = {quota.nominal, quota.borrowing_limit, quota.lending_limit};
     });
     if (object->parent.empty()) continue;
     cohort.parent = &named(object->parent);
     cohort.parent->children.push_back(&cohort);
   }
-  for (const auto& [name, queue] : view.get<model::ClusterQueue>().all()) {
+  for (const auto& [name, queue] : view.get<ClusterQueue>().all()) {
     if (queue->parent.empty()) continue;
     Cohort& cohort = named(queue->parent);
-    for_each_quota(queue->resource_groups, [&](std::string_view flavor, const model::Quota& quota) {
+    for_each_quota(queue->resource_groups, [&](std::string_view flavor, const Quota& quota) {
       Quantity& total = cohort.pools[{flavor, quota.resource}].total;
       total = total + std::min(quota.nominal, quota.lending_limit);
     });
@@ -76,7 +74,7 @@ void CohortForest::lend_upwards() {
   }
 }
 
-void CohortForest::complete(model::ClusterQueue& queue) const {
+void CohortForest::complete(ClusterQueue& queue) const {
   const std::string& parent = queue.parent;
   std::vector<const Cohort*> chain;  // outermost first; empty where the cohorts give no bound
   const auto found = parent.empty() ? cohorts_.end() : cohorts_.find(parent);
@@ -87,11 +85,11 @@ void CohortForest::complete(model::ClusterQueue& queue) const {
   } else if (!parent.empty()) {
     queue.cohorts.push_back(parent);
     if (found != cohorts_.end()) {
-      queue.inactive_because = fmt::format("the parents of its cohort {} form a cycle", model::quote(parent));
+      queue.inactive_because = fmt::format("the parents of its cohort {} form a cycle", quote(parent));
     }
   }
 
-  for_each_quota(queue.resource_groups, [&](std::string_view flavor, model::Quota& quota) {
+  for_each_quota(queue.resource_groups, [&](std::string_view flavor, Quota& quota) {
     Quantity above = Quantity::unlimited();
     for (const Cohort* cohort : chain) {
       const Pool& pool = cohort->pools.at({flavor, quota.resource});

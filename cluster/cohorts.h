@@ -5,25 +5,25 @@
 #include <utility>
 #include <vector>
 
-#include "model/cluster_view.h"
+#include "view/cluster_view.h"
 
 namespace usher::cluster {
 
 // The cohorts above a view's ClusterQueues, and so the most that each queue can get. It points into the view's records.
 class CohortForest {
  public:
-  explicit CohortForest(const model::ClusterView& view);
+  explicit CohortForest(const ClusterView& view);
 
   // Fills in the queue's cohorts and each Quota::most.
-  void complete(model::ClusterQueue& queue) const;
+  void complete(ClusterQueue& queue) const;
 
  private:
   using Key = std::pair<std::string_view, std::string_view>;  // flavor and resource
 
   struct Pool {
-    model::Quantity total;  // its own quota, and what its members lend
-    model::Quantity borrowing_limit = model::Quantity::unlimited();
-    model::Quantity lending_limit = model::Quantity::unlimited();
+    Quantity total;  // its own quota, and what its members lend
+    Quantity borrowing_limit = Quantity::unlimited();
+    Quantity lending_limit = Quantity::unlimited();
   };
 
   struct Cohort {

@@ -4,24 +4,24 @@
 #include <array>
 
 #include "cluster/node_record.h"
-#include "model/cluster/kueue.h"
-#include "model/cluster/namespaces.h"
-#include "model/cluster/pod_references.h"
-#include "model/cluster/scheduler_queues.h"
-#include "model/cluster/training_runtime.h"
-#include "model/cluster/volumes.h"
-#include "model/cluster/yunikorn_config.h"
-#include "model/kinds.h"
+#include "view/kueue.h"
+#include "view/namespaces.h"
+#include "view/pod_references.h"
+#include "view/scheduler_queues.h"
+#include "view/training_runtime.h"
+#include "view/volumes.h"
+#include "view/yunikorn_config.h"
+#include "workload/kinds.h"
 
 namespace usher::cluster {
 namespace {
 
 template <class T>
-std::shared_ptr<model::StoredObject> read_as(const model::Value& object) {
+std::shared_ptr<StoredObject> read_as(const Value& object) {
   if constexpr (requires { T::read(object); }) {
-    return std::make_shared<model::Stored<T>>(model::Stored<T>{{}, T::read(object)});
+    return std::make_shared<Stored<T>>(Stored<T>{{}, T::read(object)});
   } else {
-    return std::make_shared<model::Stored<T>>();
+    return std::make_shared<Stored<T>>();
   }
 }
 
@@ -33,55 +33,55 @@ struct RecordTypes {
 
 // clang-format off
 using AllRecords = RecordTypes<
-    model::LocalQueue,
-    model::ClusterQueue,
-    model::Cohort,
-    model::ResourceFlavor,
-    model::Topology,
-    model::AdmissionCheck,
-    model::Namespace,
-    model::LimitRange,
+    LocalQueue,
+    ClusterQueue,
+    Cohort,
+    ResourceFlavor,
+    Topology,
+    AdmissionCheck,
+    Namespace,
+    LimitRange,
     NodeRecord,
-    model::VolcanoQueue,
-    model::KueueSettings,
-    model::YuniKornDefaults,
-    model::YuniKornConfigs,
-    model::WorkloadPriorityClass,
-    model::TrainingRuntime,
-    model::ClusterTrainingRuntime,
-    model::ServiceAccount,
-    model::PriorityClass,
-    model::RuntimeClass,
-    model::ResourceQuota,
-    model::PersistentVolumeClaim,
-    model::PersistentVolume,
-    model::StorageClass,
-    model::KaiQueue,
-    model::PodGroup,
-    model::VolcanoPodGroup,
-    model::ConfigMap,
-    model::Secret>;
+    VolcanoQueue,
+    KueueSettings,
+    YuniKornDefaults,
+    YuniKornConfigs,
+    WorkloadPriorityClass,
+    TrainingRuntime,
+    ClusterTrainingRuntime,
+    ServiceAccount,
+    PriorityClass,
+    RuntimeClass,
+    ResourceQuota,
+    PersistentVolumeClaim,
+    PersistentVolume,
+    StorageClass,
+    KaiQueue,
+    PodGroup,
+    VolcanoPodGroup,
+    ConfigMap,
+    Secret>;
 // clang-format on
 
-const Collection* scheduler_config_in(const model::Value& config_map) {
+const Collection* scheduler_config_in(const Value& config_map) {
   const std::string_view name = config_map.at("metadata.name").string();
-  for (const Collection* collection : {&model::YuniKornDefaults::kCollection, &model::YuniKornConfigs::kCollection}) {
+  for (const Collection* collection : {&YuniKornDefaults::kCollection, &YuniKornConfigs::kCollection}) {
     if (name == collection->name) return collection;
   }
   // Helm names Kueue's ConfigMap after the release, and other controllers use the same key: the content tells.
   const std::string_view text = config_map["data"][kKueueConfigKey].string();
   const bool is_kueues = name == "kueue-manager-config" || text.find(kKueueConfigGroup) != std::string_view::npos;
-  return is_kueues ? &model::KueueSettings::kCollection : nullptr;
+  return is_kueues ? &KueueSettings::kCollection : nullptr;
 }
 
 }  // namespace
 
 std::span<const Collection* const> collections() { return AllRecords::kCollections; }
 
-const Collection* collection_of(const model::Value& object) {
-  const std::string_view group = model::group_of(object["apiVersion"].string());
+const Collection* collection_of(const Value& object) {
+  const std::string_view group = group_of(object["apiVersion"].string());
   const std::string_view kind = object["kind"].string();
-  if (group == kKueueConfigGroup && kind == "Configuration") return &model::KueueSettings::kCollection;
+  if (group == kKueueConfigGroup && kind == "Configuration") return &KueueSettings::kCollection;
   if (const Collection* config = group.empty() && kind == "ConfigMap" ? scheduler_config_in(object) : nullptr) {
     return config;
   }
@@ -92,7 +92,7 @@ const Collection* collection_of(const model::Value& object) {
   return nullptr;
 }
 
-std::shared_ptr<model::StoredObject> read_record(const Collection& collection, const model::Value& object) {
+std::shared_ptr<StoredObject> read_record(const Collection& collection, const Value& object) {
   const auto position = std::ranges::find(collections(), &collection) - collections().begin();
   return AllRecords::kReaders.at(static_cast<std::size_t>(position))(object);
 }

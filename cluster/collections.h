@@ -4,21 +4,19 @@
 #include <span>
 #include <string_view>
 
-#include "model/cluster/collection.h"
-#include "model/cluster/known.h"
-#include "model/value.h"
+#include "base/value.h"
+#include "view/collection.h"
+#include "view/known.h"
 
 namespace usher::cluster {
-
-using model::Collection;
 
 inline constexpr std::string_view kKueueConfigGroup = "config.kueue.x-k8s.io";
 inline constexpr std::string_view kKueueConfigKey = "controller_manager_config.yaml";
 
 std::span<const Collection* const> collections();
 // Where an object out of a file belongs. Null if no rule reads its kind.
-const Collection* collection_of(const model::Value& object);
+const Collection* collection_of(const Value& object);
 // The collection's record of an object that has been cut down.
-std::shared_ptr<model::StoredObject> read_record(const Collection& collection, const model::Value& object);
+std::shared_ptr<StoredObject> read_record(const Collection& collection, const Value& object);
 
 }  // namespace usher::cluster

@@ -8,19 +8,15 @@
 #include <string>
 #include <vector>
 
+#include "base/text.h"
 #include "cluster/yunikorn_view.h"
 #include "document/objects.h"
 #include "kube/base64.h"
 #include "kube/gunzip.h"
-#include "model/cluster/kueue.h"
-#include "model/text.h"
+#include "view/kueue.h"
 
 namespace usher::cluster {
 namespace {
-
-using model::Document;
-using model::Type;
-using model::Value;
 
 struct Field {
   std::string name;
@@ -60,9 +56,9 @@ const Fields& fields_of(const Collection& collection) {
   static const auto table = [] {
     std::map<const Collection*, Fields> parsed;
     for (const Collection* each : collections()) {
-      const std::string whole = fmt::format("metadata(name {0} labels({1}) annotations({1})) {2}",
-                                            each->scope == Collection::Scope::kNamespace ? "namespace" : "",
-                                            model::Release::kKeys, each->fields);
+      const std::string whole =
+          fmt::format("metadata(name {0} labels({1}) annotations({1})) {2}",
+                      each->scope == Collection::Scope::kNamespace ? "namespace" : "", Release::kKeys, each->fields);
       std::string_view rest = whole;
       parsed[each] = parse_fields(rest);
     }
@@ -102,11 +98,11 @@ void copy_yunikorn_data(Document& out, Value& root, const Value& config_map) {
   }
   for (const Value& entry : config_map["binaryData"].members()) {
     const std::string_view key = entry.key().substr(0, entry.key().rfind('.'));
-    if (model::lower(entry.key().substr(key.size())) != ".gz" || !yunikorn_reads(key)) continue;
+    if (lower(entry.key().substr(key.size())) != ".gz" || !yunikorn_reads(key)) continue;
     try {
       entries[key] = kube::gunzip(kube::decode_base64(entry.string()), std::size_t{16} << 20U);
     } catch (const std::runtime_error& error) {
-      throw std::runtime_error(fmt::format("cannot read {} of ConfigMap {}: {}", model::quote(entry.key()),
+      throw std::runtime_error(fmt::format("cannot read {} of ConfigMap {}: {}", quote(entry.key()),
                                            config_map.at("metadata.name").string(), error.what()));
     }
   }
@@ -117,7 +113,7 @@ void copy_yunikorn_data(Document& out, Value& root, const Value& config_map) {
 void copy_kueue_config(Document& out, const Value& config_map) {
   const std::string place = fmt::format("{} of ConfigMap {}", kKueueConfigKey, config_map.at("metadata.name").string());
   document::for_each_object(config_map["data"][kKueueConfigKey].string(), place, [&](const Value& configuration) {
-    if (!out.root().exists()) copy_object(out, model::KueueSettings::kCollection, configuration);
+    if (!out.root().exists()) copy_object(out, KueueSettings::kCollection, configuration);
   });
   if (!out.root().exists()) throw std::runtime_error(fmt::format("{} is absent or empty", place));
 }
@@ -126,7 +122,7 @@ void copy_kueue_config(Document& out, const Value& config_map) {
 
 Document cut_down(const Collection& collection, const Value& object) {
   Document out;
-  if (&collection != &model::KueueSettings::kCollection) {
+  if (&collection != &KueueSettings::kCollection) {
     Value& root = copy_object(out, collection, object);
     if (collection.scope == Collection::Scope::kOneObject) copy_yunikorn_data(out, root, object);
   } else if (object["kind"].string() == "Configuration") {

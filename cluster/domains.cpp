@@ -16,22 +16,22 @@ const Label* label_with_key(const NodeRecord& node, std::string_view key) {
 
 }  // namespace
 
-model::NodeIndex::Domains find_domains(std::span<const NodePointer> nodes, std::span<const std::string> levels) {
-  model::NodeIndex::Domains domains;
+NodeIndex::Domains find_domains(std::span<const NodePointer> nodes, std::span<const std::string> levels) {
+  NodeIndex::Domains domains;
   domains.levels.resize(levels.size() + 1);
-  model::PackedNodes& counted = domains.levels[0].emplace_back().nodes;
-  for (model::NodeNumber node = 0; node < nodes.size(); ++node) {
+  PackedNodes& counted = domains.levels[0].emplace_back().nodes;
+  for (NodeNumber node = 0; node < nodes.size(); ++node) {
     const auto has_level = [&](const std::string& level) { return label_with_key(*nodes[node], level) != nullptr; };
     if (nodes[node]->usable && std::ranges::all_of(levels, has_level)) counted.add(node);
   }
 
-  model::NodeSet all(nodes.size());
+  NodeSet all(nodes.size());
   all.add(counted);
   for (std::size_t depth = 0; depth < levels.size(); ++depth) {
-    std::vector<model::NodeIndex::Domain>& below = domains.levels[depth + 1];
-    for (model::NodeIndex::Domain& domain : domains.levels[depth]) {
-      std::map<std::string_view, model::PackedNodes> parts;
-      all.visit_in(domain.nodes, [&](model::NodeNumber node) {
+    std::vector<NodeIndex::Domain>& below = domains.levels[depth + 1];
+    for (NodeIndex::Domain& domain : domains.levels[depth]) {
+      std::map<std::string_view, PackedNodes> parts;
+      all.visit_in(domain.nodes, [&](NodeNumber node) {
         parts[label_with_key(*nodes[node], levels[depth])->second].add(node);
         return true;
       });

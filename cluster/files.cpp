@@ -6,8 +6,8 @@
 #include <set>
 #include <stdexcept>
 
+#include "base/file.h"
 #include "document/objects.h"
-#include "model/file.h"
 
 namespace usher::cluster {
 namespace {
@@ -20,9 +20,9 @@ class FileReader {
   explicit FileReader(std::string_view namespace_name) : namespace_name_(namespace_name) {}
 
   void read(const std::string& file) {
-    const std::string text = model::read_file(file, kMostFileBytes);
+    const std::string text = read_file(file, kMostFileBytes);
     holds_something_ = false;
-    document::for_each_object(text, file, [&](const model::Value& object) {
+    document::for_each_object(text, file, [&](const Value& object) {
       if (!object["kind"].exists() && object["partitions"].exists()) {
         store_.put_yunikorn_file(text, file);
         has_other_scheduler_ = holds_something_ = true;
@@ -36,14 +36,14 @@ class FileReader {
     });
     if (!holds_something_) {
       fmt::print(stderr, "usher: {} holds no object that usher reads: `usher rules --collections` lists their kinds\n",
-                 model::printable(file));
+                 printable(file));
     }
   }
 
   Store finish() && {
     const bool tells_of_kueue = has_kueue_ || is_snapshot_ || !has_other_scheduler_;
     for (const Collection* collection : collections()) {
-      const bool implied = collection->in_first_release && (tells_of_kueue || collection->group != model::kKueueGroup);
+      const bool implied = collection->in_first_release && (tells_of_kueue || collection->group != kKueueGroup);
       if (implied && !unknown_.contains(collection->name)) store_.set_known(*collection, true);
     }
     if (is_snapshot_) store_.set_live();
@@ -52,19 +52,19 @@ class FileReader {
   }
 
  private:
-  void read_snapshot_header(const model::Value& header) {
+  void read_snapshot_header(const Value& header) {
     is_snapshot_ = holds_something_ = true;
-    for (const model::Value& name : header["unknown"].items()) unknown_.emplace(name.string());
-    const std::vector<std::string> read_whole = model::strings_of(header["read"]);
+    for (const Value& name : header["unknown"].items()) unknown_.emplace(name.string());
+    const std::vector<std::string> read_whole = strings_of(header["read"]);
     for (const Collection* collection : collections()) {
-      if (model::contains(read_whole, collection->name)) store_.set_known(*collection, true);
-      for (const model::Value& name : header["readIn"][collection->name].items()) {
+      if (contains(read_whole, collection->name)) store_.set_known(*collection, true);
+      for (const Value& name : header["readIn"][collection->name].items()) {
         store_.set_known_in(*collection, name.text());
       }
     }
   }
 
-  void add(const model::Value& object) {
+  void add(const Value& object) {
     if (object["kind"].string() == kSnapshotKind && object["apiVersion"].string() == kSnapshotApiVersion) {
       return read_snapshot_header(object);
     }
@@ -74,7 +74,7 @@ class FileReader {
     }
     const Collection* collection = collection_of(object);
     if (collection == nullptr) return;
-    const bool is_kueue_config = collection == &model::KueueSettings::kCollection;
+    const bool is_kueue_config = collection == &KueueSettings::kCollection;
     if (!is_kueue_config && object.at("metadata.name").text().empty()) {
       if (!collection->in_first_release) return;
       throw std::runtime_error(fmt::format("a {} has no metadata.name", collection->kind));
@@ -82,12 +82,12 @@ class FileReader {
     store_.put(*collection, object, namespace_name_);
     holds_something_ = true;
     if (!collection->in_first_release) note_that_files_hold(Store::name_of(*collection, object, namespace_name_));
-    has_kueue_ |= (collection->group == model::kKueueGroup && collection->in_first_release) || is_kueue_config;
+    has_kueue_ |= (collection->group == kKueueGroup && collection->in_first_release) || is_kueue_config;
     has_other_scheduler_ |= collection->kind == "Queue" || collection->name.starts_with("yunikorn");
   }
 
   // Files that hold one such object are taken to hold all of them, in that namespace.
-  void note_that_files_hold(const model::ObjectName& name) {
+  void note_that_files_hold(const ObjectName& name) {
     if (name.collection->scope == Collection::Scope::kNamespace) {
       store_.set_known_in(*name.collection, name.namespace_name);
     } else {

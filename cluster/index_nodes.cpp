@@ -11,12 +11,9 @@
 namespace usher::cluster {
 namespace {
 
-using model::NodeIndex;
-using model::NodeNumber;
-
 void index_labels(std::span<const NodePointer> nodes, NodeIndex& index) {
   // Equal labels have one address, which is quicker to look up than their text.
-  std::unordered_map<const Label*, std::pair<model::PackedNodes*, model::PackedNodes*>> sets;
+  std::unordered_map<const Label*, std::pair<PackedNodes*, PackedNodes*>> sets;
   for (NodeNumber node = 0; node < nodes.size(); ++node) {
     index.names.present.add(node);
     index.names.values[nodes[node]->name].add(node);
@@ -36,7 +33,7 @@ void index_labels(std::span<const NodePointer> nodes, NodeIndex& index) {
 void index_taints(std::span<const NodePointer> nodes, NodeIndex& index) {
   std::map<std::tuple<std::string_view, std::string_view, std::string_view>, NodeIndex::Tainted> taints;
   for (NodeNumber node = 0; node < nodes.size(); ++node) {
-    for (const model::Taint& taint : *nodes[node]->taints) {
+    for (const Taint& taint : *nodes[node]->taints) {
       const auto [entry, is_new] = taints.try_emplace({taint.key, taint.value, taint.effect});
       if (is_new) entry->second.taint = taint;
       entry->second.nodes.add(node);
@@ -50,7 +47,7 @@ NodeIndex::Offer offer_of(std::string_view resource, const std::vector<NodeNumbe
   // More sets take more memory, and leave fewer nodes to drop one by one.
   constexpr std::size_t kMostSets = 32;
   constexpr std::size_t kLeastStep = 16;
-  std::vector<std::pair<model::Quantity, NodeNumber>> by_size;
+  std::vector<std::pair<Quantity, NodeNumber>> by_size;
   by_size.reserve(nodes.size());
   for (const NodeNumber node : nodes) by_size.emplace_back(index.allocatable(node, resource), node);
   std::ranges::sort(by_size, std::greater());
@@ -74,7 +71,7 @@ void index_sizes(std::span<const NodePointer> nodes, NodeIndex& index) {
   for (NodeNumber node = 0; node < nodes.size(); ++node) {
     index.sizes.push_back(nodes[node]->allocatable);
     (nodes[node]->allocatable->empty() ? of_unknown_size : offering["pods"]).push_back(node);
-    for (const model::Resource& resource : *nodes[node]->allocatable) {
+    for (const Resource& resource : *nodes[node]->allocatable) {
       if (resource.name != "pods") offering[resource.name].push_back(node);
     }
   }
@@ -82,7 +79,7 @@ void index_sizes(std::span<const NodePointer> nodes, NodeIndex& index) {
     with_it.insert(with_it.end(), of_unknown_size.begin(), of_unknown_size.end());
     index.offers.emplace(resource, offer_of(resource, with_it, index));
   }
-  index.of_unknown_size = model::PackedNodes(std::move(of_unknown_size));
+  index.of_unknown_size = PackedNodes(std::move(of_unknown_size));
 }
 
 }  // namespace

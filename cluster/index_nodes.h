@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "cluster/node_record.h"
-#include "model/node_index.h"
+#include "view/node_index.h"
 
 namespace usher::cluster {
 
@@ -15,6 +15,6 @@ namespace usher::cluster {
 using NodeLayout = std::map<std::string, std::vector<std::string>>;
 
 // Null, for unknown, if there is no node. Nodes are numbered in the order given.
-std::shared_ptr<const model::NodeIndex> index_nodes(std::span<const NodePointer> nodes, const NodeLayout& layout);
+std::shared_ptr<const NodeIndex> index_nodes(std::span<const NodePointer> nodes, const NodeLayout& layout);
 
 }  // namespace usher::cluster

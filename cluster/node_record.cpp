@@ -5,7 +5,7 @@
 #include <tuple>
 #include <unordered_map>
 
-#include "model/text.h"
+#include "base/text.h"
 
 namespace usher::cluster {
 namespace {
@@ -27,46 +27,46 @@ std::shared_ptr<const T> intern(T value, std::size_t hash) {
   return values.emplace(hash, std::make_shared<const T>(std::move(value)))->second;
 }
 
-std::size_t mix(std::size_t hash, std::string_view text) { return (hash * 31) + model::NameHash{}(text); }
+std::size_t mix(std::size_t hash, std::string_view text) { return (hash * 31) + NameHash{}(text); }
 
 // A node written by hand has no conditions, and is taken as Ready.
-bool is_usable(const model::Value& object) {
-  for (const model::Value& condition : object.at("status.conditions").items()) {
-    if (condition["type"].string() == "Ready" && model::lower(condition["status"].text()) != "true") return false;
+bool is_usable(const Value& object) {
+  for (const Value& condition : object.at("status.conditions").items()) {
+    if (condition["type"].string() == "Ready" && lower(condition["status"].text()) != "true") return false;
   }
   return !object.at("spec.unschedulable").is_true();
 }
 
 }  // namespace
 
-NodeRecord NodeRecord::read(const model::Value& object) {
+NodeRecord NodeRecord::read(const Value& object) {
   NodeRecord node;
   node.name = object.at("metadata.name").text();
   node.usable = is_usable(object);
 
-  model::Labels labels = model::read_labels(object.at("metadata.labels"));
+  Labels labels = read_labels(object.at("metadata.labels"));
   node.labels.reserve(labels.size());
   for (Label& label : labels) {
     const std::size_t hash = mix(mix(0, label.first), label.second);
     node.labels.push_back(intern(std::move(label), hash));
   }
 
-  std::vector<model::Taint> taints = model::read_taints(object.at("spec.taints"));
+  std::vector<Taint> taints = read_taints(object.at("spec.taints"));
   // The scheduler treats a cordon as this taint, whether or not the node has been given it yet.
-  const model::Taint cordon{.key = "node.kubernetes.io/unschedulable", .effect = "NoSchedule"};
+  const Taint cordon{.key = "node.kubernetes.io/unschedulable", .effect = "NoSchedule"};
   if (object.at("spec.unschedulable").is_true() && std::ranges::find(taints, cordon) == taints.end()) {
     taints.push_back(cordon);
   }
-  std::ranges::sort(taints, {}, [](const model::Taint& taint) { return std::tie(taint.key, taint.effect); });
+  std::ranges::sort(taints, {}, [](const Taint& taint) { return std::tie(taint.key, taint.effect); });
   std::size_t hash = 0;
-  for (const model::Taint& taint : taints) hash = mix(mix(hash, taint.key), taint.value);
+  for (const Taint& taint : taints) hash = mix(mix(hash, taint.key), taint.value);
   node.taints = intern(std::move(taints), hash);
 
-  model::Resources allocatable = model::read_resources(object.at("status.allocatable"));
-  std::erase_if(allocatable, [](const model::Resource& resource) { return resource.amount.is_zero(); });
-  std::ranges::sort(allocatable, {}, &model::Resource::name);
+  Resources allocatable = read_resources(object.at("status.allocatable"));
+  std::erase_if(allocatable, [](const Resource& resource) { return resource.amount.is_zero(); });
+  std::ranges::sort(allocatable, {}, &Resource::name);
   hash = 0;
-  for (const model::Resource& resource : allocatable) hash = mix(mix(hash, resource.name), resource.amount.text());
+  for (const Resource& resource : allocatable) hash = mix(mix(hash, resource.name), resource.amount.text());
   node.allocatable = intern(std::move(allocatable), hash);
   return node;
 }

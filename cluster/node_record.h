@@ -5,9 +5,9 @@
 #include <utility>
 #include <vector>
 
-#include "model/cluster/collection.h"
-#include "model/quantity.h"
-#include "model/selectors.h"
+#include "base/quantity.h"
+#include "base/selectors.h"
+#include "view/collection.h"
 
 namespace usher::cluster {
 
@@ -15,21 +15,21 @@ using Label = std::pair<std::string, std::string>;
 
 // All that is kept of a node. Nodes share their equal parts, so equal parts have equal addresses.
 struct NodeRecord {
-  static constexpr model::Collection kCollection{.name = "nodes",
-                                                 .versions = "v1",
-                                                 .kind = "Node",
-                                                 .resource = "nodes",
-                                                 .fields =
-                                                     "metadata(labels) spec(unschedulable taints(key value effect)) "
-                                                     "status(allocatable conditions=Ready(type status))",
-                                                 .purpose = "whether pods fit",
-                                                 .in_first_release = true};
-  static NodeRecord read(const model::Value& object);
+  static constexpr Collection kCollection{.name = "nodes",
+                                          .versions = "v1",
+                                          .kind = "Node",
+                                          .resource = "nodes",
+                                          .fields =
+                                              "metadata(labels) spec(unschedulable taints(key value effect)) "
+                                              "status(allocatable conditions=Ready(type status))",
+                                          .purpose = "whether pods fit",
+                                          .in_first_release = true};
+  static NodeRecord read(const Value& object);
 
   std::string name;
   std::vector<std::shared_ptr<const Label>> labels;
-  std::shared_ptr<const std::vector<model::Taint>> taints;
-  std::shared_ptr<const model::Resources> allocatable;
+  std::shared_ptr<const std::vector<Taint>> taints;
+  std::shared_ptr<const Resources> allocatable;
   bool usable = true;  // Ready and not cordoned
 };
 using NodePointer = std::shared_ptr<const NodeRecord>;

@@ -6,8 +6,8 @@
 #include <stdexcept>
 #include <utility>
 
+#include "base/json.h"
 #include "cluster/queries.h"
-#include "model/json.h"
 
 namespace usher::cluster {
 
@@ -28,7 +28,7 @@ std::optional<Gap> Reader::list(const kube::Query& query, const std::function<vo
     if (progress) progress(resource, count);
     begin();
   };
-  const auto each = [&](const model::Value& object) {
+  const auto each = [&](const Value& object) {
     visit(object);
     if (++count % 100 == 0 && progress) progress(resource, count);
   };
@@ -62,10 +62,10 @@ std::optional<Gap> Reader::read_collection(const Collection& collection, const R
       query.namespace_name = namespace_name;
       std::optional<Gap> refusal = list(query, [] {}, visit);
       refusal ? void(gap = std::move(refusal)) : read_in.push_back(namespace_name);
-    } else if (&collection == &model::Namespace::kCollection) {
+    } else if (&collection == &Namespace::kCollection) {
       // A role in a namespace lets its holder read that Namespace object, but not list the others.
       try {
-        visit(model::parse_json(session_.get(query.path("v1", namespace_name))).root());
+        visit(parse_json(session_.get(query.path("v1", namespace_name))).root());
         read_in = {""};
       } catch (const kube::ApiError& error) {
         if (error.status != kube::kForbidden && error.status != kube::kNotFound) throw;
@@ -79,7 +79,7 @@ std::optional<Gap> Reader::read_collection(const Collection& collection, const R
 }
 
 Store Reader::read_store(std::vector<Gap>& gaps, const ReadScope& scope,
-                         const std::function<void(const Collection&, const model::Value*)>& visit) {
+                         const std::function<void(const Collection&, const Value*)>& visit) {
   Store store;
   store.set_live();
   bool read_anything = false;
@@ -89,7 +89,7 @@ Store Reader::read_store(std::vector<Gap>& gaps, const ReadScope& scope,
       store.mark(*collection);
       if (visit) visit(*collection, nullptr);
     };
-    std::optional<Gap> gap = read_collection(*collection, scope, begin, [&](const model::Value& object) {
+    std::optional<Gap> gap = read_collection(*collection, scope, begin, [&](const Value& object) {
       store.put(*collection, object);
       if (visit) visit(*collection, &object);
     });
@@ -98,7 +98,7 @@ Store Reader::read_store(std::vector<Gap>& gaps, const ReadScope& scope,
     read_anything = read_anything || !gap || !gap->read_in.empty();
     if (!gap) continue;
     // Every cluster has namespaces, so what answers is no API server.
-    if (gap->absent() && collection == &model::Namespace::kCollection) {
+    if (gap->absent() && collection == &Namespace::kCollection) {
       throw std::runtime_error(fmt::format("cannot read {}: {}", client_.config().server.text(), gap->cause));
     }
     for (const std::string& namespace_name : gap->read_in) store.set_known_in(*collection, namespace_name);
@@ -111,9 +111,9 @@ Store Reader::read_store(std::vector<Gap>& gaps, const ReadScope& scope,
   return store;
 }
 
-std::optional<model::Document> Reader::fetch(const std::string& target) {
+std::optional<Document> Reader::fetch(const std::string& target) {
   try {
-    return model::parse_json(session_.get(target));
+    return parse_json(session_.get(target));
   } catch (const kube::ApiError& error) {
     if (error.status != kube::kNotFound) throw;
     return std::nullopt;
@@ -122,17 +122,17 @@ std::optional<model::Document> Reader::fetch(const std::string& target) {
 
 std::vector<std::string> Reader::versions_of(const std::string& group) {
   if (group.empty()) return {"v1"};
-  if (!groups_) groups_ = model::parse_json(session_.get("/apis"));
+  if (!groups_) groups_ = parse_json(session_.get("/apis"));
   std::vector<std::string> versions;
-  for (const model::Value& entry : groups_->root()["groups"].items()) {
+  for (const Value& entry : groups_->root()["groups"].items()) {
     if (entry["name"].string() != group) continue;
     // They come in order of preference.
-    for (const model::Value& version : entry["versions"].items()) versions.emplace_back(version["version"].string());
+    for (const Value& version : entry["versions"].items()) versions.emplace_back(version["version"].string());
   }
   return versions;
 }
 
-kube::Query Reader::query_of(const model::Kind& kind, const std::string& namespace_name) {
+kube::Query Reader::query_of(const Kind& kind, const std::string& namespace_name) {
   return {.group = kind.group,
           .versions = versions_of(kind.group),
           .resource = kind.resource,
@@ -140,26 +140,25 @@ kube::Query Reader::query_of(const model::Kind& kind, const std::string& namespa
           .page_size = 250};
 }
 
-std::vector<std::string> Reader::short_names_of(const model::Kind& kind) {
+std::vector<std::string> Reader::short_names_of(const Kind& kind) {
   std::vector<std::string> names;
   for (const std::string& version : versions_of(kind.group)) {
     std::string path = kube::Query{.group = kind.group}.path(version);
     path.pop_back();
-    const std::optional<model::Document> resources = fetch(path);
+    const std::optional<Document> resources = fetch(path);
     if (!resources) continue;
-    for (const model::Value& resource : resources->root()["resources"].items()) {
+    for (const Value& resource : resources->root()["resources"].items()) {
       if (resource["name"].string() != kind.resource) continue;
-      for (const model::Value& name : resource["shortNames"].items()) names.emplace_back(name.string());
+      for (const Value& name : resource["shortNames"].items()) names.emplace_back(name.string());
     }
   }
   return names;
 }
 
-std::optional<model::Document> Reader::get(const model::Kind& kind, const std::string& namespace_name,
-                                           const std::string& name) {
+std::optional<Document> Reader::get(const Kind& kind, const std::string& namespace_name, const std::string& name) {
   const kube::Query query = query_of(kind, namespace_name);
   for (const std::string& version : query.versions) {
-    if (std::optional<model::Document> object = fetch(query.path(version, name))) return object;
+    if (std::optional<Document> object = fetch(query.path(version, name))) return object;
   }
   return std::nullopt;
 }

@@ -11,7 +11,7 @@
 #include "cluster/store.h"
 #include "kube/client.h"
 #include "kube/list.h"
-#include "model/kinds.h"
+#include "workload/kinds.h"
 
 namespace usher::cluster {
 
@@ -33,7 +33,7 @@ std::optional<Gap> yunikorn_gap(Store& store);
 // failure throws std::runtime_error, since a verdict without the data would mislead.
 class Reader {
  public:
-  using Visitor = std::function<void(const model::Value& object)>;
+  using Visitor = std::function<void(const Value& object)>;
 
   explicit Reader(SourceOptions options);
 
@@ -45,29 +45,28 @@ class Reader {
 
   // All that a view is made of. `visit` is shown each object, and null where a collection starts or starts over.
   Store read_store(std::vector<Gap>& gaps, const ReadScope& scope,
-                   const std::function<void(const Collection&, const model::Value*)>& visit = {});
+                   const std::function<void(const Collection&, const Value*)>& visit = {});
 
   // Each object has its apiVersion and kind. `begin` is called before the first, and again if the list starts over.
   std::optional<Gap> list(const kube::Query& query, const std::function<void()>& begin, const Visitor& visit);
 
   // For the objects of a kind, in each version that the cluster has of its group. No namespace means all of them.
-  kube::Query query_of(const model::Kind& kind, const std::string& namespace_name);
+  kube::Query query_of(const Kind& kind, const std::string& namespace_name);
   // The cluster's short names for a resource, such as "deploy".
-  std::vector<std::string> short_names_of(const model::Kind& kind);
+  std::vector<std::string> short_names_of(const Kind& kind);
   // Nothing if there is no such object. Throws kube::ApiError if it may not be read.
-  std::optional<model::Document> get(const model::Kind& kind, const std::string& namespace_name,
-                                     const std::string& name);
+  std::optional<Document> get(const Kind& kind, const std::string& namespace_name, const std::string& name);
 
  private:
   std::optional<Gap> read_collection(const Collection& collection, const ReadScope& scope,
                                      const std::function<void()>& begin, const Visitor& visit);
   std::vector<std::string> versions_of(const std::string& group);
-  std::optional<model::Document> fetch(const std::string& target);
+  std::optional<Document> fetch(const std::string& target);
 
   SourceOptions options_;
   kube::Client client_;
   kube::Session session_;
-  std::optional<model::Document> groups_;
+  std::optional<Document> groups_;
 };
 
 }  // namespace usher::cluster

@@ -17,9 +17,7 @@ class FixedSource : public Source {
   bool settled() const override { return true; }
   std::vector<ResourceStatus> status() const override { return {}; }
   std::uint64_t rebuilds() const override { return 0; }
-  void confirm(std::vector<model::ObjectName> /*names*/, std::function<void(ViewPointer)> done) override {
-    done(view_);
-  }
+  void confirm(std::vector<ObjectName> /*names*/, std::function<void(ViewPointer)> done) override { done(view_); }
 
  private:
   ViewPointer view_;
@@ -29,7 +27,7 @@ class FixedSource : public Source {
 
 std::unique_ptr<Source> open_source(const SourceOptions& options) {
   if (options.live) return watch_cluster(connection_config(options), options);
-  if (options.files.empty()) return std::make_unique<FixedSource>(std::make_shared<model::ClusterView>());
+  if (options.files.empty()) return std::make_unique<FixedSource>(std::make_shared<ClusterView>());
   return std::make_unique<FixedSource>(read_files(options.files, "default").view());
 }
 

@@ -7,12 +7,12 @@
 #include <string_view>
 #include <vector>
 
-#include "model/cluster_view.h"
-#include "model/decision.h"
+#include "diagnostic/decision.h"
+#include "view/cluster_view.h"
 
 namespace usher::cluster {
 
-using ViewPointer = std::shared_ptr<const model::ClusterView>;
+using ViewPointer = std::shared_ptr<const ClusterView>;
 
 struct ResourceStatus {
   std::string_view resource;  // from a fixed table, so it is safe as a metric label
@@ -33,7 +33,7 @@ class Source {
   virtual std::uint64_t rebuilds() const = 0;
   // Reads these objects again from the API server, briefly. Calls `done` once, on any thread: with a view that has
   // them as they are now, or with null if no answer came.
-  virtual void confirm(std::vector<model::ObjectName> names, std::function<void(ViewPointer)> done) = 0;
+  virtual void confirm(std::vector<ObjectName> names, std::function<void(ViewPointer)> done) = 0;
 };
 
 // Told of each change in a watch's health, on any thread.

@@ -3,16 +3,16 @@
 #include <atomic>
 #include <utility>
 
+#include "base/json.h"
 #include "cluster/cut_down.h"
-#include "model/json.h"
 #include "policy/schedulers.h"
 
 namespace usher::cluster {
 namespace {
 
-void keep_unmentioned(model::Labels& labels, const model::Labels& earlier) {
+void keep_unmentioned(Labels& labels, const Labels& earlier) {
   for (const auto& label : earlier) {
-    if (!model::label_value(labels, label.first)) labels.push_back(label);
+    if (!label_value(labels, label.first)) labels.push_back(label);
   }
 }
 
@@ -20,7 +20,7 @@ void keep_unmentioned(model::Labels& labels, const model::Labels& earlier) {
 
 Store::Store() {
   stop_writing_in_place();
-  for (const Collection* collection : collections()) tables_[collection] = std::make_shared<model::Table>();
+  for (const Collection* collection : collections()) tables_[collection] = std::make_shared<Table>();
 }
 
 void Store::stop_writing_in_place() {
@@ -35,69 +35,67 @@ Store Store::fork() {
   return copy;
 }
 
-model::Table& Store::writable(const Collection& collection) {
-  std::shared_ptr<model::Table>& held = tables_.at(&collection);
-  if (held->generation != generation_) held = std::make_shared<model::Table>(*held);
+Table& Store::writable(const Collection& collection) {
+  std::shared_ptr<Table>& held = tables_.at(&collection);
+  if (held->generation != generation_) held = std::make_shared<Table>(*held);
   held->generation = generation_;
   return *held;
 }
 
-model::Table::Objects& Store::writable(const Collection& collection, const std::string& namespace_name) {
-  using Objects = model::Table::Objects;
+Table::Objects& Store::writable(const Collection& collection, const std::string& namespace_name) {
+  using Objects = Table::Objects;
   std::shared_ptr<Objects>& held = writable(collection).by_namespace[namespace_name];
   if (!held || held->generation != generation_) held = std::make_shared<Objects>(held ? *held : Objects());
   held->generation = generation_;
   return *held;
 }
 
-model::ObjectName Store::name_of(const Collection& collection, const model::Value& object,
-                                 std::string_view namespace_name) {
+ObjectName Store::name_of(const Collection& collection, const Value& object, std::string_view namespace_name) {
   if (collection.scope == Collection::Scope::kOneObject) return {&collection};
-  model::ObjectName name{.collection = &collection, .name = std::string(object.at("metadata.name").text())};
+  ObjectName name{.collection = &collection, .name = std::string(object.at("metadata.name").text())};
   const std::string_view own = object.at("metadata.namespace").text();
   if (collection.scope == Collection::Scope::kNamespace) name.namespace_name = own.empty() ? namespace_name : own;
   return name;
 }
 
-const model::StoredObject* Store::find(const model::ObjectName& name) const {
-  const auto* objects = model::find(table(*name.collection).by_namespace, name.namespace_name);
+const StoredObject* Store::find(const ObjectName& name) const {
+  const auto* objects = usher::find(table(*name.collection).by_namespace, name.namespace_name);
   if (objects == nullptr) return nullptr;
   const auto found = (*objects)->by_name.find(name.name);
   return found == (*objects)->by_name.end() ? nullptr : found->second.get();
 }
 
-std::vector<model::ObjectName> Store::stored(const model::ObjectName& name) const {
-  if (!name.name.empty()) return find(name) == nullptr ? std::vector<model::ObjectName>() : std::vector{name};
-  std::vector<model::ObjectName> names;
-  if (const auto* objects = model::find(table(*name.collection).by_namespace, name.namespace_name)) {
+std::vector<ObjectName> Store::stored(const ObjectName& name) const {
+  if (!name.name.empty()) return find(name) == nullptr ? std::vector<ObjectName>() : std::vector{name};
+  std::vector<ObjectName> names;
+  if (const auto* objects = usher::find(table(*name.collection).by_namespace, name.namespace_name)) {
     for (const auto& entry : (*objects)->by_name) names.push_back({name.collection, name.namespace_name, entry.first});
   }
   return names;
 }
 
-bool Store::put(const Collection& collection, const model::Value& object, std::string_view namespace_name) {
-  const model::Document kept = cut_down(collection, object);
-  const std::size_t fingerprint = model::NameHash{}(model::to_json(kept.root()));
-  const model::ObjectName name = name_of(collection, object, namespace_name);
-  if (const model::StoredObject* old = find(name); old != nullptr && old->fingerprint == fingerprint) {
+bool Store::put(const Collection& collection, const Value& object, std::string_view namespace_name) {
+  const Document kept = cut_down(collection, object);
+  const std::size_t fingerprint = NameHash{}(to_json(kept.root()));
+  const ObjectName name = name_of(collection, object, namespace_name);
+  if (const StoredObject* old = find(name); old != nullptr && old->fingerprint == fingerprint) {
     old->missing_from_list = false;
     return false;
   }
-  const std::shared_ptr<model::StoredObject> record = read_record(collection, kept.root());
+  const std::shared_ptr<StoredObject> record = read_record(collection, kept.root());
   record->fingerprint = fingerprint;
-  if (model::Release release = model::Release::read(object["metadata"]); release.marked) {
-    record->release = std::make_shared<model::Release>(std::move(release));
+  if (Release release = Release::read(object["metadata"]); release.marked) {
+    record->release = std::make_shared<Release>(std::move(release));
   }
   writable(collection, name.namespace_name).by_name[name.name] = record;
   return known(collection);
 }
 
-void Store::apply(const Collection& collection, const model::Value& object, std::string_view namespace_name) {
-  using StoredNamespace = model::Stored<model::Namespace>;
-  const model::ObjectName name = name_of(collection, object, namespace_name);
-  const model::StoredObject* old = &collection == &model::Namespace::kCollection ? find(name) : nullptr;
-  const model::Namespace earlier =
-      old == nullptr ? model::Namespace() : static_cast<const StoredNamespace*>(old)->record;
+void Store::apply(const Collection& collection, const Value& object, std::string_view namespace_name) {
+  using StoredNamespace = Stored<Namespace>;
+  const ObjectName name = name_of(collection, object, namespace_name);
+  const StoredObject* old = &collection == &Namespace::kCollection ? find(name) : nullptr;
+  const Namespace earlier = old == nullptr ? Namespace() : static_cast<const StoredNamespace*>(old)->record;
   put(collection, object, namespace_name);
   if (old == nullptr) return;
   auto merged = std::make_shared<StoredNamespace>(*static_cast<const StoredNamespace*>(find(name)));
@@ -110,9 +108,9 @@ void Store::put_yunikorn_file(std::string_view text, std::string_view file) {
   yunikorn_file_ = policy::read_yunikorn(text, file);
 }
 
-bool Store::erase(const model::ObjectName& name) {
+bool Store::erase(const ObjectName& name) {
   if (find(name) == nullptr) return false;
-  model::Table::Objects& objects = writable(*name.collection, name.namespace_name);
+  Table::Objects& objects = writable(*name.collection, name.namespace_name);
   objects.by_name.erase(name.name);
   if (objects.by_name.empty()) writable(*name.collection).by_namespace.erase(name.namespace_name);
   return known(*name.collection);
@@ -125,13 +123,13 @@ void Store::mark(const Collection& collection) {
 }
 
 bool Store::sweep(const Collection& collection) {
-  std::vector<model::ObjectName> gone;
+  std::vector<ObjectName> gone;
   for (const auto& [namespace_name, objects] : table(collection).by_namespace) {
     for (const auto& [name, object] : objects->by_name) {
       if (object->missing_from_list) gone.push_back({&collection, namespace_name, name});
     }
   }
-  for (const model::ObjectName& name : gone) erase(name);
+  for (const ObjectName& name : gone) erase(name);
   return !gone.empty() && known(collection);
 }
 

@@ -9,7 +9,7 @@
 
 #include "cluster/collections.h"
 #include "cluster/index_nodes.h"
-#include "model/cluster_view.h"
+#include "view/cluster_view.h"
 
 namespace usher::cluster {
 
@@ -24,18 +24,17 @@ class Store {
   Store fork();
 
   // `namespace_name` is for an object that names none.
-  static model::ObjectName name_of(const Collection& collection, const model::Value& object,
-                                   std::string_view namespace_name = {});
+  static ObjectName name_of(const Collection& collection, const Value& object, std::string_view namespace_name = {});
 
   // Throws std::runtime_error for a ConfigMap whose content cannot be read.
-  bool put(const Collection& collection, const model::Value& object, std::string_view namespace_name = {});
+  bool put(const Collection& collection, const Value& object, std::string_view namespace_name = {});
   // As `kubectl apply` would: a Namespace keeps the labels and annotations that the object does not mention.
-  void apply(const Collection& collection, const model::Value& object, std::string_view namespace_name);
+  void apply(const Collection& collection, const Value& object, std::string_view namespace_name);
   // YuniKorn's queues.yaml without a ConfigMap around it. Throws std::runtime_error if it cannot be read.
   void put_yunikorn_file(std::string_view text, std::string_view file);
-  bool erase(const model::ObjectName& name);
+  bool erase(const ObjectName& name);
   // The objects that `name` stands for, known or not.
-  std::vector<model::ObjectName> stored(const model::ObjectName& name) const;
+  std::vector<ObjectName> stored(const ObjectName& name) const;
 
   // A list replaces a collection in place, so that memory does not double: sweep() drops what was not put since mark().
   void mark(const Collection& collection);
@@ -52,27 +51,27 @@ class Store {
   const std::string& yunikorn_problem();
 
   // Its cost depends only on what has changed since the last one.
-  std::shared_ptr<const model::ClusterView> view(std::shared_ptr<const model::NodeIndex> node_index);
-  std::shared_ptr<const model::ClusterView> view() { return view(index_nodes(nodes(), node_layout())); }
+  std::shared_ptr<const ClusterView> view(std::shared_ptr<const NodeIndex> node_index);
+  std::shared_ptr<const ClusterView> view() { return view(index_nodes(nodes(), node_layout())); }
 
  private:
   Store(const Store&) = default;
 
-  const model::Table& table(const Collection& collection) const { return *tables_.at(&collection); }
-  const model::StoredObject* find(const model::ObjectName& name) const;
+  const Table& table(const Collection& collection) const { return *tables_.at(&collection); }
+  const StoredObject* find(const ObjectName& name) const;
   // Each copies what a view or a fork may hold, once.
-  model::Table& writable(const Collection& collection);
-  model::Table::Objects& writable(const Collection& collection, const std::string& namespace_name);
+  Table& writable(const Collection& collection);
+  Table::Objects& writable(const Collection& collection, const std::string& namespace_name);
   void stop_writing_in_place();
 
-  std::map<const Collection*, std::shared_ptr<model::Table>> tables_;
+  std::map<const Collection*, std::shared_ptr<Table>> tables_;
   // Tables of this generation are held by this store alone.
   std::uint64_t generation_ = 0;
 
   // The last view, and the tables from which it was made.
-  model::ClusterView last_;
-  std::map<const Collection*, std::shared_ptr<model::Table>> last_tables_;
-  std::shared_ptr<const model::QueueTree> yunikorn_file_;
+  ClusterView last_;
+  std::map<const Collection*, std::shared_ptr<Table>> last_tables_;
+  std::shared_ptr<const QueueTree> yunikorn_file_;
   std::string yunikorn_problem_;
 };
 

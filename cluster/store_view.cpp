@@ -6,18 +6,18 @@
 #include "cluster/cohorts.h"
 #include "cluster/store.h"
 #include "cluster/yunikorn_view.h"
-#include "model/cluster/yunikorn_config.h"
 #include "policy/schedulers.h"
+#include "view/yunikorn_config.h"
 
 namespace usher::cluster {
 namespace {
 
-void apply_admission_check(const model::ClusterView& view, const std::string& name, model::ClusterQueue& queue) {
-  const auto checks = view.get<model::AdmissionCheck>();
+void apply_admission_check(const ClusterView& view, const std::string& name, ClusterQueue& queue) {
+  const auto checks = view.get<AdmissionCheck>();
   const auto stop_queue = [&](std::string_view cause) {
-    queue.inactive_because = fmt::format("its AdmissionCheck {} {}", model::quote(name), cause);
+    queue.inactive_because = fmt::format("its AdmissionCheck {} {}", quote(name), cause);
   };
-  const model::AdmissionCheck* check = checks.find(name);
+  const AdmissionCheck* check = checks.find(name);
   if (check == nullptr) {
     queue.nodes_come_later = queue.runs_elsewhere = true;
     // Files without any AdmissionCheck have probably just left them out.
@@ -30,23 +30,23 @@ void apply_admission_check(const model::ClusterView& view, const std::string& na
 }
 
 // The view's ClusterQueues, with what follows from their cohorts and admission checks.
-std::shared_ptr<const model::Table> completed_queues(const model::ClusterView& view) {
-  using StoredQueue = model::Stored<model::ClusterQueue>;
-  const model::Table& written = view.table(model::ClusterQueue::kCollection);
+std::shared_ptr<const Table> completed_queues(const ClusterView& view) {
+  using StoredQueue = Stored<ClusterQueue>;
+  const Table& written = view.table(ClusterQueue::kCollection);
   const CohortForest forest(view);
-  auto objects = std::make_shared<model::Table::Objects>(written.objects_in({}));
+  auto objects = std::make_shared<Table::Objects>(written.objects_in({}));
   for (auto& [name, object] : objects->by_name) {
     auto queue = std::make_shared<StoredQueue>(static_cast<const StoredQueue&>(*object));
     forest.complete(queue->record);
     for (const std::string& check : queue->record.admission_checks) apply_admission_check(view, check, queue->record);
     object = std::move(queue);
   }
-  return std::make_shared<model::Table>(model::Table{{{"", std::move(objects)}}, written.known_everywhere});
+  return std::make_shared<Table>(Table{{{"", std::move(objects)}}, written.known_everywhere});
 }
 
 template <class T>
-std::vector<model::QueueObject> queue_objects(const model::ClusterView& view) {
-  std::vector<model::QueueObject> queues;
+std::vector<QueueObject> queue_objects(const ClusterView& view) {
+  std::vector<QueueObject> queues;
   for (const auto& [name, queue] : view.get<T>().all()) queues.push_back(*queue);
   return queues;
 }
@@ -56,14 +56,14 @@ std::vector<model::QueueObject> queue_objects(const model::ClusterView& view) {
 std::vector<NodePointer> Store::nodes() const {
   std::vector<NodePointer> nodes;
   for (const auto& [name, object] : table(NodeRecord::kCollection).objects_in({}).by_name) {
-    nodes.emplace_back(object, &static_cast<const model::Stored<NodeRecord>&>(*object).record);
+    nodes.emplace_back(object, &static_cast<const Stored<NodeRecord>&>(*object).record);
   }
   return nodes;
 }
 
 NodeLayout Store::node_layout() const {
   NodeLayout layout;
-  for (const auto& [name, topology] : model::Known<model::Topology>(table(model::Topology::kCollection), {}).all()) {
+  for (const auto& [name, topology] : Known<Topology>(table(Topology::kCollection), {}).all()) {
     layout.emplace(name, topology->levels);
   }
   return layout;
@@ -74,35 +74,35 @@ const std::string& Store::yunikorn_problem() {
   return yunikorn_problem_;
 }
 
-std::shared_ptr<const model::ClusterView> Store::view(std::shared_ptr<const model::NodeIndex> node_index) {
+std::shared_ptr<const ClusterView> Store::view(std::shared_ptr<const NodeIndex> node_index) {
   const auto changed = [&]<class... T>() {
     return (... || (last_tables_[&T::kCollection] != tables_.at(&T::kCollection)));
   };
-  const bool queues_changed = changed.operator()<model::ClusterQueue, model::Cohort, model::AdmissionCheck>();
-  const auto old_queues = queues_changed ? nullptr : last_.tables.at(&model::ClusterQueue::kCollection);
+  const bool queues_changed = changed.operator()<ClusterQueue, Cohort, AdmissionCheck>();
+  const auto old_queues = queues_changed ? nullptr : last_.tables.at(&ClusterQueue::kCollection);
 
   last_.tables.clear();
   for (const Collection* collection : collections()) {
     // Rules see nodes only through their index.
     if (collection != &NodeRecord::kCollection) last_.tables.emplace(collection, tables_.at(collection));
   }
-  last_.tables.at(&model::ClusterQueue::kCollection) = queues_changed ? completed_queues(last_) : old_queues;
+  last_.tables.at(&ClusterQueue::kCollection) = queues_changed ? completed_queues(last_) : old_queues;
   last_.nodes = known(NodeRecord::kCollection) ? std::move(node_index) : nullptr;
-  if (changed.operator()<model::YuniKornDefaults, model::YuniKornConfigs>()) yunikorn_problem_ = add_yunikorn(last_);
+  if (changed.operator()<YuniKornDefaults, YuniKornConfigs>()) yunikorn_problem_ = add_yunikorn(last_);
   if (yunikorn_file_) last_.yunikorn = yunikorn_file_;
-  if (changed.operator()<model::VolcanoQueue>()) {
-    const std::vector<model::QueueObject> queues = queue_objects<model::VolcanoQueue>(last_);
+  if (changed.operator()<VolcanoQueue>()) {
+    const std::vector<QueueObject> queues = queue_objects<VolcanoQueue>(last_);
     last_.volcano = queues.empty() ? nullptr : policy::volcano_tree(queues);
   }
 
-  if (changed.operator()<model::KaiQueue>()) {
-    const std::vector<model::QueueObject> queues = queue_objects<model::KaiQueue>(last_);
+  if (changed.operator()<KaiQueue>()) {
+    const std::vector<QueueObject> queues = queue_objects<KaiQueue>(last_);
     last_.kai = queues.empty() ? nullptr : policy::tree_of(queues);
   }
   last_tables_ = tables_;
   last_tables_.erase(&NodeRecord::kCollection);
   stop_writing_in_place();
-  return std::make_shared<model::ClusterView>(last_);
+  return std::make_shared<ClusterView>(last_);
 }
 
 }  // namespace usher::cluster

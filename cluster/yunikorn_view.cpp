@@ -5,8 +5,8 @@
 #include <map>
 #include <stdexcept>
 
-#include "model/cluster/yunikorn_config.h"
 #include "policy/schedulers.h"
+#include "view/yunikorn_config.h"
 
 namespace usher::cluster {
 namespace {
@@ -22,18 +22,17 @@ bool yunikorn_reads(std::string_view key) {
          key.ends_with(".yaml");
 }
 
-std::string add_yunikorn(model::ClusterView& view) {
+std::string add_yunikorn(ClusterView& view) {
   view.yunikorn = nullptr;
   view.yunikorn_namespaces = nullptr;
-  const auto defaults = view.get<model::YuniKornDefaults>();
-  const auto configs = view.get<model::YuniKornConfigs>();
+  const auto defaults = view.get<YuniKornDefaults>();
+  const auto configs = view.get<YuniKornConfigs>();
   // Either may override the other's queues, so one alone proves nothing.
   if (!defaults || !configs || defaults.size() + configs.size() == 0) return {};
 
   std::map<std::string_view, std::string_view> settings{{kPolicyGroupKey, "queues"},
                                                         {kBypassNamespacesKey, "^kube-system$"}};
-  for (const auto* config_map :
-       std::initializer_list<const model::YuniKornDefaults*>{defaults.find(), configs.find()}) {
+  for (const auto* config_map : std::initializer_list<const YuniKornDefaults*>{defaults.find(), configs.find()}) {
     if (config_map == nullptr) continue;
     for (const auto& [key, text] : config_map->data) settings[key] = text;
   }

@@ -3,7 +3,7 @@
 #include <string>
 #include <string_view>
 
-#include "model/cluster_view.h"
+#include "view/cluster_view.h"
 
 namespace usher::cluster {
 
@@ -11,6 +11,6 @@ namespace usher::cluster {
 bool yunikorn_reads(std::string_view key);
 
 // Fills in the view's YuniKorn members from its ConfigMaps. Returns why the queues cannot be read, if they cannot.
-std::string add_yunikorn(model::ClusterView& view);
+std::string add_yunikorn(ClusterView& view);
 
 }  // namespace usher::cluster

@@ -8,8 +8,6 @@
 namespace usher::document {
 namespace {
 
-using model::Type;
-
 // Writes the parser's events on a tape. They carry no position, so it walks the text beside them.
 class JsonTapeWriter : public nlohmann::json_sax<nlohmann::json> {
  public:

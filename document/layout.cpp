@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
+#include "base/json.h"
+#include "base/text.h"
 #include "document/scalar.h"
-#include "model/json.h"
-#include "model/text.h"
 
 namespace usher::document {
 
@@ -41,7 +41,7 @@ std::string reindented(std::string_view text, std::size_t from, std::size_t to) 
 std::string in_quotes(std::string_view value, bool json) {
   std::string text;
   if (json || value.find('\n') != std::string_view::npos) {
-    model::append_json_string(text, value);
+    append_json_string(text, value);
     return text;
   }
   const char mark = value.find_first_of("\"\\") == std::string_view::npos ? '"' : '\'';
@@ -51,8 +51,8 @@ std::string in_quotes(std::string_view value, bool json) {
 }
 
 bool needs_no_quotes(std::string_view value) {
-  const auto is_harmless = [](char byte) { return model::is_letter_or_digit(byte) || is_one_of(byte, "./-_"); };
-  return resolve_plain(value).type == model::Type::kString && !value.starts_with('-') &&
+  const auto is_harmless = [](char byte) { return is_letter_or_digit(byte) || is_one_of(byte, "./-_"); };
+  return resolve_plain(value).type == Type::kString && !value.starts_with('-') &&
          std::ranges::all_of(value, is_harmless);
 }
 

@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
+#include "base/text.h"
 #include "document/encoding.h"
 #include "document/layout.h"
-#include "model/text.h"
 
 namespace usher::document {
 namespace {
@@ -51,8 +51,8 @@ Place Locator::place_of(std::size_t begin, std::size_t end) {
     while (first < begin && !starts_character(text_[first])) ++first;
   }
   place.before += text_.substr(first, begin - first);
-  place.marked = model::shorten(text_.substr(begin, end - begin), kExcerptPart);
-  if (end - begin <= kExcerptPart) place.after = model::shorten(text_.substr(end, last - end), kExcerptPart);
+  place.marked = shorten(text_.substr(begin, end - begin), kExcerptPart);
+  if (end - begin <= kExcerptPart) place.after = shorten(text_.substr(end, last - end), kExcerptPart);
   return place;
 }
 

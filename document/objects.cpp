@@ -11,8 +11,7 @@
 
 namespace usher::document {
 
-void for_each_object(std::string_view text, std::string_view file,
-                     const std::function<void(const model::Value&)>& visit) {
+void for_each_object(std::string_view text, std::string_view file, const std::function<void(const Value&)>& visit) {
   // Room for what kubectl prints for 5,000 nodes, several times over.
   constexpr Limits kClusterLimits{.values = 30'000'000};
   const std::optional<std::string> decoded = from_utf16(text);

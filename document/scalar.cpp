@@ -9,15 +9,13 @@
 #include <limits>
 #include <optional>
 
+#include "base/text.h"
 #include "document/layout.h"
-#include "model/text.h"
 
 namespace usher::document {
 namespace {
 
-bool is_among(std::string_view text, std::initializer_list<std::string_view> words) {
-  return model::contains(words, text);
-}
+bool is_among(std::string_view text, std::initializer_list<std::string_view> words) { return contains(words, text); }
 
 std::string_view without_sign(std::string_view text) {
   return text.starts_with('-') || text.starts_with('+') ? text.substr(1) : text;
@@ -53,30 +51,30 @@ std::optional<std::string> go_float(const std::string& text) {
 
 Scalar resolve_number(std::string_view text) {
   if (is_among(without_sign(text), {".inf", ".Inf", ".INF"}) || is_among(text, {".nan", ".NaN", ".NAN"})) {
-    return {model::Type::kAbsent};
+    return {Type::kAbsent};
   }
   if (text.find_first_not_of("0123456789abcdefABCDEFoOxX_+-.") != std::string_view::npos) return {};
   std::string plain(text);
   std::erase(plain, '_');
   std::optional<std::string> json = go_integer(plain);
   if (!json) json = go_float(plain);
-  return json ? Scalar{model::Type::kNumber, std::move(*json)} : Scalar{};
+  return json ? Scalar{Type::kNumber, std::move(*json)} : Scalar{};
 }
 
 }  // namespace
 
 Scalar resolve_plain(std::string_view text) {
-  if (text.empty()) return {model::Type::kNull};
+  if (text.empty()) return {Type::kNull};
   const char first = text[0];
   if ((first >= '0' && first <= '9') || first == '-' || first == '+' || first == '.') return resolve_number(text);
   if (text.size() > 5 || !is_one_of(first, "yYnNtTfFoO~")) return {};
   if (is_among(text, {"true", "True", "TRUE", "y", "Y", "yes", "Yes", "YES", "on", "On", "ON"})) {
-    return {model::Type::kBoolean, "true"};
+    return {Type::kBoolean, "true"};
   }
   if (is_among(text, {"false", "False", "FALSE", "n", "N", "no", "No", "NO", "off", "Off", "OFF"})) {
-    return {model::Type::kBoolean, "false"};
+    return {Type::kBoolean, "false"};
   }
-  return is_among(text, {"null", "Null", "NULL", "~"}) ? Scalar{model::Type::kNull} : Scalar{};
+  return is_among(text, {"null", "Null", "NULL", "~"}) ? Scalar{Type::kNull} : Scalar{};
 }
 
 std::string json_number(double number) {

@@ -3,13 +3,13 @@
 #include <string>
 #include <string_view>
 
-#include "model/value.h"
+#include "base/value.h"
 
 namespace usher::document {
 
 struct Scalar {
   // kAbsent for infinity and not-a-number, which JSON cannot hold.
-  model::Type type = model::Type::kString;
+  Type type = Type::kString;
   std::string json;  // a number or a boolean, as JSON spells it
 };
 

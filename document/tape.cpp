@@ -37,7 +37,7 @@ std::size_t end_of_json_object(std::string_view text) {
 }  // namespace
 
 std::vector<std::uint32_t> Tape::children(std::uint32_t index) const {
-  const std::uint32_t key = tokens[index].type == model::Type::kObject ? 1 : 0;
+  const std::uint32_t key = tokens[index].type == Type::kObject ? 1 : 0;
   std::vector<std::uint32_t> found;
   for (std::uint32_t at = index + 1 + key; at < tokens[index].next; at = tokens[at].next + key) found.push_back(at);
   return found;

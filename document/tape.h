@@ -8,7 +8,7 @@
 #include <string_view>
 #include <vector>
 
-#include "model/value.h"
+#include "base/value.h"
 
 namespace usher::document {
 
@@ -28,7 +28,7 @@ struct Token {
   std::uint32_t end = 0;
   std::uint32_t next = 0;    // the token after this one and its contents
   std::uint32_t target = 0;  // what an alias stands for; otherwise the token itself
-  model::Type type = model::Type::kNull;
+  Type type = Type::kNull;
   Style style = Style::kPlain;
   bool in_flow = false;
   bool merges = false;  // the key `<<`

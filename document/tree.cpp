@@ -7,13 +7,10 @@
 namespace usher::document {
 namespace {
 
-using model::Type;
-using model::Value;
-
 bool is_list(const Value& node) { return node["items"].is_array() && node["kind"].is_string(); }
 
 // The items of a JobList, as an API server writes it, do not say what they are.
-void name_item(model::Document& data, Value& item, const Value& list) {
+void name_item(Document& data, Value& item, const Value& list) {
   constexpr std::string_view kList = "List";
   const std::string_view kind = list["kind"].string();
   if (!kind.ends_with(kList) || kind == kList) return;
@@ -24,7 +21,7 @@ void name_item(model::Document& data, Value& item, const Value& list) {
 
 class TreeBuilder {
  public:
-  TreeBuilder(const Tape& tape, const Limits& limits, model::Document& data, std::vector<Duplicate>& duplicates)
+  TreeBuilder(const Tape& tape, const Limits& limits, Document& data, std::vector<Duplicate>& duplicates)
       : tape_(tape), limits_(limits), data_(data), duplicates_(duplicates) {}
 
   // Throws Fault. `copied` is true below an alias, where duplicates have been noted already.
@@ -116,7 +113,7 @@ class TreeBuilder {
 
   const Tape& tape_;
   const Limits& limits_;
-  model::Document& data_;
+  Document& data_;
   std::vector<Duplicate>& duplicates_;
   std::vector<Member> members_;  // a stack: those of each map that is being built
   std::vector<Value*> list_items_;
@@ -151,8 +148,8 @@ const Token* Tree::key_token(const Value& node) const {
   return keyed ? &tape.tokens[node.origin() - 1] : nullptr;
 }
 
-model::Document data_of(const Tape& tape, std::uint32_t token) {
-  model::Document data;
+Document data_of(const Tape& tape, std::uint32_t token) {
+  Document data;
   std::vector<Duplicate> duplicates;
   try {
     TreeBuilder(tape, Limits{}, data, duplicates).build(nullptr, {}, token, 0, false);
@@ -171,14 +168,14 @@ std::vector<const Value*> objects_of(const Value& root) {
 void visit_objects(const Tape& tape, const Limits& limits, const std::function<void(const Value&)>& visit) {
   if (tape.tokens.empty()) return;
   std::vector<Duplicate> duplicates;
-  model::Document outer;
+  Document outer;
   TreeBuilder(tape, limits, outer, duplicates).build_without_list_items();
   const Value& items = outer.root()["items"];
   if (!items.is_array()) {
     if (outer.root().is_object()) visit(outer.root());
     return;
   }
-  model::Document data;
+  Document data;
   if (!is_list(outer.root())) {
     TreeBuilder(tape, limits, data, duplicates).build_document();
     return visit(data.root());

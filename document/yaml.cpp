@@ -4,18 +4,16 @@
 #include <algorithm>
 #include <utility>
 
+#include "base/text.h"
 #include "document/encoding.h"
 #include "document/feed.h"
 #include "document/locator.h"
 #include "document/scalar.h"
 #include "document/tape.h"
 #include "document/yaml_events.h"
-#include "model/text.h"
 
 namespace usher::document {
 namespace {
-
-using model::Type;
 
 // Writes libyaml's events on a tape, and refuses what kubectl's own parser refuses beyond libyaml.
 class TapeWriter {
@@ -174,10 +172,10 @@ class TapeWriter {
   void alias(const yaml_event_t& event) {
     Token token = start_token(event, nullptr, nullptr);
     const std::string_view name = view_of(event.data.alias.anchor);
-    const std::uint32_t* target = model::find(anchors_, name);
+    const std::uint32_t* target = find(anchors_, name);
     if (target == nullptr) {
       return refuse(token.begin, fmt::format("no anchor {} comes before this alias in its document",
-                                             model::quote("&" + std::string(name))));
+                                             quote("&" + std::string(name))));
     }
     const auto size = sizes_.find(*target);
     if (size == sizes_.end()) return refuse(token.begin, "this alias stands inside the value that it names");
@@ -235,7 +233,7 @@ class TapeWriter {
     if (scalar.type == Type::kString || (scalar.type == Type::kAbsent && expects_key())) return;
     if (scalar.type == Type::kAbsent) {
       fail({ParseError::Kind::kNotFinite, token.content,
-            fmt::format("{} is read as a number that JSON cannot hold", model::quote(token.text))});
+            fmt::format("{} is read as a number that JSON cannot hold", quote(token.text))});
     }
     token.type = scalar.type;
     token.text = tape_.keep(scalar.json, text_, token.content);
@@ -249,7 +247,7 @@ class TapeWriter {
     resolve(token);
     const Type wanted = number ? Type::kNumber : tag == YAML_BOOL_TAG ? Type::kBoolean : Type::kNull;
     if (token.type != wanted || (tag == YAML_INT_TAG && written.find('.') != std::string_view::npos)) {
-      refuse(token.begin, fmt::format("{} is no !!{}", model::quote(written), tag.substr(tag.rfind(':') + 1)));
+      refuse(token.begin, fmt::format("{} is no !!{}", quote(written), tag.substr(tag.rfind(':') + 1)));
     }
   }
 
@@ -260,7 +258,7 @@ class TapeWriter {
   const Limits& limits_;
   Tape& tape_;
   std::vector<Open> open_;
-  model::ByName<std::uint32_t> anchors_;
+  ByName<std::uint32_t> anchors_;
   std::unordered_map<std::uint32_t, Size> sizes_;  // of the anchored values that are complete
   Size size_;
   std::uint32_t last_end_ = 0;

@@ -10,11 +10,11 @@
 #include <sstream>
 #include <system_error>
 
+#include "base/file.h"
+#include "base/text.h"
 #include "kube/error.h"
 #include "kube/kubeconfig.h"
 #include "kube/proxy.h"
-#include "model/file.h"
-#include "model/text.h"
 
 namespace usher::kube {
 namespace {
@@ -28,7 +28,7 @@ std::string variable(const char* name) {
 
 std::string proxy_variable(const char* name) {
   const std::string value = variable(name);
-  return value.empty() ? variable(model::lower(name).c_str()) : value;
+  return value.empty() ? variable(lower(name).c_str()) : value;
 }
 
 bool file_exists(const std::string& path) {
@@ -109,7 +109,7 @@ bool Url::is_loopback() const {
 
 std::string Material::read() const {
   try {
-    return file.empty() ? data : model::read_file(file, kMostMaterialBytes);
+    return file.empty() ? data : read_file(file, kMostMaterialBytes);
   } catch (const std::runtime_error& error) {
     throw Error(error.what());
   }

@@ -6,20 +6,18 @@
 #include <cstdint>
 #include <utility>
 
-#include "model/json.h"
+#include "base/json.h"
 
 namespace usher::kube {
 namespace {
 
-using model::Value;
-
 // A page holds hundreds of objects. Its size in bytes is bounded already.
-constexpr model::JsonLimits kAnswerLimits{.depth = 1000, .values = 8'000'000};
+constexpr JsonLimits kAnswerLimits{.depth = 1000, .values = 8'000'000};
 
-const Value& parse_answer(model::JsonReader& reader, std::string& text) {
+const Value& parse_answer(JsonReader& reader, std::string& text) {
   try {
     return reader.read(text);
-  } catch (const model::JsonError& error) {
+  } catch (const JsonError& error) {
     throw Error(fmt::format("the answer is not JSON: {}", error.what()));
   }
 }
@@ -48,7 +46,7 @@ Event read_event(const Value& root) {
 }  // namespace
 
 PageEnd read_page(std::string body, const ObjectVisitor& visit) {
-  model::JsonReader reader(kAnswerLimits);
+  JsonReader reader(kAnswerLimits);
   const Value& root = parse_answer(reader, body);
   const Value& items = root["items"];
   if (!items.exists() || (items.is_set() && !items.is_array())) throw Error("the answer is not a list");
@@ -67,8 +65,8 @@ PageEnd read_page(std::string body, const ObjectVisitor& visit) {
 }
 
 ApiError read_failure(int status, const std::string& body) {
-  model::Document document;
-  if (model::try_parse_json(body, document)) return failure_of(status, body);
+  Document document;
+  if (try_parse_json(body, document)) return failure_of(status, body);
   const std::string_view message = document.root()["message"].string();
   ApiError error = failure_of(status, message);
   // That sentence is the API server's for a path that it does not serve.
@@ -86,7 +84,7 @@ void EventStream::feed(std::string_view piece, const std::function<void(const Ev
     piece.remove_prefix(end + 1);
     std::string line = std::exchange(line_, {});
     if (line.find_first_not_of(" \r\t") == std::string::npos) continue;
-    model::JsonReader reader(kAnswerLimits);
+    JsonReader reader(kAnswerLimits);
     visit(read_event(parse_answer(reader, line)));
   }
 }

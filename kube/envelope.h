@@ -5,14 +5,14 @@
 #include <string>
 #include <string_view>
 
+#include "base/value.h"
 #include "kube/error.h"
-#include "model/value.h"
 
 // What the API server wraps around objects: pages, events and failures.
 namespace usher::kube {
 
 // The object lives for that call only.
-using ObjectVisitor = std::function<void(const model::Value& object)>;
+using ObjectVisitor = std::function<void(const Value& object)>;
 
 struct PageEnd {
   std::string resource_version;
@@ -30,7 +30,7 @@ struct Event {
 
   Type type = Type::kBookmark;
   std::string_view resource_version;
-  const model::Value& object;
+  const Value& object;
 };
 
 // Cuts the body of a watch into events, wherever its pieces happen to end.

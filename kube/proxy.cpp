@@ -6,9 +6,9 @@
 #include <array>
 #include <charconv>
 
+#include "base/text.h"
 #include "kube/base64.h"
 #include "kube/error.h"
-#include "model/text.h"
 
 namespace usher::kube {
 namespace {
@@ -46,7 +46,7 @@ bool entry_covers(std::string_view entry, const Url& server) {
   const std::string address = address_bytes(server.host);
   if (entry == "*") return true;
   if (const std::size_t slash = entry.find('/'); slash != std::string_view::npos) {
-    const auto bits = model::parse_integer(entry.substr(slash + 1));
+    const auto bits = parse_integer(entry.substr(slash + 1));
     return bits && is_in_network(address, address_bytes(entry.substr(0, slash)), *bits);
   }
   if (const std::size_t colon = entry.rfind(':'); colon != std::string_view::npos && address_bytes(entry).empty()) {
@@ -56,7 +56,7 @@ bool entry_covers(std::string_view entry, const Url& server) {
   if (entry.starts_with('[')) entry = entry.substr(1, entry.size() - 2);
   if (!address.empty()) return address == address_bytes(entry);
   if (entry.starts_with("*.")) entry.remove_prefix(1);
-  const std::string host = model::lower(server.host);
+  const std::string host = lower(server.host);
   return entry.starts_with('.') ? host.ends_with(entry) : host == entry || host.ends_with('.' + std::string(entry));
 }
 
@@ -79,9 +79,9 @@ Proxy parse_proxy(std::string_view text) {
 std::optional<Proxy> proxy_for(const Url& server, const ConfigSources& sources) {
   const std::string& named = server.tls ? sources.https_proxy : sources.http_proxy;
   if (named.empty() || server.is_loopback()) return std::nullopt;
-  const std::string exceptions = model::lower(sources.no_proxy);
-  for (const std::string_view entry : model::split(exceptions, ',')) {
-    if (!model::trim(entry).empty() && entry_covers(model::trim(entry), server)) return std::nullopt;
+  const std::string exceptions = lower(sources.no_proxy);
+  for (const std::string_view entry : split(exceptions, ',')) {
+    if (!trim(entry).empty() && entry_covers(trim(entry), server)) return std::nullopt;
   }
   try {
     return parse_proxy(named);

@@ -48,8 +48,8 @@ class Watcher {
 
  private:
   void relist() {
-    ListEnd end = list(
-        session_, query_, [&] { observer_.list_begins(); }, [&](const model::Value& object) { observer_.put(object); });
+    ListEnd end =
+        list(session_, query_, [&] { observer_.list_begins(); }, [&](const Value& object) { observer_.put(object); });
     observer_.list_ends();
     place_ = std::move(end);
     place_outdated_ = false;

@@ -22,8 +22,8 @@ class Observer {
   // Between these two, each object that exists is put().
   virtual void list_begins() = 0;
   virtual void list_ends() = 0;
-  virtual void put(const model::Value& object) = 0;
-  virtual void erase(const model::Value& object) = 0;
+  virtual void put(const Value& object) = 0;
+  virtual void erase(const Value& object) = 0;
   // From now until the next fault, changes come as they happen.
   virtual void watching(const std::string& version) = 0;
   virtual void failed(WatchFailure fault, const std::string& cause) = 0;

@@ -5,7 +5,7 @@
 #include <algorithm>
 
 #include "document/layout.h"
-#include "model/kinds.h"
+#include "workload/kinds.h"
 
 namespace usher::manifest {
 namespace {
@@ -16,8 +16,8 @@ bool names_workload_kind(std::string_view text) {
     const bool is_top_level = at == 0 || text[at - 1] == '\n' || text[at - 1] == '"';
     std::string_view name = text.substr(std::min(text.find_first_not_of("\"': ", at + 4), text.size()));
     name = name.substr(0, name.find_first_of("\"', \r\n"));
-    const std::span<const model::Kind> kinds = model::built_in_kinds();
-    if (is_top_level && std::ranges::find(kinds, name, &model::Kind::name) != kinds.end()) return true;
+    const std::span<const Kind> kinds = built_in_kinds();
+    if (is_top_level && std::ranges::find(kinds, name, &Kind::name) != kinds.end()) return true;
   }
   return false;
 }
@@ -69,12 +69,11 @@ void place_at_key(const Token& key, std::string_view text, Notes::Entry& entry) 
 
 }  // namespace
 
-std::vector<Notes::Entry> check_embedded_workloads(const Source& source, const model::Value& config_map,
-                                                   const Rules& rules) {
+std::vector<Notes::Entry> check_embedded_workloads(const Source& source, const Value& config_map, const Rules& rules) {
   std::vector<Notes::Entry> entries;
   Rules inner = rules;
   inner.text = {.has_placeholders = true, .is_partial = true};
-  for (const model::Value& value : config_map["data"].members()) {
+  for (const Value& value : config_map["data"].members()) {
     if (!looks_like_manifest(value.string()) || !names_workload_kind(value.text())) continue;
     const Token& token = source.tree.tape.resolved(value.origin());
     std::optional<BlockOffsets> in_file;
@@ -85,7 +84,7 @@ std::vector<Notes::Entry> check_embedded_workloads(const Source& source, const m
       entry.problem.repairable = false;
       entry.repair.clear();
       // A patch would be against the embedded object, and its reader would take it for the ConfigMap's.
-      for (model::Remedy& remedy : entry.problem.finding.remedies) remedy.patch.clear();
+      for (Remedy& remedy : entry.problem.finding.remedies) remedy.patch.clear();
       entries.push_back(std::move(entry));
     }
   }

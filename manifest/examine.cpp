@@ -2,10 +2,10 @@
 
 #include <algorithm>
 
+#include "base/placeholder.h"
 #include "document/layout.h"
 #include "manifest/examiner.h"
 #include "manifest/placeholders.h"
-#include "model/placeholder.h"
 
 namespace usher::manifest {
 namespace {
@@ -17,12 +17,12 @@ void unmask(const MaskedTemplate& masked, Notes& notes) {
       masked.unmask(*text);
   }
   for (Notes::Entry& entry : notes.entries) {
-    model::Finding& finding = entry.problem.finding;
+    Finding& finding = entry.problem.finding;
     masked.unmask(finding.message);
     masked.unmask(finding.hint);
-    for (model::Remedy& remedy : finding.remedies) {
+    for (Remedy& remedy : finding.remedies) {
       masked.unmask(remedy.text);
-      for (model::PatchStep& step : remedy.patch) masked.unmask(step.value);
+      for (PatchStep& step : remedy.patch) masked.unmask(step.value);
     }
     for (Problem::Line& line : entry.problem.write) masked.unmask(line.text);
     for (Edit& edit : entry.repair) masked.unmask(edit.text);
@@ -55,7 +55,7 @@ std::vector<Problem> locate_problems(std::string_view text, std::vector<Notes::E
 
 Notes take_notes(std::string_view text, const Rules& rules, Examiner::Task task) {
   std::optional<MaskedTemplate> masked;
-  if (rules.text.has_placeholders && model::find_placeholder(text)) text = masked.emplace(text).text();
+  if (rules.text.has_placeholders && find_placeholder(text)) text = masked.emplace(text).text();
   Notes notes;
   Tree tree;
   for (const Piece& piece : split_documents(text)) Examiner(text, piece, rules, task, tree, notes).run();

@@ -6,9 +6,9 @@
 #include <string_view>
 #include <vector>
 
+#include "diagnostic/decision.h"
 #include "document/locator.h"
 #include "manifest/text/edit.h"
-#include "model/decision.h"
 
 namespace usher::manifest {
 
@@ -19,9 +19,9 @@ struct Unfinished {
 };
 
 struct Rules {
-  std::function<model::Decision(const model::Value& object, Unfinished unfinished)> judge;
+  std::function<Decision(const Value& object, Unfinished unfinished)> judge;
   // For the findings that come from the text itself. `object` may be absent.
-  std::function<model::Severity(const model::Finding& finding, const model::Value& object)> grade;
+  std::function<Severity(const Finding& finding, const Value& object)> grade;
   // Whether a comment that names this rule or family waives the rule.
   std::function<bool(std::string_view name, std::string_view rule)> is_waived_by;
   Unfinished text;
@@ -34,7 +34,7 @@ struct Problem {
     std::string text;  // not made printable
   };
 
-  model::Finding finding;
+  Finding finding;
   Place place;
   std::string helm_source;  // from the "# Source:" comment of its document
   // The corrected lines, and those to delete. They are a guess unless the problem is `repairable`.
@@ -52,7 +52,7 @@ struct Problem {
 
 struct JudgedObject {
   // Without its findings, which are among the problems. The verdict takes in those of the text.
-  model::Decision decision;
+  Decision decision;
   std::size_t line = 0;
 };
 

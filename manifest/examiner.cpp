@@ -7,6 +7,7 @@
 #include <unordered_map>
 #include <utility>
 
+#include "base/text.h"
 #include "document/layout.h"
 #include "manifest/embedded.h"
 #include "manifest/placeholders.h"
@@ -15,13 +16,9 @@
 #include "manifest/syntax/diagnose.h"
 #include "manifest/syntax/layout_fault.h"
 #include "manifest/waivers.h"
-#include "model/text.h"
 
 namespace usher::manifest {
 namespace {
-
-using model::Severity;
-using model::Value;
 
 constexpr std::size_t kMostLinesShown = 12;
 constexpr std::size_t kShownAroundEdit = 160;
@@ -35,17 +32,17 @@ std::string_view helm_source_of(std::string_view text) {
   return text.starts_with(kMark) ? text.substr(kMark.size(), line_end(text, 0) - kMark.size()) : std::string_view();
 }
 
-model::Verdict verdict_for(Severity severity) {
-  if (severity == Severity::kOff) return model::Verdict::kAllow;
-  return severity == Severity::kError ? model::Verdict::kDeny : model::Verdict::kWarn;
+Verdict verdict_for(Severity severity) {
+  if (severity == Severity::kOff) return Verdict::kAllow;
+  return severity == Severity::kError ? Verdict::kDeny : Verdict::kWarn;
 }
 
 // Keeps errors first, and returns how many issues it dropped.
 std::size_t drop_surplus(std::vector<Issue>& issues) {
-  if (issues.size() <= model::Decision::kMostFindings) return 0;
-  const std::size_t surplus = issues.size() - model::Decision::kMostFindings;
+  if (issues.size() <= Decision::kMostFindings) return 0;
+  const std::size_t surplus = issues.size() - Decision::kMostFindings;
   std::ranges::stable_partition(issues, [](const Issue& issue) { return issue.finding.severity == Severity::kError; });
-  issues.resize(model::Decision::kMostFindings);
+  issues.resize(Decision::kMostFindings);
   return surplus;
 }
 
@@ -125,7 +122,7 @@ void Examiner::note(const Issue& issue, const Edits& edits, bool repairable) {
   problem.helm_source = helm_source_of(piece_.text);
   problem.repairable = repairable;
   // A rule's hint may hold a sample line. The file's own corrected lines are shown in its place.
-  if (const model::Remedy* sure = model::sure_remedy(problem.finding); repairable && sure != nullptr) {
+  if (const Remedy* sure = sure_remedy(problem.finding); repairable && sure != nullptr) {
     problem.finding.hint = sure->text;
   }
   show_edits(edits, entry);
@@ -145,7 +142,7 @@ void Examiner::show_edits(const Edits& edits, Notes::Entry& entry) const {
     for (std::size_t at = 0, line = 0; at < hunk.text.size() && problem.write.size() < kMostLinesShown; ++line) {
       const std::string_view cut = at == 0 && hunk.begin > 0 && text[hunk.begin - 1] != '\n' ? "..." : "";
       const std::string_view written = std::string_view(hunk.text).substr(at, line_end(hunk.text, at) - at);
-      problem.write.push_back({line, std::string(cut) + model::shorten(written, 4 * kShownAroundEdit)});
+      problem.write.push_back({line, std::string(cut) + shorten(written, 4 * kShownAroundEdit)});
       entry.write_from.push_back(hunk.begin == 0 ? start_ : file_offset(hunk.begin - 1) + 1);
       at = next_line(hunk.text, at);
     }
@@ -237,8 +234,7 @@ void Examiner::grade_duplicates(const std::vector<const Value*>& objects,
     const Value* object = map;
     while (object != nullptr && !positions.contains(object)) object = object->parent();
     if (object != nullptr) {
-      issue.finding.path =
-          model::FieldPath::of(*map, *object).child(std::get<std::string>(issue.finding.path.steps().back()));
+      issue.finding.path = FieldPath::of(*map, *object).child(std::get<std::string>(issue.finding.path.steps().back()));
     }
     issue.finding.severity = severity_of(issue, object != nullptr ? *object : Value::absent());
     if (issue.finding.severity == Severity::kOff) continue;
@@ -280,10 +276,10 @@ std::vector<Issue> Examiner::judge() {
     grade_duplicates(objects, by_object);
   std::size_t plans = 0;
   for (std::size_t at = 0; at < objects.size(); ++at) {
-    model::Decision decision = rules_.judge(*objects[at], unfinished_);
+    Decision decision = rules_.judge(*objects[at], unfinished_);
     has_workload_ = has_workload_ || !decision.kind.empty();
     decision.omitted_findings += drop_surplus(by_object[at]);
-    for (model::Finding& finding : std::exchange(decision.findings, {})) {
+    for (Finding& finding : std::exchange(decision.findings, {})) {
       Issue issue = place_finding(source(), *objects[at], std::move(finding));
       if (issue.plan && ++plans > Budget::kMostPlans) issue.plan.reset();
       if (!is_waived(issue)) by_object[at].push_back(std::move(issue));

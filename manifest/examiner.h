@@ -53,10 +53,10 @@ class Examiner {
   std::vector<Issue> find_issues();
   std::vector<Issue> judge();
   // As the policy, the object and a comment on its line have it.
-  model::Severity severity_of(const Issue& issue, const model::Value& object) const;
+  Severity severity_of(const Issue& issue, const Value& object) const;
   bool is_waived(const Issue& issue) const;
   std::vector<Issue> without_guesses(std::vector<std::vector<Issue>> groups) const;
-  void grade_duplicates(const std::vector<const model::Value*>& objects, std::vector<std::vector<Issue>>& issues) const;
+  void grade_duplicates(const std::vector<const Value*>& objects, std::vector<std::vector<Issue>>& issues) const;
   bool is_sound(std::span<const Plan* const> plans);
   std::vector<const Issue*> sound_batch(const std::vector<const Issue*>& planned);
   void report(const std::vector<Issue>& issues);
@@ -79,7 +79,7 @@ class Examiner {
   Budget layout_budget_;
   std::size_t repairs_ = 0;
   bool layout_in_doubt_ = false;  // a guess may have put entries into the wrong map
-  model::Severity syntax_severity_ = model::Severity::kOff;
+  Severity syntax_severity_ = Severity::kOff;
 };
 
 // Examines each document of a text.

@@ -5,49 +5,46 @@
 #include <algorithm>
 #include <unordered_set>
 
+#include "base/text.h"
+#include "diagnostic/remedy_builder.h"
 #include "document/layout.h"
 #include "manifest/budget.h"
-#include "model/remedy_builder.h"
-#include "model/text.h"
 
 namespace usher::manifest {
 namespace {
 
-using model::Value;
-
 std::optional<Plan> plan_repair(const Source& source, const Value& object, const Value& field,
-                                const model::FieldEdit& repair) {
+                                const FieldEdit& repair) {
   switch (repair.action) {
-    case model::FieldEdit::Action::kQuote: return plan_quote(source, field);
-    case model::FieldEdit::Action::kSet: return plan_set(source, field, repair.json);
-    case model::FieldEdit::Action::kMakeMap: return plan_make_map(source, field);
-    case model::FieldEdit::Action::kRename: return plan_rename(source, field, repair.key);
-    case model::FieldEdit::Action::kMove: return plan_move(source, field, object, repair.destination);
+    case FieldEdit::Action::kQuote: return plan_quote(source, field);
+    case FieldEdit::Action::kSet: return plan_set(source, field, repair.json);
+    case FieldEdit::Action::kMakeMap: return plan_make_map(source, field);
+    case FieldEdit::Action::kRename: return plan_rename(source, field, repair.key);
+    case FieldEdit::Action::kMove: return plan_move(source, field, object, repair.destination);
     default: return std::nullopt;
   }
 }
 
 // A rule sees `true` where the file says `yes`.
-void show_as_written(const Source& source, const Value& value, model::Finding& finding) {
+void show_as_written(const Source& source, const Value& value, Finding& finding) {
   const Token& token = source.tree.tape.resolved(value.origin());
   const std::string_view written = token.written_in(source.text);
-  model::Remedy& remedy = *std::ranges::find(finding.remedies, true, &model::Remedy::sure);
+  Remedy& remedy = *std::ranges::find(finding.remedies, true, &Remedy::sure);
   if (token.style == Style::kFlow) {
     finding.hint = remedy.text = "without quotes, brackets make a list or a map: put the whole value in quotes";
   }
   if (token.style != Style::kPlain || written == value.text()) return;
-  finding.hint = remedy.text =
-      fmt::format("without quotes, kubectl reads {} as {}: write {}", model::shorten(model::printable(written), 60),
-                  value.text(), model::quote(written));
-  for (model::PatchStep& step : remedy.patch) step.value = model::json_string(written);
+  finding.hint = remedy.text = fmt::format("without quotes, kubectl reads {} as {}: write {}",
+                                           shorten(printable(written), 60), value.text(), quote(written));
+  for (PatchStep& step : remedy.patch) step.value = json_string(written);
 }
 
 // For a message: the value if it is short enough to tell two apart.
 std::string value_words(const Source& source, std::uint32_t value) {
   const Token& token = source.tree.tape.resolved(value);
-  if (token.type == model::Type::kObject) return "map";
-  if (token.type == model::Type::kArray) return "list";
-  return "value " + model::quote(token.type == model::Type::kString ? token.text : token.written_in(source.text));
+  if (token.type == Type::kObject) return "map";
+  if (token.type == Type::kArray) return "list";
+  return "value " + quote(token.type == Type::kString ? token.text : token.written_in(source.text));
 }
 
 std::string duplicate_hint(const Duplicate& duplicate, bool equal, bool mergeable, bool lists) {
@@ -60,7 +57,7 @@ std::string duplicate_hint(const Duplicate& duplicate, bool equal, bool mergeabl
 
 }  // namespace
 
-Issue place_finding(const Source& source, const Value& object, model::Finding finding) {
+Issue place_finding(const Source& source, const Value& object, Finding finding) {
   const Value& node = finding.path.nearest(object);
   const bool exists = finding.path.find(object).exists();
   const Token* token = &source.tree.token(node);
@@ -69,16 +66,15 @@ Issue place_finding(const Source& source, const Value& object, model::Finding fi
     token = key;
   }
   Issue issue{std::move(finding), token->content, token->end};
-  if (const model::Remedy* remedy = model::sure_remedy(issue.finding); remedy != nullptr && remedy->edits.size() == 1) {
-    const model::FieldEdit& edit = remedy->edits.front();
+  if (const Remedy* remedy = sure_remedy(issue.finding); remedy != nullptr && remedy->edits.size() == 1) {
+    const FieldEdit& edit = remedy->edits.front();
     const Value& field = edit.path.find(object);
     if (field.exists()) issue.plan = plan_repair(source, object, field, edit);
-    if (field.exists() && edit.action == model::FieldEdit::Action::kQuote)
-      show_as_written(source, field, issue.finding);
+    if (field.exists() && edit.action == FieldEdit::Action::kQuote) show_as_written(source, field, issue.finding);
   }
   if (std::optional<Plan> plan = exists && issue.finding.at_key ? plan_unglue(source, node) : std::nullopt) {
     issue.finding.message = fmt::format("{} and its first entry are on one line, and are read as one key",
-                                        model::quote(node.key().substr(0, node.key().find(':') + 1)));
+                                        quote(node.key().substr(0, node.key().find(':') + 1)));
     issue.finding.hint = "a map's entries start on the next line";
     issue.plan = std::move(plan);
   }
@@ -91,9 +87,9 @@ std::vector<Issue> duplicate_issues(const Source& source) {
   // Where two values disagree a line such as "- name: b" may be lost, and the equal ones are no duplicates either.
   std::unordered_set<const Value*> doubtful;
   for (const Duplicate& duplicate : source.tree.duplicates) {
-    const model::Document earlier = data_of(tape, duplicate.earlier);
-    const model::Document later = data_of(tape, duplicate.later);
-    const bool equal = model::same_data(earlier.root(), later.root());
+    const Document earlier = data_of(tape, duplicate.earlier);
+    const Document later = data_of(tape, duplicate.later);
+    const bool equal = same_data(earlier.root(), later.root());
     const bool loses_nothing = equal || (later.root().is_object() && !earlier.root().is_set());
     const bool mergeable = can_merge(earlier.root(), later.root());
     const std::string_view parent = duplicate.map->key();
@@ -105,9 +101,9 @@ std::vector<Issue> duplicate_issues(const Source& source) {
         equal ? ", with the same value"
               : fmt::format(", and kubectl silently drops the first {}", value_words(source, duplicate.earlier));
     issues.push_back(
-        {{kDuplicateKeyRule, loses_nothing ? model::Severity::kWarning : model::Severity::kError,
-          model::FieldPath::of(*duplicate.map, source.tree.root()).child(name),
-          fmt::format("{} occurs twice in one map{}", model::quote(name), effect),
+        {{kDuplicateKeyRule, loses_nothing ? Severity::kWarning : Severity::kError,
+          FieldPath::of(*duplicate.map, source.tree.root()).child(name),
+          fmt::format("{} occurs twice in one map{}", quote(name), effect),
           duplicate_hint(duplicate, equal, mergeable, earlier.root().is_array() && later.root().is_array()), true},
          key.content,
          key.end});

@@ -16,14 +16,14 @@ inline constexpr std::string_view kDuplicateKeyRule = "structure/duplicate-key";
 
 // A finding, and the bytes of its document's text that it is about.
 struct Issue {
-  model::Finding finding;
+  Finding finding;
   std::size_t begin = 0;
   std::size_t end = 0;
   std::optional<Plan> plan;
 };
 
 // Finds the text of a rule's finding, and the edits for its repair.
-Issue place_finding(const Source& source, const model::Value& object, model::Finding finding);
+Issue place_finding(const Source& source, const Value& object, Finding finding);
 
 // One for each of the tree's duplicates, in the same order. Their paths start at the root, and they are not graded.
 std::vector<Issue> duplicate_issues(const Source& source);

@@ -1,8 +1,8 @@
 #include "manifest/placeholders.h"
 
+#include "base/placeholder.h"
+#include "base/text.h"
 #include "document/layout.h"
-#include "model/placeholder.h"
-#include "model/text.h"
 
 #include "manifest/text/edit.h"
 
@@ -20,12 +20,12 @@ constexpr std::string_view kMaskLetters = "qzjxkvwbfghmpyQZJXKVWBFGHMP0123456789
 
 MaskedTemplate::MaskedTemplate(std::string_view text) : text_(text) {
   std::size_t at = 0;
-  while (const std::optional<std::string_view> found = model::find_placeholder(text.substr(at))) {
+  while (const std::optional<std::string_view> found = find_placeholder(text.substr(at))) {
     const auto begin = static_cast<std::size_t>(found->data() - text.data());
     at = begin + found->size();
     const bool is_instruction = found->starts_with('{');
     const bool starts_line = begin == 0 || (is_one_of(text[begin - 1], " \n") && leads_line(text, begin));
-    const std::string_view rest = starts_line ? model::trim(text.substr(at, line_end(text, at) - at)) : "-";
+    const std::string_view rest = starts_line ? trim(text.substr(at, line_end(text, at) - at)) : "-";
     if (found->starts_with("{%")
             ? starts_line
             : rest.empty() || (is_instruction && rest.ends_with("}}") && rest.find(": ") == std::string_view::npos)) {

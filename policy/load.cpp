@@ -7,7 +7,7 @@
 #include <unordered_set>
 #include <utility>
 
-#include "model/names.h"
+#include "base/names.h"
 #include "policy/load_queues.h"
 #include "policy/setting.h"
 
@@ -17,7 +17,7 @@ namespace {
 std::vector<std::string> texts_of(const Setting& list) {
   std::vector<std::string> texts;
   for (const Setting& item : list.items()) {
-    if (item.text().empty()) item.fail(fmt::format("an item of {} is empty", model::quote(list.key)));
+    if (item.text().empty()) item.fail(fmt::format("an item of {} is empty", quote(list.key)));
     texts.push_back(item.scalar);
   }
   return texts;
@@ -27,27 +27,27 @@ std::vector<std::string> distinct_label_keys(const Setting& list, bool wildcard)
   std::unordered_set<std::string_view> seen;
   for (const Setting& item : list.items()) {
     if (!wildcard || item.text() != "*") label_key_of(item);
-    if (!seen.insert(item.scalar).second) item.fail(fmt::format("{} is listed twice", model::quote(item.scalar)));
+    if (!seen.insert(item.scalar).second) item.fail(fmt::format("{} is listed twice", quote(item.scalar)));
   }
   return texts_of(list);
 }
 
-model::Mode mode_of(const Setting& setting) {
-  constexpr std::array kModes{model::Mode::kEnforce, model::Mode::kWarn, model::Mode::kAudit};
+Mode mode_of(const Setting& setting) {
+  constexpr std::array kModes{Mode::kEnforce, Mode::kWarn, Mode::kAudit};
   return kModes.at(setting.choice({"enforce", "warn", "audit"}));
 }
 
-model::Severity severity_of(const Setting& setting) {
+Severity severity_of(const Setting& setting) {
   // Helm reads an unquoted `off` as a boolean, and writes it back so.
-  if (setting.plain && setting.scalar == "false") return model::Severity::kOff;
+  if (setting.plain && setting.scalar == "false") return Severity::kOff;
   if (!setting.given()) {
-    setting.key_at.fail(fmt::format("{} needs one of: error, warning, off", model::quote(setting.key)));
+    setting.key_at.fail(fmt::format("{} needs one of: error, warning, off", quote(setting.key)));
   }
-  constexpr std::array kSeverities{model::Severity::kError, model::Severity::kWarning, model::Severity::kOff};
+  constexpr std::array kSeverities{Severity::kError, Severity::kWarning, Severity::kOff};
   return kSeverities.at(setting.choice({"error", "warning", "off"}));
 }
 
-void read_modes(const Setting& file, model::Policy& policy) {
+void read_modes(const Setting& file, Policy& policy) {
   policy.mode = mode_of(file["mode"]);
   for (const Setting& item : file["namespaceModes"].items()) {
     item.allow_only({"namespace", "mode"});
@@ -59,14 +59,13 @@ void read_modes(const Setting& file, model::Policy& policy) {
   policy.controllers = texts_of(file["controllers"]);
 }
 
-void read_rule_settings(const Setting& file, std::span<const std::string_view> rule_ids, model::Policy& policy) {
-  std::vector<std::string_view> known = model::views_of(rule_ids);
+void read_rule_settings(const Setting& file, std::span<const std::string_view> rule_ids, Policy& policy) {
+  std::vector<std::string_view> known = views_of(rule_ids);
   for (const std::string_view id : rule_ids) known.push_back(id.substr(0, id.find('/')));
   const auto checked = [&](const std::string& name, const Position& at) {
-    if (model::contains(known, name)) return name;
-    at.fail(fmt::format(
-        "no rule or family is named {}{}", model::quote(name),
-        model::nearest_names(name, known).empty() ? "; `usher rules` lists them" : suggestion(name, known)));
+    if (contains(known, name)) return name;
+    at.fail(fmt::format("no rule or family is named {}{}", quote(name),
+                        nearest_names(name, known).empty() ? "; `usher rules` lists them" : suggestion(name, known)));
   };
   for (const Setting& entry : file["rules"].entries()) {
     const std::string name = checked(entry.key, entry.key_at);
@@ -80,9 +79,9 @@ const Setting& only_entry(const Setting& map, std::string_view key) {
   return map[key];
 }
 
-model::Policy::Nodes node_settings_of(const Setting& nodes) {
+Policy::Nodes node_settings_of(const Setting& nodes) {
   nodes.allow_only({"onDemand", "extendedResourceToleration"});
-  model::Policy::Nodes settings;
+  Policy::Nodes settings;
   if (const Setting& on_demand = nodes["onDemand"]; on_demand.shape == Setting::Shape::kList) {
     settings.pools_on_demand = texts_of(on_demand);
   } else {
@@ -94,71 +93,71 @@ model::Policy::Nodes node_settings_of(const Setting& nodes) {
   return settings;
 }
 
-model::TemplateSite site_of(const Setting& pod_set) {
+TemplateSite site_of(const Setting& pod_set) {
   pod_set.allow_only({"template", "count"});
   const Setting* blamed = &pod_set.required("template");
   try {
     const std::string& path = blamed->text();
-    model::custom_site(path, {});
+    custom_site(path, {});
     if (pod_set["count"].given()) blamed = &pod_set["count"];
-    return model::custom_site(path, pod_set["count"].text());
+    return custom_site(path, pod_set["count"].text());
   } catch (const std::invalid_argument& error) {
     blamed->fail(error.what());
   }
 }
 
 const std::string& api_name_of(const Setting& setting, std::string_view fault) {
-  if (!fault.empty()) setting.fail(fmt::format("the {} {} {}", setting.key, model::quote(setting.scalar), fault));
+  if (!fault.empty()) setting.fail(fmt::format("the {} {} {}", setting.key, quote(setting.scalar), fault));
   return setting.scalar;
 }
 
-model::Kind custom_kind_of(const Setting& item) {
+Kind custom_kind_of(const Setting& item) {
   item.allow_only({"group", "kind", "resource", "podSets"});
   const Setting& group = item.required("group");
   const Setting& name = item.required("kind");
   const Setting& resource = item["resource"];
-  model::Kind kind{.custom = true};
-  kind.group = api_name_of(group, model::dns_subdomain_error(group.text()));
-  kind.name = api_name_of(name, model::dns1035_label_error(model::lower(name.text())));
-  kind.resource = resource.given() ? api_name_of(resource, model::dns1035_label_error(resource.text()))
-                                   : model::lower(kind.name) + 's';
+  Kind kind{.custom = true};
+  kind.group = api_name_of(group, dns_subdomain_error(group.text()));
+  kind.name = api_name_of(name, dns1035_label_error(lower(name.text())));
+  kind.resource =
+      resource.given() ? api_name_of(resource, dns1035_label_error(resource.text())) : lower(kind.name) + 's';
   const Setting& pod_sets = item.required("podSets");
   for (const Setting& pod_set : pod_sets.items()) kind.sites.push_back(site_of(pod_set));
   if (kind.sites.empty()) pod_sets.fail("\"podSets\" is empty; say where the kind keeps its pod templates");
   return kind;
 }
 
-void read_custom_kinds(const Setting& kinds, model::Policy& policy) {
+void read_custom_kinds(const Setting& kinds, Policy& policy) {
   std::unordered_set<std::string> seen;
   for (const Setting& item : kinds.items()) {
-    model::Kind kind = custom_kind_of(item);
+    Kind kind = custom_kind_of(item);
     const std::string name = fmt::format("{} of {}", kind.name, kind.group);
-    if (model::find_kind(kind.group + "/v1", kind.name) != nullptr) item.fail(name + " is built in; leave it out");
+    if (find_kind(kind.group + "/v1", kind.name) != nullptr) item.fail(name + " is built in; leave it out");
     if (!seen.insert(name).second) item.fail(name + " is listed twice");
     policy.kinds.push_back(std::move(kind));
   }
 }
 
-void check_required_kinds(const Setting& required, const model::Policy& policy) {
+void check_required_kinds(const Setting& required, const Policy& policy) {
   std::vector<std::string_view> names;
-  for (const std::span<const model::Kind> kinds : {model::built_in_kinds(), std::span(policy.kinds)}) {
-    for (const model::Kind& kind : kinds) names.emplace_back(kind.name);
+  for (const std::span<const Kind> kinds : {built_in_kinds(), std::span(policy.kinds)}) {
+    for (const Kind& kind : kinds) names.emplace_back(kind.name);
   }
   for (const Setting& kind : required.children) {
-    if (model::contains(names, kind.scalar)) continue;
-    kind.fail(fmt::format("usher judges no kind {}{}", model::quote(kind.scalar), suggestion(kind.scalar, names)));
+    if (contains(names, kind.scalar)) continue;
+    kind.fail(fmt::format("usher judges no kind {}{}", quote(kind.scalar), suggestion(kind.scalar, names)));
   }
 }
 
 }  // namespace
 
-model::Policy load(std::string_view text, std::string_view file, std::span<const std::string_view> rule_ids) {
+Policy load(std::string_view text, std::string_view file, std::span<const std::string_view> rule_ids) {
   const Setting top = read_settings(text, file);
   top["kind"].choice({"Policy"});
   top["apiVersion"].choice({"usher.internal/v1alpha1"});
   top.allow_only({"apiVersion", "kind", "mode", "namespaceModes", "exempt", "rules", "waivable", "controllers", "nodes",
                   "nodeLabels", "topology", "kueue", "queues", "kinds"});
-  model::Policy policy;
+  Policy policy;
   read_modes(top, policy);
   read_rule_settings(top, rule_ids, policy);
   policy.nodes = node_settings_of(top["nodes"]);

@@ -3,12 +3,12 @@
 #include <span>
 #include <string_view>
 
-#include "model/policy.h"
+#include "policy/policy.h"
 
 namespace usher::policy {
 
 // Reads a policy whole, or throws std::runtime_error with "file:line:column: cause".
 // `rule_ids` are the ids that it may mention.
-model::Policy load(std::string_view text, std::string_view file, std::span<const std::string_view> rule_ids);
+Policy load(std::string_view text, std::string_view file, std::span<const std::string_view> rule_ids);
 
 }  // namespace usher::policy

@@ -7,8 +7,8 @@
 #include <memory>
 #include <utility>
 
-#include "model/names.h"
-#include "model/queue_tree.h"
+#include "base/names.h"
+#include "view/queue_tree.h"
 
 namespace usher::policy {
 namespace {
@@ -17,14 +17,14 @@ namespace {
 constexpr std::size_t kMostInheritedLabels = 500'000;
 
 const std::string& node_label_of(const Setting& setting) {
-  const std::string_view fault = model::label_value_error(setting.text());
-  if (!fault.empty()) setting.fail(fmt::format("the node label {} {}", model::quote(setting.scalar), fault));
+  const std::string_view fault = label_value_error(setting.text());
+  if (!fault.empty()) setting.fail(fmt::format("the node label {} {}", quote(setting.scalar), fault));
   return setting.scalar;
 }
 
-std::shared_ptr<const model::AccessList> access_list_of(const Setting& submit) {
+std::shared_ptr<const AccessList> access_list_of(const Setting& submit) {
   submit.allow_only({"users", "groups", "namespaces"});
-  auto list = std::make_shared<model::AccessList>();
+  auto list = std::make_shared<AccessList>();
   for (const Setting& user : submit["users"].items()) list->users.add(user.text());
   for (const Setting& group : submit["groups"].items()) list->groups.add(group.text());
   for (const Setting& namespace_name : submit["namespaces"].items()) list->namespaces.add(namespace_name.text());
@@ -33,13 +33,13 @@ std::shared_ptr<const model::AccessList> access_list_of(const Setting& submit) {
 
 class TreeLoader {
  public:
-  TreeLoader(model::QueueTree& tree, const model::Policy& policy) : tree_(tree), policy_(policy) {}
+  TreeLoader(QueueTree& tree, const Policy& policy) : tree_(tree), policy_(policy) {}
 
-  void add_children(const Setting& children, model::Queue& parent) {
+  void add_children(const Setting& children, Queue& parent) {
     for (const Setting& child : children.items()) {
       child.allow_only(
           {"name", "accessibleLabels", "defaultLabel", "submit", "state", "autoCreate", "unchecked", "children"});
-      model::Queue& queue = add(child.required("name"), parent);
+      Queue& queue = add(child.required("name"), parent);
       read_labels(child, queue);
       if (child["submit"].given()) {
         queue.submit = access_list_of(child["submit"]);
@@ -54,21 +54,21 @@ class TreeLoader {
   }
 
  private:
-  model::Queue& add(const Setting& name, model::Queue& parent) {
-    const std::string quoted = model::quote(name.text());
+  Queue& add(const Setting& name, Queue& parent) {
+    const std::string quoted = quote(name.text());
     if (name.scalar.find('.') != std::string::npos) {
       name.fail(
           fmt::format("the queue name {} has a dot; write each level under \"children\" of the one above", quoted));
     }
-    if (name.scalar.empty() || !std::ranges::all_of(name.scalar, model::is_queue_character)) {
+    if (name.scalar.empty() || !std::ranges::all_of(name.scalar, is_queue_character)) {
       name.fail(fmt::format("the queue name {} must be made of letters, digits, _ and -", quoted));
     }
     if (parent.parent == nullptr && name.scalar == "root") {
       name.fail("\"tree\" lists the children of root; leave root itself out");
     }
-    model::Queue* queue = tree_.add(parent, name.scalar);
+    Queue* queue = tree_.add(parent, name.scalar);
     if (queue == nullptr) name.fail(fmt::format("{} has two queues named {}", parent.path, quoted));
-    if (const auto fault = model::queue_path_error(queue->path); !fault.empty()) {
+    if (const auto fault = queue_path_error(queue->path); !fault.empty()) {
       name.fail(fmt::format("the path of {} {}", quoted, fault));
     }
     labels_ += queue->accessible_labels.size();
@@ -78,7 +78,7 @@ class TreeLoader {
     return *queue;
   }
 
-  void read_labels(const Setting& setting, model::Queue& queue) const {
+  void read_labels(const Setting& setting, Queue& queue) const {
     std::vector<std::string>& labels = queue.accessible_labels;
     if (setting["accessibleLabels"].given()) labels.clear();
     for (const Setting& label : setting["accessibleLabels"].items()) {
@@ -90,14 +90,14 @@ class TreeLoader {
     if (policy_.partition_keys.empty() || policy_.partition_keys.front() == "*") {
       fallback.fail("\"defaultLabel\" needs a node label to go under; list that key first in nodeLabels.partitionKeys");
     }
-    if (!model::contains(labels, "*") && !model::contains(labels, fallback.scalar)) {
-      fallback.fail(fmt::format("the default label {} is not among the accessibleLabels of {}",
-                                model::quote(fallback.scalar), queue.path));
+    if (!contains(labels, "*") && !contains(labels, fallback.scalar)) {
+      fallback.fail(fmt::format("the default label {} is not among the accessibleLabels of {}", quote(fallback.scalar),
+                                queue.path));
     }
   }
 
-  model::QueueTree& tree_;
-  const model::Policy& policy_;
+  QueueTree& tree_;
+  const Policy& policy_;
   std::size_t labels_ = 0;
 };
 
@@ -114,61 +114,60 @@ std::string sample_of(std::string_view target, const Setting& place) {
     });
     if (known == kVariables.end()) {
       const std::string_view word = target.substr(0, target.find('.'));
-      place.fail(fmt::format("unknown variable {}{}", model::quote(word), suggestion(word, kVariables)));
+      place.fail(fmt::format("unknown variable {}{}", quote(word), suggestion(word, kVariables)));
     }
     target.remove_prefix(known->size());
   }
   return sample.append(target);
 }
 
-[[noreturn]] void fail_on_target(const model::QueueTree& tree, std::string_view name, const Setting& place) {
-  const std::string path = model::from_root(name);
+[[noreturn]] void fail_on_target(const QueueTree& tree, std::string_view name, const Setting& place) {
+  const std::string path = from_root(name);
   const std::string_view rest = std::string_view(path).substr(tree.deepest(path).path.size() + 1);
   const auto similar = tree.similar_names(rest.substr(0, rest.find('.')));
-  place.fail(fmt::format("the tree has no queue {}{}", model::quote(name),
+  place.fail(fmt::format("the tree has no queue {}{}", quote(name),
                          similar.empty() ? "" : fmt::format("; did you mean {}?", tree.named(similar[0])[0]->path)));
 }
 
 // A target without variables becomes its full path; one with a parent gets "root." in front.
-std::string checked_target(std::string_view target, const Setting& place, const model::QueueTree& tree) {
+std::string checked_target(std::string_view target, const Setting& place, const QueueTree& tree) {
   if (target == "%specified" || target == "%default") return std::string(target);
-  if (const auto fault = model::queue_path_error(sample_of(target, place)); !fault.empty()) {
-    place.fail(fmt::format("the queue path {} {}", model::quote(target), fault));
+  if (const auto fault = queue_path_error(sample_of(target, place)); !fault.empty()) {
+    place.fail(fmt::format("the queue path {} {}", quote(target), fault));
   }
   if (target.find('%') == std::string_view::npos) {
-    const model::QueueLookup found = model::look_up(tree, target);
+    const QueueLookup found = look_up(tree, target);
     if (found.ambiguous) {
-      place.fail(fmt::format("several queues are named {}; write the full path", model::quote(target)));
+      place.fail(fmt::format("several queues are named {}; write the full path", quote(target)));
     }
     if (found.queue == nullptr) fail_on_target(tree, target, place);
     if (!found.takes_work()) place.fail(fmt::format("{} is not a leaf, so it takes no work", found.path));
     return found.path;
   }
   if (target.find('.') == std::string_view::npos) return std::string(target);
-  std::string path = model::from_root(target);
+  std::string path = from_root(target);
   const std::string fixed = path.substr(0, path.rfind('.', path.find('%')));
-  const model::Queue* parent = tree.at(fixed);
+  const Queue* parent = tree.at(fixed);
   if (parent == nullptr) fail_on_target(tree, fixed, place);
   if (parent->is_leaf) place.fail(fmt::format("{} has no children; give it \"autoCreate: true\"", fixed));
   return path;
 }
 
 // u:USER:QUEUE or g:GROUP:QUEUE. Kubernetes' names of users have colons themselves.
-model::Mapping short_mapping(const Setting& rule, const model::QueueTree& tree) {
+Mapping short_mapping(const Setting& rule, const QueueTree& tree) {
   const std::string& text = rule.text();
   const std::size_t last = text.rfind(':');
   if ((!text.starts_with("u:") && !text.starts_with("g:")) || last <= 2) {
-    rule.fail(
-        fmt::format("the placement rule {} is not of the form u:USER:QUEUE or g:GROUP:QUEUE", model::quote(text)));
+    rule.fail(fmt::format("the placement rule {} is not of the form u:USER:QUEUE or g:GROUP:QUEUE", quote(text)));
   }
   const std::string who = text.substr(0, last) == "u:%user" ? "*" : text.substr(2, last - 2);
-  if (who.starts_with('%')) rule.fail(fmt::format("{} matches nobody; u:%user matches everyone", model::quote(who)));
-  model::Mapping mapping{.target = checked_target(text.substr(last + 1), rule, tree)};
+  if (who.starts_with('%')) rule.fail(fmt::format("{} matches nobody; u:%user matches everyone", quote(who)));
+  Mapping mapping{.target = checked_target(text.substr(last + 1), rule, tree)};
   (text.front() == 'u' ? mapping.user : mapping.group) = who;
   return mapping;
 }
 
-model::Mapping long_mapping(const Setting& rule, const model::QueueTree& tree) {
+Mapping long_mapping(const Setting& rule, const QueueTree& tree) {
   rule.allow_only(
       {"user", "group", "namespace", "specified", "queue", "create", "fallback", "reject", "setDefault", "unchecked"});
   const auto condition = [&](std::string_view key) {
@@ -178,34 +177,34 @@ model::Mapping long_mapping(const Setting& rule, const model::QueueTree& tree) {
     }
     return key == "user" && value.scalar == "%user" ? "*" : value.scalar;
   };
-  model::Mapping mapping{condition("user"), condition("group"), condition("namespace")};
+  Mapping mapping{condition("user"), condition("group"), condition("namespace")};
   if (rule["specified"].given()) mapping.specified = rule["specified"].flag();
   mapping.creates = !rule["create"].given() || rule["create"].flag();
-  mapping.fallback = static_cast<model::Mapping::Fallback>(rule["fallback"].choice({"reject", "skip", "default"}));
+  mapping.fallback = static_cast<Mapping::Fallback>(rule["fallback"].choice({"reject", "skip", "default"}));
   const bool is_unchecked = rule["unchecked"].flag();
   const std::array actions{rule["queue"].given(), is_unchecked, rule["reject"].flag(), rule["setDefault"].given()};
   if (std::ranges::count(actions, true) > 1) {
     (rule["queue"].given() ? rule["queue"] : rule)
         .fail(R"(a rule has either "queue" or "unchecked: true", "reject: true" or "setDefault")");
   }
-  if (rule["reject"].flag()) mapping.action = model::Mapping::Action::kReject;
-  if (rule["setDefault"].given()) mapping.action = model::Mapping::Action::kSetDefault;
+  if (rule["reject"].flag()) mapping.action = Mapping::Action::kReject;
+  if (rule["setDefault"].given()) mapping.action = Mapping::Action::kSetDefault;
   if (is_unchecked || rule["reject"].flag()) return mapping;
   const Setting& queue = rule["setDefault"].given() ? rule["setDefault"] : rule.required("queue");
   mapping.target = checked_target(queue.text(), queue, tree);
   return mapping;
 }
 
-void read_queue_keys(const Setting& queues, model::Policy::Queues& into) {
+void read_queue_keys(const Setting& queues, Policy::Queues& into) {
   for (const auto& [name, key] : {std::pair{"key", &into.key}, {"writeTo", &into.write_to}}) {
     const Setting& setting = queues[name];
     if (!setting.given()) continue;
     *key = label_key_of(setting);
-    if (*key == model::keys::kQueuePath) {
+    if (*key == keys::kQueuePath) {
       setting.fail(fmt::format("{} is usher's own record; choose another key", *key));
     }
   }
-  if (into.write_to == model::keys::kVolcanoQueue || into.write_to == model::keys::kVolcanoQueueLabel) {
+  if (into.write_to == keys::kVolcanoQueue || into.write_to == keys::kVolcanoQueueLabel) {
     queues["writeTo"].fail("Volcano knows a queue by its name alone, and would not find the full path written here");
   }
 }
@@ -213,12 +212,12 @@ void read_queue_keys(const Setting& queues, model::Policy::Queues& into) {
 }  // namespace
 
 const std::string& label_key_of(const Setting& setting) {
-  const std::string_view fault = model::label_key_error(setting.text());
-  if (!fault.empty()) setting.fail(fmt::format("the key {} {}", model::quote(setting.scalar), fault));
+  const std::string_view fault = label_key_error(setting.text());
+  if (!fault.empty()) setting.fail(fmt::format("the key {} {}", quote(setting.scalar), fault));
   return setting.scalar;
 }
 
-void load_queues(const Setting& queues, model::Policy& policy) {
+void load_queues(const Setting& queues, Policy& policy) {
   queues.allow_only({"key", "writeTo", "required", "tree", "placement", "overrideSpecified", "yunikorn"});
   read_queue_keys(queues, policy.queues);
   const Setting& required = queues["required"];
@@ -229,7 +228,7 @@ void load_queues(const Setting& queues, model::Policy& policy) {
   queues["yunikorn"].allow_only({"allPods"});
   policy.queues.yunikorn_takes_all_pods = queues["yunikorn"]["allPods"].flag();
 
-  auto tree = std::make_shared<model::QueueTree>();
+  auto tree = std::make_shared<QueueTree>();
   TreeLoader(*tree, policy).add_children(queues["tree"], tree->root());
   tree->finish();
   const bool empty = tree->root().children.empty();

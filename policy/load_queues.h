@@ -1,12 +1,12 @@
 #pragma once
 
-#include "model/policy.h"
+#include "policy/policy.h"
 #include "policy/setting.h"
 
 namespace usher::policy {
 
 // Reads the policy's `queues`. Its partition keys must be read already.
-void load_queues(const Setting& queues, model::Policy& policy);
+void load_queues(const Setting& queues, Policy& policy);
 
 // Fails on a value that Kubernetes would not take as the key of a label.
 const std::string& label_key_of(const Setting& setting);

@@ -4,7 +4,7 @@
 #include <map>
 #include <utility>
 
-#include "model/text.h"
+#include "base/text.h"
 #include "policy/schedulers.h"
 
 namespace usher::policy {
@@ -15,8 +15,8 @@ constexpr int kDeepestVolcanoQueue = 32;
 
 class QueueObjectTree {
  public:
-  explicit QueueObjectTree(std::span<const model::QueueObject> queues) {
-    for (const model::QueueObject& queue : queues) {
+  explicit QueueObjectTree(std::span<const QueueObject> queues) {
+    for (const QueueObject& queue : queues) {
       if (!queue.name.empty()) by_name_[queue.name] = &queue;
     }
     if (const auto root = by_name_.extract("root")) {
@@ -27,23 +27,23 @@ class QueueObjectTree {
     }
   }
 
-  std::shared_ptr<const model::QueueTree> build() {
+  std::shared_ptr<const QueueTree> build() {
     add_children(tree_->root(), 1);
     for (const auto& [name, queue] : by_name_) {
       if (!tree_->named(name).empty()) continue;
       tree_->gaps.push_back(fmt::format("queue {} has the parent {}, which does not lead to root: it is not judged",
-                                        model::quote(name), model::quote(queue->parent)));
-      if (model::Queue* orphan = tree_->add(tree_->root(), name)) orphan->unchecked = true;
+                                        quote(name), quote(queue->parent)));
+      if (Queue* orphan = tree_->add(tree_->root(), name)) orphan->unchecked = true;
     }
     tree_->finish();
     return tree_;
   }
 
  private:
-  void add_children(model::Queue& parent, int depth) {
+  void add_children(Queue& parent, int depth) {
     if (depth > kDeepestVolcanoQueue) return;
-    for (const model::QueueObject* child : children_[parent.name]) {
-      model::Queue* queue = tree_->add(parent, child->name);
+    for (const QueueObject* child : children_[parent.name]) {
+      Queue* queue = tree_->add(parent, child->name);
       if (queue == nullptr) continue;
       queue->quotas = child->quotas;
       queue->most = child->most;
@@ -58,20 +58,20 @@ class QueueObjectTree {
     }
   }
 
-  std::shared_ptr<model::QueueTree> tree_ = std::make_shared<model::QueueTree>();
-  std::map<std::string_view, const model::QueueObject*> by_name_;
-  std::map<std::string_view, std::vector<const model::QueueObject*>> children_;
+  std::shared_ptr<QueueTree> tree_ = std::make_shared<QueueTree>();
+  std::map<std::string_view, const QueueObject*> by_name_;
+  std::map<std::string_view, std::vector<const QueueObject*>> children_;
 };
 
 }  // namespace
 
-std::shared_ptr<const model::QueueTree> volcano_tree(std::span<const model::QueueObject> queues) {
-  std::vector<model::QueueObject> all{{.name = "default"}};
+std::shared_ptr<const QueueTree> volcano_tree(std::span<const QueueObject> queues) {
+  std::vector<QueueObject> all{{.name = "default"}};
   all.insert(all.end(), queues.begin(), queues.end());
   return tree_of(all);
 }
 
-std::shared_ptr<const model::QueueTree> tree_of(std::span<const model::QueueObject> queues) {
+std::shared_ptr<const QueueTree> tree_of(std::span<const QueueObject> queues) {
   return QueueObjectTree(queues).build();
 }
 

@@ -6,14 +6,12 @@
 #include <cstdlib>
 #include <stdexcept>
 
-#include "model/text.h"
+#include "base/text.h"
 
 namespace usher::policy {
 namespace {
 
-bool is_among(std::string_view word, std::initializer_list<std::string_view> words) {
-  return model::contains(words, word);
-}
+bool is_among(std::string_view word, std::initializer_list<std::string_view> words) { return contains(words, word); }
 
 bool reads_as_number(const std::string& scalar) {
   char* end = nullptr;
@@ -22,11 +20,11 @@ bool reads_as_number(const std::string& scalar) {
 }
 
 [[noreturn]] void fail_on_type(const Setting& setting, std::string_view wanted, std::string_view advice = {}) {
-  std::string found = model::quote(setting.scalar);
+  std::string found = quote(setting.scalar);
   if (setting.shape == Setting::Shape::kMap) found = "a map";
   if (setting.shape == Setting::Shape::kList) found = "a list";
-  setting.fail(fmt::format("{} takes {} here, not {}{}", setting.key.empty() ? "the file" : model::quote(setting.key),
-                           wanted, found, advice));
+  setting.fail(fmt::format("{} takes {} here, not {}{}", setting.key.empty() ? "the file" : quote(setting.key), wanted,
+                           found, advice));
 }
 
 }  // namespace
@@ -43,10 +41,10 @@ Position position_in(std::string_view text, std::size_t offset, std::string_view
 
 std::span<const Setting> Setting::items() const {
   if (given() && shape != Shape::kList) {
-    fail_on_type(*this, "a list", shape == Shape::kScalar ? fmt::format("; write [{}]", model::quote(scalar)) : "");
+    fail_on_type(*this, "a list", shape == Shape::kScalar ? fmt::format("; write [{}]", quote(scalar)) : "");
   }
   for (const Setting& item : children) {
-    if (!item.given()) item.fail(fmt::format("an item of {} is empty", model::quote(key)));
+    if (!item.given()) item.fail(fmt::format("an item of {} is empty", quote(key)));
   }
   return children;
 }
@@ -66,14 +64,14 @@ const Setting& Setting::operator[](std::string_view name) const {
 void Setting::allow_only(std::initializer_list<std::string_view> keys) const {
   for (const Setting& entry : entries()) {
     if (is_among(entry.key, keys)) continue;
-    entry.key_at.fail(fmt::format("unknown key {}{}{}", model::quote(entry.key),
-                                  key.empty() ? "" : " in " + model::quote(key), suggestion(entry.key, keys)));
+    entry.key_at.fail(fmt::format("unknown key {}{}{}", quote(entry.key), key.empty() ? "" : " in " + quote(key),
+                                  suggestion(entry.key, keys)));
   }
 }
 
 const Setting& Setting::required(std::string_view name) const {
   const Setting& entry = (*this)[name];
-  if (!entry.given()) fail(fmt::format("an item of {} has no \"{}\"", model::quote(key), name));
+  if (!entry.given()) fail(fmt::format("an item of {} has no \"{}\"", quote(key), name));
   return entry;
 }
 
@@ -83,15 +81,15 @@ const std::string& Setting::spelling() const {
 }
 
 const std::string& Setting::text() const {
-  if (plain && (reads_as_number(scalar) || is_among(model::lower(scalar), {"true", "false"}))) {
-    fail(fmt::format("{} takes a string, and {} is none without quotes; write {}", model::quote(key),
-                     model::shorten(scalar, 40), model::quote(scalar)));
+  if (plain && (reads_as_number(scalar) || is_among(lower(scalar), {"true", "false"}))) {
+    fail(fmt::format("{} takes a string, and {} is none without quotes; write {}", quote(key), shorten(scalar, 40),
+                     quote(scalar)));
   }
   return spelling();
 }
 
 bool Setting::flag() const {
-  const std::string word = plain ? model::lower(scalar) : "";
+  const std::string word = plain ? lower(scalar) : "";
   if (is_among(word, {"true", "yes", "on"})) return true;
   if (given() && !is_among(word, {"false", "no", "off"})) fail_on_type(*this, "true or false, without quotes,");
   return false;
@@ -101,16 +99,16 @@ std::size_t Setting::choice(std::initializer_list<std::string_view> words) const
   if (!given()) return 0;
   const auto* found = std::ranges::find(words, spelling());
   if (found == words.end()) {
-    fail(fmt::format("{} cannot be {}; write {}{}", model::quote(key), model::quote(scalar),
-                     words.size() > 1 ? "one of: " : "", model::list_of(words)));
+    fail(fmt::format("{} cannot be {}; write {}{}", quote(key), quote(scalar), words.size() > 1 ? "one of: " : "",
+                     list_of(words)));
   }
   return static_cast<std::size_t>(found - words.begin());
 }
 
 std::string suggestion(std::string_view name, std::span<const std::string_view> candidates) {
-  const auto nearest = model::nearest_names(name, candidates, 1);
-  if (!nearest.empty()) return fmt::format("; did you mean {}?", model::quote(nearest.front()));
-  return candidates.empty() ? "" : "; write one of: " + model::list_of(candidates, 16);
+  const auto nearest = nearest_names(name, candidates, 1);
+  if (!nearest.empty()) return fmt::format("; did you mean {}?", quote(nearest.front()));
+  return candidates.empty() ? "" : "; write one of: " + list_of(candidates, 16);
 }
 
 }  // namespace usher::policy

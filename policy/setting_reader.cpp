@@ -3,8 +3,8 @@
 #include <new>
 #include <utility>
 
+#include "base/text.h"
 #include "document/yaml_events.h"
-#include "model/text.h"
 #include "policy/setting.h"
 
 namespace usher::policy {
@@ -66,8 +66,8 @@ class SettingReader {
     Setting setting{.at = position_of(event_.start_mark)};
     if (event_.type == YAML_ALIAS_EVENT) {
       const std::string_view name = document::view_of(event_.data.alias.anchor);
-      const Setting* anchored = model::find(anchors_, name);
-      if (anchored == nullptr) setting.fail(fmt::format("no anchor {} ends before this alias", model::quote(name)));
+      const Setting* anchored = find(anchors_, name);
+      if (anchored == nullptr) setting.fail(fmt::format("no anchor {} ends before this alias", quote(name)));
       charge_copy(*anchored, depth);
       return *anchored;
     }
@@ -105,13 +105,13 @@ class SettingReader {
   void read_map(Setting& map, std::size_t depth) {
     charge(0, depth);
     map.shape = Setting::Shape::kMap;
-    model::ByName<std::size_t> lines;
+    ByName<std::size_t> lines;
     std::vector<Setting> merged;
     while (advance() != YAML_MAPPING_END_EVENT) {
       const Setting key = value(depth + 1);
       if (key.shape != Setting::Shape::kScalar) key.fail("a key must be a string");
       if (const auto [first, added] = lines.emplace(key.scalar, key.at.line); !added) {
-        key.fail(fmt::format("duplicate key {}; it is on line {} too", model::quote(key.scalar), first->second));
+        key.fail(fmt::format("duplicate key {}; it is on line {} too", quote(key.scalar), first->second));
       }
       advance();
       Setting entry = value(depth + 1);
@@ -135,7 +135,7 @@ class SettingReader {
     entry.key = key.scalar;
     entry.key_at = key.at;
     if (entry.shape != Setting::Shape::kList) return;
-    for (Setting& item : entry.children) item.key = model::shorten(key.scalar, 40);
+    for (Setting& item : entry.children) item.key = shorten(key.scalar, 40);
   }
 
   std::string_view text_;
@@ -143,7 +143,7 @@ class SettingReader {
   document::YamlEvents events_{text_, YAML_ANY_ENCODING};
   const yaml_parser_t& parser_ = events_.parser();
   const yaml_event_t& event_ = events_.latest();
-  model::ByName<Setting> anchors_;
+  ByName<Setting> anchors_;
   std::size_t count_ = 0;
   std::size_t bytes_ = 0;
 };

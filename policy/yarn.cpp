@@ -6,9 +6,9 @@
 #include <array>
 #include <iterator>
 
-#include "model/json.h"
-#include "model/keys.h"
-#include "model/text.h"
+#include "base/json.h"
+#include "base/keys.h"
+#include "base/text.h"
 #include "policy/load.h"
 #include "policy/yarn/configuration.h"
 
@@ -18,13 +18,13 @@ namespace {
 // In quotes, unless every YAML reader takes it for a string without.
 std::string yaml_string(std::string_view text) {
   constexpr std::array<std::string_view, 9> kKeywords{"y", "n", "yes", "no", "on", "off", "true", "false", "null"};
-  const std::string folded = model::lower(text);
-  if (model::queue_path_error(text).empty() && folded.front() >= 'a' && folded.front() <= 'z' &&
-      !model::contains(kKeywords, folded)) {
+  const std::string folded = lower(text);
+  if (queue_path_error(text).empty() && folded.front() >= 'a' && folded.front() <= 'z' &&
+      !contains(kKeywords, folded)) {
     return std::string(text);
   }
   std::string quoted;
-  model::append_json_string(quoted, text);
+  append_json_string(quoted, text);
   return quoted;
 }
 
@@ -34,7 +34,7 @@ std::string yaml_list(const std::vector<std::string>& items) {
   return fmt::format("[{}]", fmt::join(spelt, ", "));
 }
 
-std::string yaml_submit(const model::AccessList* list) {
+std::string yaml_submit(const AccessList* list) {
   if (list == nullptr) return "{users: [\"*\"]}";
   std::vector<std::string> parts;
   if (!list->users.entries().empty()) parts.push_back("users: " + yaml_list(list->users.entries()));
@@ -42,8 +42,7 @@ std::string yaml_submit(const model::AccessList* list) {
   return fmt::format("{{{}}}", fmt::join(parts, ", "));
 }
 
-std::string yaml_mapping(const model::Mapping& rule) {
-  using model::Mapping;
+std::string yaml_mapping(const Mapping& rule) {
   const bool is_plain = rule.action == Mapping::Action::kPlace && rule.fallback == Mapping::Fallback::kReject &&
                         rule.creates && !rule.specified;
   if (is_plain && !rule.target.empty() && (rule.user.empty() || rule.group.empty())) {
@@ -70,8 +69,8 @@ std::string yaml_mapping(const model::Mapping& rule) {
 class TreeWriter {
  public:
   // `above` is what a child of `queue` inherits from the policy written so far.
-  void write_children(const model::Queue& queue, const model::Queue& above, std::size_t indent) {
-    for (const model::Queue* child : queue.children) {
+  void write_children(const Queue& queue, const Queue& above, std::size_t indent) {
+    for (const Queue* child : queue.children) {
       text += fmt::format("{:{}}- name: {}\n", "", indent, yaml_string(child->name));
       const auto entry = [&](std::string_view key, std::string_view value) {
         text += fmt::format("{:{}}  {}:{}{}\n", "", indent, key, value.empty() ? "" : " ", value);
@@ -101,7 +100,7 @@ void add_general_differences(yarn::Import& import, const TreeWriter& tree) {
   std::vector<std::string>& differences = import.differences;
   differences.emplace_back(
       "a path without \"root.\" in front, such as a.b, is unknown to YARN, and here it means root.a.b");
-  for (const model::Queue* queue : import.tree.root().children) {
+  for (const Queue* queue : import.tree.root().children) {
     if (import.tree.named(queue->name).size() == 1) continue;
     differences.push_back(
         fmt::format("the name \"{}\" is ambiguous in YARN, and here it means {}", queue->name, queue->path));
@@ -117,7 +116,7 @@ void add_general_differences(yarn::Import& import, const TreeWriter& tree) {
   if (tree.has_labels) {
     differences.push_back(
         fmt::format("node labels are taken as values of {}: put your nodes' own key in nodeLabels.partitionKeys",
-                    model::keys::kPartition));
+                    keys::kPartition));
   }
   differences.emplace_back("capacities, limits and ordering are left out: usher does not schedule");
 }
@@ -129,17 +128,17 @@ ImportedPolicy import_yarn(std::string_view xml, std::string_view file) {
   yarn::read_queues(import);
   yarn::read_mappings(import);
   TreeWriter tree;
-  tree.write_children(import.tree.root(), model::QueueTree().root(), 4);
+  tree.write_children(import.tree.root(), QueueTree().root(), 4);
   add_general_differences(import, tree);
 
   std::string text = "# Imported from YARN's Capacity Scheduler. It differs from YARN in these ways:\n";
   for (const std::string& difference : import.differences) text += fmt::format("# - {}\n", difference);
   text += "apiVersion: usher.internal/v1alpha1\nkind: Policy\n";
   if (import.tree.root().unchecked) text += "rules:\n  queue/unknown: warning\n";
-  if (tree.has_labels) text += fmt::format("nodeLabels:\n  partitionKeys: [{}]\n", model::keys::kPartition);
+  if (tree.has_labels) text += fmt::format("nodeLabels:\n  partitionKeys: [{}]\n", keys::kPartition);
   text += "queues:\n  tree:\n" + tree.text;
   if (!import.tree.mappings.all().empty()) text += "  placement:\n";
-  for (const model::Mapping& rule : import.tree.mappings.all()) text += fmt::format("    - {}\n", yaml_mapping(rule));
+  for (const Mapping& rule : import.tree.mappings.all()) text += fmt::format("    - {}\n", yaml_mapping(rule));
   if (import.tree.override_specified) text += "  overrideSpecified: true\n";
 
   // Too large, or not UTF-8: better to say so now than when the webhook starts.

@@ -5,7 +5,7 @@
 #include <map>
 #include <utility>
 
-#include "model/text.h"
+#include "base/text.h"
 #include "policy/schedulers.h"
 #include "policy/setting.h"
 #include "policy/yunikorn_names.h"
@@ -13,35 +13,33 @@
 namespace usher::policy {
 namespace {
 
-using model::YuniKornRule;
-
 // What YuniKorn does without a file: a queue for each namespace, open to all.
 constexpr std::string_view kBuiltInYuniKorn =
     "partitions: [{name: default, queues: [{name: root, submitacl: '*'}],"
     " placementrules: [{name: tag, value: namespace, create: true}]}]";
 
-std::vector<model::QueueQuota> yunikorn_quotas(const Setting& resources) {
-  std::map<std::string_view, model::QueueQuota> by_name;
+std::vector<QueueQuota> yunikorn_quotas(const Setting& resources) {
+  std::map<std::string_view, QueueQuota> by_name;
   for (const Setting& entry : resources["guaranteed"].entries()) by_name[entry.key].guaranteed = entry.spelling();
   for (const Setting& entry : resources["max"].entries()) by_name[entry.key].most = entry.spelling();
-  std::vector<model::QueueQuota> quotas;
+  std::vector<QueueQuota> quotas;
   quotas.reserve(by_name.size());
   for (const auto& [name, quota] : by_name) quotas.push_back({std::string(name), quota.guaranteed, quota.most});
   return quotas;
 }
 
-model::Resources yunikorn_resources(const Setting& map) {
-  model::Resources resources;
+Resources yunikorn_resources(const Setting& map) {
+  Resources resources;
   for (const Setting& entry : map.entries()) {
-    const auto amount = model::Quantity::parse(model::trim(entry.spelling()));
-    if (amount) merge(resources, entry.key == "vcore" ? "cpu" : entry.key, *amount, model::Merge::kKeep);
+    const auto amount = Quantity::parse(trim(entry.spelling()));
+    if (amount) merge(resources, entry.key == "vcore" ? "cpu" : entry.key, *amount, Merge::kKeep);
   }
   return resources;
 }
 
-void add_limits(const Setting& limits, model::Queue& queue) {
+void add_limits(const Setting& limits, Queue& queue) {
   for (const Setting& setting : limits.items()) {
-    model::UsageLimit& limit = queue.limits.emplace_back();
+    UsageLimit& limit = queue.limits.emplace_back();
     for (const Setting& user : setting["users"].items()) limit.users.push_back(user.spelling());
     for (const Setting& group : setting["groups"].items()) limit.groups.push_back(group.spelling());
     limit.most = yunikorn_resources(setting["maxresources"]);
@@ -50,13 +48,13 @@ void add_limits(const Setting& limits, model::Queue& queue) {
 
 class YuniKornReader {
  public:
-  std::shared_ptr<const model::QueueTree> read(const Setting& file) {
+  std::shared_ptr<const QueueTree> read(const Setting& file) {
     expect(file, {"partitions", "checksum"});
     bool found = false;
     for (const Setting& partition : file["partitions"].items()) {
-      const std::string name = model::lower(partition["name"].spelling());
+      const std::string name = lower(partition["name"].spelling());
       if (!name.empty() && name != "default") {
-        note(partition.at, fmt::format("the partition {} is left out: pods go to \"default\"", model::quote(name)));
+        note(partition.at, fmt::format("the partition {} is left out: pods go to \"default\"", quote(name)));
         continue;
       }
       if (std::exchange(found, true)) partition.fail("there are two partitions named \"default\"");
@@ -80,8 +78,8 @@ class YuniKornReader {
   // Either YuniKorn refuses such a file and goes on with its last one, or it is newer than usher.
   void expect(const Setting& map, std::initializer_list<std::string_view> keys) {
     for (const Setting& entry : map.entries()) {
-      if (model::contains(keys, entry.key)) continue;
-      give_up(entry.key_at, fmt::format("usher does not know the key {}", model::quote(entry.key)));
+      if (contains(keys, entry.key)) continue;
+      give_up(entry.key_at, fmt::format("usher does not know the key {}", quote(entry.key)));
     }
   }
 
@@ -89,7 +87,7 @@ class YuniKornReader {
     expect(partition, {"name", "queues", "placementrules", "limits", "preemption", "nodesortpolicy",
                        "usergroupresolver", "statedumpfilepath"});
     const auto top = partition.required("queues").items();
-    if (top.size() == 1 && model::lower(top[0]["name"].spelling()) == "root") {
+    if (top.size() == 1 && lower(top[0]["name"].spelling()) == "root") {
       read_queue(top[0], tree_->root());
     } else {
       add_children(partition["queues"], tree_->root());
@@ -102,37 +100,37 @@ class YuniKornReader {
     if (!resolver.spelling().empty()) {
       tree_->groups_come_from_elsewhere = true;
       note(resolver.at, fmt::format("groups are looked up through {}: what depends on the user is not judged",
-                                    model::quote(resolver.scalar)));
+                                    quote(resolver.scalar)));
     }
   }
 
-  void add_children(const Setting& children, model::Queue& parent) {
+  void add_children(const Setting& children, Queue& parent) {
     for (const Setting& child : children.items()) {
       const Setting& name = child.required("name");
-      if (const auto fault = model::yunikorn_name_error(name.spelling()); !fault.empty()) {
-        name.fail(fmt::format("the queue name {} {}", model::quote(name.scalar), fault));
+      if (const auto fault = yunikorn_name_error(name.spelling()); !fault.empty()) {
+        name.fail(fmt::format("the queue name {} {}", quote(name.scalar), fault));
       }
-      model::Queue* queue = tree_->add(parent, model::lower(name.scalar));
+      Queue* queue = tree_->add(parent, lower(name.scalar));
       if (queue == nullptr) {
-        name.fail(fmt::format("{} has two queues named {}", parent.path, model::quote(name.scalar)));
+        name.fail(fmt::format("{} has two queues named {}", parent.path, quote(name.scalar)));
       }
       read_queue(child, *queue);
     }
   }
 
-  void read_queue(const Setting& setting, model::Queue& queue) {
+  void read_queue(const Setting& setting, Queue& queue) {
     expect(setting, {"name", "parent", "submitacl", "adminacl", "queues", "resources", "limits", "properties",
                      "maxapplications", "childtemplate"});
     if (setting["parent"].flag()) queue.is_leaf = false;
     queue.quotas = yunikorn_quotas(setting["resources"]);
     queue.most = yunikorn_resources(setting["resources"]["max"]);
-    queue.sort_policy = model::lower(setting["properties"]["application.sort.policy"].spelling());
+    queue.sort_policy = lower(setting["properties"]["application.sort.policy"].spelling());
     add_limits(setting["limits"], queue);
     for (const Setting* acl : {&setting["submitacl"], &setting["adminacl"]}) {
       if (acl->spelling().empty()) continue;
-      auto list = std::make_shared<model::AccessList>(queue.submit ? *queue.submit : model::AccessList());
+      auto list = std::make_shared<AccessList>(queue.submit ? *queue.submit : AccessList());
       for (const std::string& entry : read_yunikorn_acl(*acl, *list)) {
-        note(acl->at, fmt::format("YuniKorn ignores {} in an ACL, and so does usher", model::quote(entry)));
+        note(acl->at, fmt::format("YuniKorn ignores {} in an ACL, and so does usher", quote(entry)));
       }
       queue.submit = std::move(list);
       queue.guard = &queue;
@@ -143,15 +141,15 @@ class YuniKornReader {
   YuniKornRule read_rule(const Setting& setting) {
     static constexpr std::array<std::string_view, 4> kNames{"provided", "user", "fixed", "tag"};
     expect(setting, {"name", "value", "create", "filter", "parent"});
-    const std::string name = model::lower(setting.required("name").spelling());
-    YuniKornRule rule{.value = model::lower(setting["value"].spelling()), .create = setting["create"].flag()};
+    const std::string name = lower(setting.required("name").spelling());
+    YuniKornRule rule{.value = lower(setting["value"].spelling()), .create = setting["create"].flag()};
     if (const auto* known = std::ranges::find(kNames, name); known != kNames.end()) {
       rule.kind = static_cast<YuniKornRule::Kind>(known - kNames.begin());
     } else {
-      give_up(setting.at, fmt::format("usher does not know the placement rule {}", model::quote(name)));
+      give_up(setting.at, fmt::format("usher does not know the placement rule {}", quote(name)));
     }
     check_value(setting, rule);
-    rule.text = model::printable(rule.value.empty() ? name : name + ' ' + rule.value);
+    rule.text = printable(rule.value.empty() ? name : name + ' ' + rule.value);
     if (rule.create) rule.text += ", create";
     read_filter(setting["filter"], rule);
     if (setting["parent"].given()) {
@@ -166,13 +164,13 @@ class YuniKornReader {
     const Setting& value = setting.required("value");
     if (rule.kind == YuniKornRule::Kind::kTag) {
       if (rule.value == YuniKornRule::kNamespaceTag || rule.value == YuniKornRule::kParentQueueTag) return;
-      note(value.at, fmt::format("usher cannot tell the tag {}: what reaches this rule is not judged",
-                                 model::quote(value.scalar)));
+      note(value.at,
+           fmt::format("usher cannot tell the tag {}: what reaches this rule is not judged", quote(value.scalar)));
       return;
     }
-    for (const std::string_view segment : model::split(rule.value, '.')) {
-      const std::string_view fault = model::yunikorn_name_error(segment);
-      if (!fault.empty()) value.fail(fmt::format("the queue {} {}", model::quote(value.scalar), fault));
+    for (const std::string_view segment : split(rule.value, '.')) {
+      const std::string_view fault = yunikorn_name_error(segment);
+      if (!fault.empty()) value.fail(fmt::format("the queue {} {}", quote(value.scalar), fault));
     }
     if (rule.value.starts_with("root") && setting["parent"].given()) {
       value.fail("a fixed rule whose queue starts with \"root\" cannot have a parent rule");
@@ -189,20 +187,20 @@ class YuniKornReader {
       if (!*matcher) continue;
       std::vector<std::string_view> names;
       for (const Setting& item : list.items()) names.emplace_back(item.scalar);
-      rule.text += fmt::format(", {} {} {}", rule.filter_denies ? "not for" : "for", key, model::list_of(names));
-      if ((*matcher)("") == model::Answer::kUnknown) {
+      rule.text += fmt::format(", {} {} {}", rule.filter_denies ? "not for" : "for", key, list_of(names));
+      if ((*matcher)("") == Answer::kUnknown) {
         note(list.at, fmt::format("usher cannot run the regular expression {}: what reaches this rule is not judged",
-                                  model::quote(names.front())));
+                                  quote(names.front())));
       }
     }
   }
 
-  std::shared_ptr<model::QueueTree> tree_ = std::make_shared<model::QueueTree>();
+  std::shared_ptr<QueueTree> tree_ = std::make_shared<QueueTree>();
 };
 
 }  // namespace
 
-std::shared_ptr<const model::QueueTree> read_yunikorn(std::string_view text, std::string_view file) {
+std::shared_ptr<const QueueTree> read_yunikorn(std::string_view text, std::string_view file) {
   return YuniKornReader().read(read_settings(text.empty() ? kBuiltInYuniKorn : text, file));
 }
 

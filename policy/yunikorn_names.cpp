@@ -6,14 +6,12 @@
 #include <algorithm>
 #include <memory>
 
-#include "model/queue_tree.h"
-#include "model/text.h"
+#include "base/text.h"
 #include "policy/schedulers.h"
+#include "view/queue_tree.h"
 
 namespace usher::policy {
 namespace {
-
-using model::Answer;
 
 // RE2 has the syntax of Go's regexp, and matches in linear time.
 class Expression {
@@ -33,8 +31,8 @@ using ExpressionList = std::vector<std::shared_ptr<const Expression>>;
 
 ExpressionList read_expression_list(std::string_view text) {
   ExpressionList list;
-  for (const std::string_view part : model::split(text, ',')) {
-    const std::string pattern(model::trim(part));
+  for (const std::string_view part : split(text, ',')) {
+    const std::string pattern(trim(part));
     if (!pattern.empty()) list.push_back(std::make_shared<Expression>(pattern));
   }
   return list;
@@ -52,7 +50,7 @@ Answer any_occurs_in(const ExpressionList& list, std::string_view name) {
 
 }  // namespace
 
-model::YuniKornRule::Matcher read_yunikorn_namespaces(std::string_view process, std::string_view bypass) {
+YuniKornRule::Matcher read_yunikorn_namespaces(std::string_view process, std::string_view bypass) {
   return [processed = read_expression_list(process), bypassed = read_expression_list(bypass)](std::string_view name) {
     const Answer listed = processed.empty() ? Answer::kYes : any_occurs_in(processed, name);
     const Answer left_out = any_occurs_in(bypassed, name);
@@ -61,21 +59,20 @@ model::YuniKornRule::Matcher read_yunikorn_namespaces(std::string_view process, 
   };
 }
 
-std::vector<std::string> read_yunikorn_acl(const Setting& acl, model::AccessList& into) {
-  const auto fields = model::split(acl.spelling(), ' ');
+std::vector<std::string> read_yunikorn_acl(const Setting& acl, AccessList& into) {
+  const auto fields = split(acl.spelling(), ' ');
   if (fields.size() > 2) {
-    acl.fail(
-        fmt::format("the ACL {} has more than one space; write \"user,user group,group\"", model::quote(acl.scalar)));
+    acl.fail(fmt::format("the ACL {} has more than one space; write \"user,user group,group\"", quote(acl.scalar)));
   }
   std::vector<std::string> dropped;
   for (std::size_t field = 0; field < fields.size(); ++field) {
     const bool of_users = field == 0;
-    if (fields[field] == "*" || model::trim(acl.scalar) == "*") {
+    if (fields[field] == "*" || trim(acl.scalar) == "*") {
       into.users.add("*");
       continue;
     }
-    for (const std::string_view name : model::split(fields[field], ',')) {
-      if (model::is_yunikorn_account(name, of_users ? ".@" : "", of_users)) {
+    for (const std::string_view name : split(fields[field], ',')) {
+      if (is_yunikorn_account(name, of_users ? ".@" : "", of_users)) {
         (of_users ? into.users : into.groups).add(name);
       } else if (!name.empty()) {
         dropped.emplace_back(name);
@@ -85,7 +82,7 @@ std::vector<std::string> read_yunikorn_acl(const Setting& acl, model::AccessList
   return dropped;
 }
 
-model::YuniKornRule::Matcher read_yunikorn_filter(const Setting& list, bool of_users) {
+YuniKornRule::Matcher read_yunikorn_filter(const Setting& list, bool of_users) {
   const auto items = list.items();
   if (items.empty()) return {};
   if (items.size() == 1 && items[0].spelling().find_first_of("^$*+?()[{}|") != std::string::npos) {
@@ -93,9 +90,9 @@ model::YuniKornRule::Matcher read_yunikorn_filter(const Setting& list, bool of_u
       return expression->occurs_in(name);
     };
   }
-  auto names = std::make_shared<model::NameList>();
+  auto names = std::make_shared<NameList>();
   for (const Setting& item : items) {
-    if (model::is_yunikorn_account(item.spelling(), of_users ? ":#/.@" : ":.", of_users)) names->add(item.scalar);
+    if (is_yunikorn_account(item.spelling(), of_users ? ":#/.@" : ":.", of_users)) names->add(item.scalar);
   }
   return [names](std::string_view name) { return names->matches(name) ? Answer::kYes : Answer::kNo; };
 }

@@ -24,8 +24,8 @@ HttpResponse not_a_review(std::string_view reason) {
   return refusal(400, ErrorReason::kBadReview, fmt::format("the body is not an AdmissionReview: {}", reason));
 }
 
-bool enforces_queues(const model::Policy& policy) {
-  const auto enforces = [](const auto& scope) { return scope.mode == model::Mode::kEnforce; };
+bool enforces_queues(const Policy& policy) {
+  const auto enforces = [](const auto& scope) { return scope.mode == Mode::kEnforce; };
   return policy.queues.tree != nullptr && (enforces(policy) || std::ranges::any_of(policy.namespace_modes, enforces));
 }
 
@@ -45,7 +45,7 @@ void Admission::confirmed(cluster::ViewPointer view) {
   state_.report(ErrorReason::kUnconfirmed, "the API server did not confirm in time what a denial rests on");
 }
 
-std::optional<HttpResponse> Admission::attempt(model::JsonReader& reader) {
+std::optional<HttpResponse> Admission::attempt(JsonReader& reader) {
   return body_.size() <= kUsualReviewSize ? read_and_judge(reader) : attempt_large();
 }
 
@@ -61,19 +61,19 @@ std::optional<HttpResponse> Admission::attempt_large() {
   }
   std::optional<HttpResponse> response;
   {
-    model::JsonReader reader;
+    JsonReader reader;
     response = read_and_judge(reader);
   }
   cluster::return_free_memory();
   return response;
 }
 
-std::optional<HttpResponse> Admission::read_and_judge(model::JsonReader& reader) {
+std::optional<HttpResponse> Admission::read_and_judge(JsonReader& reader) {
   try {
     return judge(read_review(reader.read(body_)));
-  } catch (const model::JsonLimitError& error) {
+  } catch (const JsonLimitError& error) {
     return past_limits(error.what());
-  } catch (const model::JsonError& error) {
+  } catch (const JsonError& error) {
     return not_a_review(error.what());
   } catch (const NotAReview& error) {
     return not_a_review(error.what());
@@ -82,7 +82,7 @@ std::optional<HttpResponse> Admission::read_and_judge(model::JsonReader& reader)
 
 std::optional<HttpResponse> Admission::judge(const Review& review) {
   try {
-    model::Decision decision = decide(review);
+    Decision decision = decide(review);
     if (add_questions(decision)) {
       if (++rounds_ <= kMostRounds) return std::nullopt;
       confirmed(nullptr);
@@ -99,16 +99,16 @@ std::optional<HttpResponse> Admission::judge(const Review& review) {
   }
 }
 
-model::Decision Admission::decide(const Review& review) const {
+Decision Admission::decide(const Review& review) const {
   return validators::decide(review.request(webhook_),
                             {.policy = *policy_, .cluster = *view_, .view_is_fresh = view_is_fresh_});
 }
 
 // Earlier questions stay on the list, since an answer's view is sure to hold only what it was asked for.
-bool Admission::add_questions(const model::Decision& decision) {
+bool Admission::add_questions(const Decision& decision) {
   if (!view_->live || !view_is_fresh_) return false;
   const std::size_t before = asked_.size();
-  for (const model::ObjectName& name : decision.rests_on) {
+  for (const ObjectName& name : decision.rests_on) {
     if (std::ranges::find(asked_, name) == asked_.end()) asked_.push_back(name);
   }
   return asked_.size() > before;

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "model/json.h"
+#include "base/json.h"
 #include "server/http.h"
 #include "server/review.h"
 #include "server/state.h"
@@ -19,9 +19,9 @@ class Admission {
   Admission(State& state, Webhook webhook, std::string& body);
 
   // Nothing if objects must be confirmed first. Others may use `reader` between two attempts.
-  std::optional<HttpResponse> attempt(model::JsonReader& reader);
+  std::optional<HttpResponse> attempt(JsonReader& reader);
 
-  const std::vector<model::ObjectName>& to_confirm() const { return asked_; }
+  const std::vector<ObjectName>& to_confirm() const { return asked_; }
   // One deadline for all rounds.
   Clock::time_point confirm_by() const;
   // Null if no answer came.
@@ -29,19 +29,19 @@ class Admission {
 
  private:
   std::optional<HttpResponse> attempt_large();
-  std::optional<HttpResponse> read_and_judge(model::JsonReader& reader);
+  std::optional<HttpResponse> read_and_judge(JsonReader& reader);
   std::optional<HttpResponse> judge(const Review& review);
-  model::Decision decide(const Review& review) const;
-  bool add_questions(const model::Decision& decision);
+  Decision decide(const Review& review) const;
+  bool add_questions(const Decision& decision);
   HttpResponse past_limits(std::string_view cause);
 
   State& state_;
   Webhook webhook_;
   std::string& body_;
   Clock::time_point start_ = Clock::now();
-  std::shared_ptr<const model::Policy> policy_;
+  std::shared_ptr<const Policy> policy_;
   cluster::ViewPointer view_;
-  std::vector<model::ObjectName> asked_;
+  std::vector<ObjectName> asked_;
   int rounds_ = 0;
   bool view_is_fresh_ = true;
 };

@@ -7,15 +7,12 @@
 #include <utility>
 #include <vector>
 
+#include "base/json.h"
+#include "base/text.h"
 #include "kube/base64.h"
-#include "model/json.h"
-#include "model/text.h"
 
 namespace usher::server {
 namespace {
-
-using model::Decision;
-using model::Finding;
 
 constexpr std::size_t kLongestName = 253;
 constexpr std::size_t kLongestField = 300;
@@ -32,11 +29,10 @@ struct Cause {
   std::string text;
 };
 
-std::string fit(std::string_view text, std::size_t limit) { return model::shorten(model::printable(text), limit); }
+std::string fit(std::string_view text, std::size_t limit) { return shorten(printable(text), limit); }
 
 std::string subject_of(const Decision& decision) {
-  return decision.name.empty() ? std::string(decision.kind)
-                               : fmt::format("{} {}", decision.kind, model::quote(decision.name));
+  return decision.name.empty() ? std::string(decision.kind) : fmt::format("{} {}", decision.kind, quote(decision.name));
 }
 
 std::string field_of(const Finding& finding) {
@@ -44,18 +40,18 @@ std::string field_of(const Finding& finding) {
 }
 
 std::string statement_of(const Finding& finding) {
-  return fmt::format("{} [usher {}]", model::shorten(finding.message, kLongestMessage), finding.rule);
+  return fmt::format("{} [usher {}]", shorten(finding.message, kLongestMessage), finding.rule);
 }
 
 std::string count_of_rest(std::size_t count, std::string_view noun) {
-  return "and " + model::count_of(static_cast<std::int64_t>(count), fmt::format("more {}", noun));
+  return "and " + count_of(static_cast<std::int64_t>(count), fmt::format("more {}", noun));
 }
 
 Cause cause_of(const Finding& finding) {
   Cause cause{field_of(finding), statement_of(finding)};
   if (finding.hint.empty()) return cause;
-  const std::string hint = model::shorten(finding.hint, kLongestHint);
-  for (const std::string_view line : model::split(hint, '\n')) cause.text.append("\n  ").append(line);
+  const std::string hint = shorten(finding.hint, kLongestHint);
+  for (const std::string_view line : split(hint, '\n')) cause.text.append("\n  ").append(line);
   return cause;
 }
 
@@ -84,18 +80,18 @@ void append_status(std::string& out, const Decision& decision, std::span<const C
   // `kubectl apply --force` and Flux answer a 422 to an update by deleting the object.
   out += decision.is_update ? R"(,"status":{"status":"Failure","code":403,"reason":"Forbidden","message":)"
                             : R"(,"status":{"status":"Failure","code":422,"reason":"Invalid","message":)";
-  model::append_json_string(out, message);
+  append_json_string(out, message);
   out += R"(,"details":{"kind":)";
-  model::append_json_string(out, decision.kind);
+  append_json_string(out, decision.kind);
   out += R"(,"name":)";
-  model::append_json_string(out, fit(decision.name, kLongestName));
+  append_json_string(out, fit(decision.name, kLongestName));
   out += R"(,"causes":[)";
   for (const Cause& cause : causes) {
     if (&cause != causes.data()) out += ',';
     out += R"({"reason":"FieldValueInvalid","field":)";
-    model::append_json_string(out, cause.field);
+    append_json_string(out, cause.field);
     out += R"(,"message":)";
-    model::append_json_string(out, cause.text);
+    append_json_string(out, cause.text);
     out += '}';
   }
   out += "]}}";
@@ -103,12 +99,11 @@ void append_status(std::string& out, const Decision& decision, std::span<const C
 
 // The API server drops a warning that has a line break.
 std::string warning_of(const Decision& decision, const Finding& finding) {
-  const std::string_view outlook = finding.severity == model::Severity::kError ? " would be refused" : "";
+  const std::string_view outlook = finding.severity == Severity::kError ? " would be refused" : "";
   std::string text =
       fmt::format("{}{}: {}: {}", subject_of(decision), outlook, field_of(finding), statement_of(finding));
-  if (!finding.hint.empty())
-    text.append(" -- hint: ").append(model::shorten(model::advice_on_one_line(finding), kLongestHint));
-  return model::printable(text);
+  if (!finding.hint.empty()) text.append(" -- hint: ").append(shorten(advice_on_one_line(finding), kLongestHint));
+  return printable(text);
 }
 
 template <class Item, class Format>
@@ -118,7 +113,7 @@ void add_warnings(std::vector<std::string>& warnings, const Decision& decision, 
   for (const Item& item : items) {
     std::string text = format(decision, item);
     if (text.size() > room && shown > 0) break;
-    room -= warnings.emplace_back(model::shorten(text, room)).size();
+    room -= warnings.emplace_back(shorten(text, room)).size();
     ++shown;
   }
   if (const std::size_t rest = items.size() - shown + omitted; rest > 0) {
@@ -127,28 +122,28 @@ void add_warnings(std::vector<std::string>& warnings, const Decision& decision, 
 }
 
 std::string notice_of(const Decision& decision, const std::string& notice) {
-  return fmt::format("{}: {} [usher]", subject_of(decision), model::printable(notice));
+  return fmt::format("{}: {} [usher]", subject_of(decision), printable(notice));
 }
 
 void append_warnings(std::string& out, std::span<const std::string> warnings) {
   if (warnings.empty()) return;
   out += R"(,"warnings":[)";
   for (const std::string& warning : warnings) {
-    model::append_json_string(out, warning);
+    append_json_string(out, warning);
     out += ',';
   }
   out.back() = ']';
 }
 
-void append_patch(std::string& out, const model::Patch& patch) {
-  out.append(R"(,"patchType":"JSONPatch","patch":")").append(kube::encode_base64(model::to_json(patch))) += '"';
+void append_patch(std::string& out, const Patch& patch) {
+  out.append(R"(,"patchType":"JSONPatch","patch":")").append(kube::encode_base64(to_json(patch))) += '"';
 }
 
 std::string open_answer(std::string_view uid, bool allowed) {
   std::string out;
   out.reserve(256);
   out += R"({"apiVersion":"admission.k8s.io/v1","kind":"AdmissionReview","response":{"uid":)";
-  model::append_json_string(out, uid);
+  append_json_string(out, uid);
   out += allowed ? R"(,"allowed":true)" : R"(,"allowed":false)";
   return out;
 }
@@ -157,7 +152,7 @@ void append_findings(std::string& out, std::vector<std::string>& warnings, const
   std::span<const Finding> rest = decision.findings;
   std::size_t omitted = decision.omitted_findings;
   if (decision.refuses()) {
-    const auto errors = static_cast<std::size_t>(std::ranges::count(rest, model::Severity::kError, &Finding::severity));
+    const auto errors = static_cast<std::size_t>(std::ranges::count(rest, Severity::kError, &Finding::severity));
     // Errors come first, so where a warning was kept, all that was omitted are warnings.
     append_status(out, decision, causes_of(rest.first(errors), errors == rest.size() ? std::exchange(omitted, 0) : 0));
     rest = rest.subspan(errors);
@@ -178,7 +173,7 @@ std::string answer(std::string_view uid, const Decision& decision, Webhook webho
     append_patch(out, decision.patch);
     add_warnings(warnings, decision, std::span(decision.notices), 0, kRoomForNotices, "change", notice_of);
   }
-  if (decision.mode != model::Mode::kAudit) {
+  if (decision.mode != Mode::kAudit) {
     append_findings(out, warnings, decision);
     append_warnings(out, warnings);
   }
@@ -186,10 +181,10 @@ std::string answer(std::string_view uid, const Decision& decision, Webhook webho
   return out;
 }
 
-std::string answer_unjudged(std::string_view uid, std::string_view cause, model::Mode mode) {
+std::string answer_unjudged(std::string_view uid, std::string_view cause, Mode mode) {
   std::string out = open_answer(uid, true);
   const std::string warning = fmt::format("this object was admitted unchecked: {} [usher]", fit(cause, kLongestField));
-  if (mode != model::Mode::kAudit) append_warnings(out, {&warning, 1});
+  if (mode != Mode::kAudit) append_warnings(out, {&warning, 1});
   out += "}}";
   return out;
 }

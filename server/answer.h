@@ -3,17 +3,17 @@
 #include <string>
 #include <string_view>
 
-#include "model/decision.h"
+#include "diagnostic/decision.h"
 #include "server/review.h"
 
 namespace usher::server {
 
-bool sends_patch(const model::Decision& decision, Webhook webhook);
+bool sends_patch(const Decision& decision, Webhook webhook);
 
 // The AdmissionReview that tells the API server, and through it the user, of a decision.
-std::string answer(std::string_view uid, const model::Decision& decision, Webhook webhook);
+std::string answer(std::string_view uid, const Decision& decision, Webhook webhook);
 
 // Admits an object that usher could not judge, and warns the user unless the mode is audit.
-std::string answer_unjudged(std::string_view uid, std::string_view cause, model::Mode mode);
+std::string answer_unjudged(std::string_view uid, std::string_view cause, Mode mode);
 
 }  // namespace usher::server

@@ -77,7 +77,7 @@ Task<bool> Connection::exchange() {
   // judgements leaves the processor's caches cold, which costs about as much as a judgement.
   co_await wait(Need::kNothing);
   if (!response) response = co_await respond(parser.request());
-  if (response->fault) state_.report(*response->fault, model::trim(response->body));
+  if (response->fault) state_.report(*response->fault, trim(response->body));
 
   enter(Phase::kAnswering);
   const bool keep_alive = reusable && !state_.terminating;

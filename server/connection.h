@@ -10,7 +10,7 @@
 #include <boost/asio/posix/basic_stream_descriptor.hpp>
 #include <boost/asio/steady_timer.hpp>
 
-#include "model/json.h"
+#include "base/json.h"
 #include "server/admission.h"
 #include "server/channel.h"
 #include "server/http.h"
@@ -29,7 +29,7 @@ using Task = boost::asio::awaitable<T, Executor>;
 struct ThreadResources {
   State& state;
   Port port;
-  model::JsonReader reader{model::JsonLimits()};
+  JsonReader reader{JsonLimits()};
   std::array<char, 16 << 10> buffer{};
 };
 

@@ -17,10 +17,10 @@ std::span<const Item> logged_part(const std::vector<Item>& items) {
   return std::span(items).first(std::min(items.size(), kMostLoggedItems));
 }
 
-void add_findings(LogLine& line, const model::Decision& decision) {
+void add_findings(LogLine& line, const Decision& decision) {
   if (decision.findings.empty()) return;
   std::string array = "[";
-  for (const model::Finding& finding : logged_part(decision.findings)) {
+  for (const Finding& finding : logged_part(decision.findings)) {
     array.append(R"({"rule":")").append(finding.rule);
     array.append(R"(","severity":")").append(name_of(finding.severity)).append(R"(","path":)");
     LogLine::append_text(array, finding.path.text());
@@ -30,15 +30,15 @@ void add_findings(LogLine& line, const model::Decision& decision) {
   line.json("findings", array).number("findingCount", decision.findings.size() + decision.omitted_findings);
 }
 
-void add_patch(LogLine& line, const model::Patch& patch) {
+void add_patch(LogLine& line, const Patch& patch) {
   std::vector<std::string_view> pointers;
-  for (const model::PatchStep& step : logged_part(patch)) pointers.emplace_back(step.pointer);
+  for (const PatchStep& step : logged_part(patch)) pointers.emplace_back(step.pointer);
   line.texts("patch", pointers).number("patchCount", patch.size());
 }
 
 }  // namespace
 
-void log_decision(Log& log, Webhook webhook, const Review& review, const model::Decision& decision) {
+void log_decision(Log& log, Webhook webhook, const Review& review, const Decision& decision) {
   const bool patched = sends_patch(decision, webhook);
   if (decision.findings.empty() && !patched) return;
   LogLine line(LogLine::Level::kInfo, "review");

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "model/decision.h"
+#include "diagnostic/decision.h"
 #include "server/log.h"
 #include "server/review.h"
 
@@ -8,6 +8,6 @@ namespace usher::server {
 
 // One line for a decision with a finding or a patch. It names rules and fields: messages and values would carry the
 // object's contents.
-void log_decision(Log& log, Webhook webhook, const Review& review, const model::Decision& decision);
+void log_decision(Log& log, Webhook webhook, const Review& review, const Decision& decision);
 
 }  // namespace usher::server

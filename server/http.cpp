@@ -8,8 +8,8 @@
 #include <boost/beast/http/basic_parser.hpp>
 #include <boost/beast/http/status.hpp>
 
-#include "model/json.h"
-#include "model/text.h"
+#include "base/json.h"
+#include "base/text.h"
 #include "server/options.h"
 
 namespace usher::server {
@@ -18,7 +18,7 @@ namespace beast = boost::beast;
 namespace http = beast::http;
 
 HttpResponse refusal(unsigned status, ErrorReason fault, std::string_view reason) {
-  return {.status = status, .body = model::printable(reason) + '\n', .fault = fault};
+  return {.status = status, .body = printable(reason) + '\n', .fault = fault};
 }
 
 HttpResponse try_again(ErrorReason fault, std::string_view reason) {
@@ -94,7 +94,7 @@ class RequestParser::Reader final : public http::basic_parser<true> {
       return 0;
     }
     // Untouched pages cost nothing, whereas growing step by step would hold two copies.
-    if (announced_ == 0 && size > kUsualReviewSize) request.body.reserve(largest_body_ + model::JsonReader::kPadding);
+    if (announced_ == 0 && size > kUsualReviewSize) request.body.reserve(largest_body_ + JsonReader::kPadding);
     request.body += bytes;
     return bytes.size();
   }
@@ -108,7 +108,7 @@ class RequestParser::Reader final : public http::basic_parser<true> {
 
   void on_field_impl(http::field field, beast::string_view, beast::string_view value, beast::error_code&) override {
     if (field == http::field::content_type) {
-      request.is_json = beast::iequals(model::trim(value.substr(0, value.find(';'))), "application/json");
+      request.is_json = beast::iequals(trim(value.substr(0, value.find(';'))), "application/json");
     } else if (field == http::field::expect) {
       expects_continue = beast::iequals(value, "100-continue");
     }
@@ -118,7 +118,7 @@ class RequestParser::Reader final : public http::basic_parser<true> {
     if (!length) return;
     announced_ = *length;
     if (budget_.has_room(announced_, use_for(announced_))) {
-      request.body.reserve(announced_ + model::JsonReader::kPadding);
+      request.body.reserve(announced_ + JsonReader::kPadding);
     } else {
       error = http::error::bad_alloc;
     }

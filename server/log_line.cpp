@@ -5,8 +5,8 @@
 #include <array>
 #include <chrono>
 
-#include "model/json.h"
-#include "model/text.h"
+#include "base/json.h"
+#include "base/text.h"
 
 namespace usher::server {
 namespace {
@@ -35,7 +35,7 @@ LogLine::LogLine(Level level, std::string_view event) {
 }
 
 void LogLine::append_text(std::string& out, std::string_view value) {
-  model::append_json_string(out, model::shorten(model::printable(value), kLongestLogValue));
+  append_json_string(out, shorten(printable(value), kLongestLogValue));
 }
 
 std::string& LogLine::add_key(std::string_view key) { return unclosed_.append(",\"").append(key).append("\":"); }

@@ -12,10 +12,10 @@
 
 #include <mutex>
 
-#include "model/kinds.h"
-#include "model/names.h"
-#include "model/version.h"
+#include "base/names.h"
+#include "base/version.h"
 #include "validators/rule.h"
+#include "workload/kinds.h"
 
 namespace usher::server {
 namespace {
@@ -26,7 +26,7 @@ using prometheus::Gauge;
 using prometheus::Registry;
 
 constexpr std::array kWebhooks{Webhook::kValidate, Webhook::kMutate};
-constexpr std::array kVerdicts{model::Verdict::kAllow, model::Verdict::kWarn, model::Verdict::kDeny};
+constexpr std::array kVerdicts{Verdict::kAllow, Verdict::kWarn, Verdict::kDeny};
 constexpr std::string_view kOtherKind = "other";
 constexpr std::string_view kCustomKind = "custom";
 
@@ -102,13 +102,13 @@ struct Metrics::Series {
   Family<Counter>* namespace_family = nullptr;
   std::size_t most_namespaces = 0;
   std::mutex namespaces_mutex;
-  model::ByName<BySeverity> namespaces;
+  ByName<BySeverity> namespaces;
 
   BySeverity findings_in(const std::string& namespace_name) {
     const std::lock_guard lock(namespaces_mutex);
     const bool has_series =
-        namespaces.contains(namespace_name) || (namespaces.size() - namespaces.count("(other)") < most_namespaces &&
-                                                model::dns_label_error(namespace_name).empty());
+        namespaces.contains(namespace_name) ||
+        (namespaces.size() - namespaces.count("(other)") < most_namespaces && dns_label_error(namespace_name).empty());
     const std::string name = has_series ? namespace_name : "(other)";
     const auto [entry, is_new] = namespaces.try_emplace(name);
     if (is_new) {
@@ -118,11 +118,11 @@ struct Metrics::Series {
     return entry->second;
   }
 
-  Counter& request(Webhook webhook, validators::Operation operation, std::string_view kind, model::Verdict verdict,
-                   model::Mode mode) {
+  Counter& request(Webhook webhook, validators::Operation operation, std::string_view kind, Verdict verdict,
+                   Mode mode) {
     constexpr std::array kConfigKinds{"ClusterQueue", "LocalQueue", "Cohort", "ResourceFlavor", "Topology"};
     auto row = requests.find(kind);
-    if (row == requests.end() && (kind.empty() || model::contains(kConfigKinds, kind))) row = requests.find(kOtherKind);
+    if (row == requests.end() && (kind.empty() || contains(kConfigKinds, kind))) row = requests.find(kOtherKind);
     if (row == requests.end()) row = requests.find(kCustomKind);
     auto& counter = row->second[((slot(webhook) * 4 + slot(operation)) * 3 + slot(verdict)) * 3 + slot(mode)];
     if (counter == nullptr) {
@@ -172,24 +172,24 @@ struct Metrics::Series {
 };
 
 Metrics::Metrics() : series_(std::make_unique<Series>()) {
-  for (const model::Kind& kind : model::built_in_kinds()) series_->requests.try_emplace(kind.name);
+  for (const Kind& kind : built_in_kinds()) series_->requests.try_emplace(kind.name);
   for (const std::string_view kind : {kOtherKind, kCustomKind}) series_->requests.try_emplace(kind);
   series_->add_durations();
   series_->add_findings();
   series_->add_faults();
   series_->add_reloads();
   gauges(series_->registry, "usher_build_info", "The version of usher.")
-      .Add({{"version", std::string(model::version())}})
+      .Add({{"version", std::string(version())}})
       .Set(1);
 }
 
 Metrics::~Metrics() = default;
 
-void Metrics::expect_requests(model::Mode mode) {
+void Metrics::expect_requests(Mode mode) {
   for (const auto& row : series_->requests) {
     for (const Webhook webhook : kWebhooks) {
       for (const auto operation : {validators::Operation::kCreate, validators::Operation::kUpdate}) {
-        for (const model::Verdict verdict : kVerdicts) series_->request(webhook, operation, row.first, verdict, mode);
+        for (const Verdict verdict : kVerdicts) series_->request(webhook, operation, row.first, verdict, mode);
       }
     }
   }
@@ -202,15 +202,15 @@ void Metrics::count_by_namespace(std::size_t most) {
       &counters(series_->registry, "usher_namespace_findings_total", "Findings, by the workload's namespace.");
 }
 
-void Metrics::count(Webhook webhook, validators::Operation operation, const model::Decision& decision,
+void Metrics::count(Webhook webhook, validators::Operation operation, const Decision& decision,
                     std::chrono::duration<double> duration) {
   series_->request(webhook, operation, decision.kind, decision.verdict, decision.mode).Increment();
   series_->durations[slot(webhook)]->Observe(duration.count());
-  for (const model::Finding& finding : decision.findings) {
+  for (const Finding& finding : decision.findings) {
     const auto rule = series_->findings.find(finding.rule);
     if (rule == series_->findings.end()) continue;
     const auto severity =
-        finding.severity == model::Severity::kError ? &Series::BySeverity::errors : &Series::BySeverity::warnings;
+        finding.severity == Severity::kError ? &Series::BySeverity::errors : &Series::BySeverity::warnings;
     (rule->second.*severity)->Increment();
     if (series_->namespace_family != nullptr) (series_->findings_in(decision.namespace_name).*severity)->Increment();
   }

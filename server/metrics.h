@@ -9,7 +9,7 @@
 #include <vector>
 
 #include "cluster/source.h"
-#include "model/decision.h"
+#include "diagnostic/decision.h"
 #include "server/error_reason.h"
 #include "server/review.h"
 
@@ -36,10 +36,10 @@ class Metrics {
   ~Metrics();
 
   // Makes the series of creates and updates in this mode, so that the first of each shows as an increase.
-  void expect_requests(model::Mode mode);
+  void expect_requests(Mode mode);
   // Counts findings by namespace too. Those past the first `most` share one series. Call it before any review.
   void count_by_namespace(std::size_t most);
-  void count(Webhook webhook, validators::Operation operation, const model::Decision& decision,
+  void count(Webhook webhook, validators::Operation operation, const Decision& decision,
              std::chrono::duration<double> duration);
   void count(ErrorReason fault);
   void count_reload(Reloadable source, bool succeeded);

@@ -8,8 +8,8 @@
 #include <stdexcept>
 #include <utility>
 
+#include "base/file.h"
 #include "cluster/heap.h"
-#include "model/file.h"
 #include "policy/load.h"
 #include "validators/rule.h"
 
@@ -28,7 +28,7 @@ WatchedFiles watch_policy(const std::string& path, State& state) {
         if (!std::exchange(is_first, false) && texts[0].empty()) {
           throw std::runtime_error(path + " is empty, so the old policy stays; write {} for a policy without settings");
         }
-        auto loaded = std::make_shared<const model::Policy>(policy::load(texts[0], path, validators::rule_ids()));
+        auto loaded = std::make_shared<const Policy>(policy::load(texts[0], path, validators::rule_ids()));
         state.metrics.expect_requests(loaded->mode);
         state.policy.set(std::move(loaded));
       }};
@@ -82,7 +82,7 @@ WatchedFiles::WatchedFiles(State& state, Reloadable source, std::vector<std::str
 WatchedFiles::Contents WatchedFiles::read() const {
   Contents contents;
   try {
-    for (const std::string& path : paths_) contents.texts.push_back(model::read_file(path));
+    for (const std::string& path : paths_) contents.texts.push_back(read_file(path));
   } catch (const std::exception& error) {
     contents.error = error.what();
   }
@@ -114,7 +114,7 @@ void WatchedFiles::reload(const Contents& contents) {
 std::jthread load_and_watch(const Options& options, State& state) {
   std::vector<WatchedFiles> watched;
   if (options.policy_file.empty()) {
-    state.metrics.expect_requests(model::Mode::kEnforce);
+    state.metrics.expect_requests(Mode::kEnforce);
   } else {
     watched.push_back(watch_policy(options.policy_file, state));
   }

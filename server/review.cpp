@@ -6,8 +6,8 @@
 #include <array>
 #include <cstdint>
 
-#include "model/json.h"
-#include "model/text.h"
+#include "base/json.h"
+#include "base/text.h"
 
 namespace usher::server {
 namespace {
@@ -16,27 +16,27 @@ namespace {
 constexpr std::array<std::string_view, 4> kOperationNames{"CREATE", "UPDATE", "DELETE", "CONNECT"};
 constexpr std::size_t kLongestUid = 256;
 
-[[noreturn]] void reject_field(std::string_view path, const model::Value& field, std::string_view wanted) {
+[[noreturn]] void reject_field(std::string_view path, const Value& field, std::string_view wanted) {
   if (!field.exists()) throw NotAReview(fmt::format("{} is missing; it must be {}", path, wanted));
   if (!field.is_string()) throw NotAReview(fmt::format("{} must be {}", path, wanted));
-  throw NotAReview(fmt::format("{} is {}; it must be {}", path, model::quote(field.string()), wanted));
+  throw NotAReview(fmt::format("{} is {}; it must be {}", path, quote(field.string()), wanted));
 }
 
-void require_text(const model::Value& root, std::string_view key, std::string_view wanted) {
-  if (root[key].string() != wanted) reject_field(key, root[key], model::quote(wanted));
+void require_text(const Value& root, std::string_view key, std::string_view wanted) {
+  if (root[key].string() != wanted) reject_field(key, root[key], quote(wanted));
 }
 
-validators::Operation read_operation(const model::Value& field) {
+validators::Operation read_operation(const Value& field) {
   const auto* found = std::ranges::find(kOperationNames, field.string());
   if (found == kOperationNames.end()) reject_field("request.operation", field, "CREATE, UPDATE, DELETE or CONNECT");
   return static_cast<validators::Operation>(found - kOperationNames.begin());
 }
 
-model::User read_user(const model::Value& info) {
-  model::User user{.name = std::string(info["username"].string())};
-  const model::Value& groups = info["groups"];
+User read_user(const Value& info) {
+  User user{.name = std::string(info["username"].string())};
+  const Value& groups = info["groups"];
   user.groups.reserve(groups.size());
-  for (const model::Value& group : groups.items()) user.groups.emplace_back(group.string());
+  for (const Value& group : groups.items()) user.groups.emplace_back(group.string());
   return user;
 }
 
@@ -65,11 +65,11 @@ validators::Request Review::request(Webhook webhook) const {
   };
 }
 
-Review read_review(const model::Value& root) {
+Review read_review(const Value& root) {
   if (!root.is_object()) throw NotAReview("it must be a JSON object");
   require_text(root, "kind", "AdmissionReview");
   require_text(root, "apiVersion", "admission.k8s.io/v1");
-  const model::Value& request = root["request"];
+  const Value& request = root["request"];
   if (!request.is_object()) reject_field("request", request, "an object");
   const std::string_view uid = request["uid"].string();
   if (uid.empty() || uid.size() > kLongestUid) {
@@ -102,7 +102,7 @@ std::size_t parser_memory(std::string_view body) {
   for (const char mark : std::string_view(",:\"[]{} \t\n\r")) marks += counts[static_cast<unsigned char>(mark)];
   // simdjson indexes each mark and the value after it, and copies the strings.
   const std::size_t index = std::min(2 * marks + 1, body.size()) * sizeof(std::uint32_t);
-  const std::size_t nodes = std::min(marks + 1, model::JsonLimits().values) * sizeof(model::Value);
+  const std::size_t nodes = std::min(marks + 1, JsonLimits().values) * sizeof(Value);
   return index + body.size() + nodes;
 }
 

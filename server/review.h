@@ -4,8 +4,8 @@
 #include <stdexcept>
 #include <string_view>
 
-#include "model/user.h"
-#include "model/value.h"
+#include "base/user.h"
+#include "base/value.h"
 #include "validators/request.h"
 
 namespace usher::server {
@@ -19,11 +19,11 @@ std::string_view name_of(validators::Operation operation);
 struct Review {
   std::string_view uid;
   validators::Operation operation = validators::Operation::kCreate;
-  const model::Value* object = &model::Value::absent();
-  const model::Value* old_object = &model::Value::absent();
+  const Value* object = &Value::absent();
+  const Value* old_object = &Value::absent();
   std::string_view namespace_name;
   std::string_view subresource;
-  model::User user;
+  User user;
   bool dry_run = false;
 
   validators::Request request(Webhook webhook) const;
@@ -35,7 +35,7 @@ class NotAReview : public std::runtime_error {
 };
 
 // Throws NotAReview with the reason.
-Review read_review(const model::Value& root);
+Review read_review(const Value& root);
 
 // The uid of a review that is too large to parse, from its first lines, where an API server writes it. Else empty.
 std::string_view skim_uid(std::string_view body);

@@ -2,20 +2,19 @@
 
 #include <fmt/core.h>
 
-#include "model/text.h"
+#include "base/text.h"
 
 namespace usher::server {
 namespace {
 
 HttpResponse no_such_path(const HttpRequest& request, std::string_view paths) {
   return refusal(404, ErrorReason::kBadRequest,
-                 fmt::format("no such path: {}; this port has {}", model::quote(request.path), paths));
+                 fmt::format("no such path: {}; this port has {}", quote(request.path), paths));
 }
 
 HttpResponse wrong_method(const HttpRequest& request, std::string_view allow_header) {
-  HttpResponse response =
-      refusal(405, ErrorReason::kBadRequest,
-              fmt::format("{} does not take the method {}", request.path, model::quote(request.method)));
+  HttpResponse response = refusal(405, ErrorReason::kBadRequest,
+                                  fmt::format("{} does not take the method {}", request.path, quote(request.method)));
   response.more_headers = allow_header;
   return response;
 }

@@ -16,9 +16,9 @@
 #include <boost/asio/signal_set.hpp>
 #include <boost/asio/steady_timer.hpp>
 
+#include "base/text.h"
+#include "base/version.h"
 #include "cluster/heap.h"
-#include "model/text.h"
-#include "model/version.h"
 #include "server/reload.h"
 #include "server/worker.h"
 
@@ -52,15 +52,15 @@ tcp::acceptor bind_to(asio::io_context& io, std::string_view host, unsigned shor
 
 tcp::acceptor listen_on(asio::io_context& io, std::string_view address) {
   const std::size_t colon = address.rfind(':');
-  const auto port = colon == std::string_view::npos ? std::nullopt : model::parse_integer(address.substr(colon + 1));
+  const auto port = colon == std::string_view::npos ? std::nullopt : parse_integer(address.substr(colon + 1));
   if (!port || *port < 0 || *port > 65535) {
     throw std::runtime_error(
-        fmt::format("cannot listen on {}: write HOST:PORT or :PORT, with a port up to 65535", model::quote(address)));
+        fmt::format("cannot listen on {}: write HOST:PORT or :PORT, with a port up to 65535", quote(address)));
   }
   try {
     return bind_to(io, address.substr(0, colon), static_cast<unsigned short>(*port));
   } catch (const boost::system::system_error& error) {
-    throw std::runtime_error(fmt::format("cannot listen on {}: {}", model::quote(address), error.code().message()));
+    throw std::runtime_error(fmt::format("cannot listen on {}: {}", quote(address), error.code().message()));
   }
 }
 
@@ -153,7 +153,7 @@ class Server {
     LogLine line(LogLine::Level::kInfo, "listening");
     webhooks_->describe(line, "address", "port");
     if (admin_) admin_->describe(line, "adminAddress", "adminPort");
-    state_.log.write(line.text("version", model::version()).number("threads", options_.threads));
+    state_.log.write(line.text("version", version()).number("threads", options_.threads));
   }
 
   // Calls go on arriving until each API server has heard that this pod is going. Ctrl-C or a second signal skips that.

@@ -4,7 +4,7 @@ namespace usher::server {
 
 State::State(const Limits& chosen_limits, int log_descriptor)
     : limits(chosen_limits), log(log_descriptor), memory(limits.request_memory) {
-  policy.set(std::make_shared<const model::Policy>());
+  policy.set(std::make_shared<const Policy>());
 }
 
 void State::report(ErrorReason fault, std::string_view detail) {

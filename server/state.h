@@ -8,7 +8,7 @@
 #include <string_view>
 
 #include "cluster/source.h"
-#include "model/policy.h"
+#include "policy/policy.h"
 #include "server/error_reason.h"
 #include "server/log.h"
 #include "server/memory.h"
@@ -51,7 +51,7 @@ class State {
   Log log;
   Metrics metrics;
   MemoryBudget memory;
-  Current<model::Policy> policy;
+  Current<Policy> policy;
   Current<TlsContext> tls;
   std::unique_ptr<cluster::Source> source;
   std::atomic<std::size_t> webhook_connections = 0;

@@ -9,8 +9,8 @@ target_include_directories(usher_test_main PUBLIC ${PROJECT_SOURCE_DIR})
 target_link_libraries(usher_test_main PUBLIC Catch2::Catch2 rapidcheck)
 target_compile_definitions(usher_test_main INTERFACE USHER_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 
-# One program for each source folder: tests/model becomes model_test.
-foreach(folder model validators manifest policy kube cluster server cli)
+# One program for each source folder: tests/base becomes base_test.
+foreach(folder ${usher_folders})
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folder}/*.cpp)
   if(NOT sources)
     continue()

@@ -4,13 +4,11 @@
 #include <numeric>
 #include <set>
 
-#include "model/keys.h"
+#include "base/keys.h"
 #include "validators/queue/other_queues.h"
 
 namespace usher::validators {
 namespace {
-
-using model::Remedy;
 
 constexpr std::size_t kMostRemedies = 3;
 // How many further changes a remedy may need before it is given up.
@@ -20,9 +18,9 @@ constexpr std::int64_t kStepsPerTrial = 100;
 constexpr std::int64_t kStepsInWebhook = 1'700;
 constexpr std::int64_t kStepsInCommand = 150'000;
 
-std::int64_t values_in(const model::Value& value) {
+std::int64_t values_in(const Value& value) {
   std::int64_t count = 1;
-  for (const model::Value& child : value.is_array() ? value.items() : value.members()) count += values_in(child);
+  for (const Value& child : value.is_array() ? value.items() : value.members()) count += values_in(child);
   return count;
 }
 
@@ -44,9 +42,9 @@ void sort_by_cost(std::vector<Remedy>& remedies) { std::ranges::stable_sort(reme
 
 // Whether `next` sets or removes each field that `earlier` sets, so that `earlier` need not be told.
 bool sets_again(const Remedy& next, const Remedy& earlier) {
-  return std::ranges::all_of(earlier.edits, [&](const model::FieldEdit& edit) {
-    return edit.action == model::FieldEdit::Action::kSet && std::ranges::any_of(next.edits, [&](const auto& later) {
-             return (later.action == edit.action || later.action == model::FieldEdit::Action::kRemove) &&
+  return std::ranges::all_of(earlier.edits, [&](const FieldEdit& edit) {
+    return edit.action == FieldEdit::Action::kSet && std::ranges::any_of(next.edits, [&](const auto& later) {
+             return (later.action == edit.action || later.action == FieldEdit::Action::kRemove) &&
                     later.path == edit.path;
            });
   });
@@ -64,7 +62,7 @@ void share_tried_remedy(std::vector<Finding>& findings) {
       findings, [&](const Finding& finding) { return is_about_starting(finding) && has_tried(finding); });
   if (source == findings.end()) return;
   for (Finding& finding : findings) {
-    if (!is_about_starting(finding) || has_tried(finding) || model::sure_remedy(finding) != nullptr) continue;
+    if (!is_about_starting(finding) || has_tried(finding) || sure_remedy(finding) != nullptr) continue;
     finding.remedies = {*std::ranges::find_if(source->remedies, &Remedy::tried)};
     finding.remedies[0].sure = false;
     finding.hint = finding.remedies[0].text;
@@ -190,14 +188,13 @@ class Adviser {
     if (steps_ < steps_per_trial_) return std::nullopt;
     Remedy remedy = as_one(changes);
     steps_ -= steps_per_trial_;
-    const model::Workload& original = subject_.workload;
-    std::optional<model::EditedObject> copy = model::with_edits(*original.object, remedy.edits);
+    const Workload& original = subject_.workload;
+    std::optional<EditedObject> copy = with_edits(*original.object, remedy.edits);
     if (!copy) return std::nullopt;
-    const model::Value& object = copy->document.root();
-    const model::Kind* kind =
-        model::find_kind(object["apiVersion"].text(), object["kind"].text(), subject_.policy.kinds);
-    model::Workload workload = model::decode(object, kind != nullptr ? *kind : *original.kind, original.namespace_name,
-                                             subject_.cluster, subject_.policy.kinds);
+    const Value& object = copy->document.root();
+    const Kind* kind = find_kind(object["apiVersion"].text(), object["kind"].text(), subject_.policy.kinds);
+    Workload workload = decode(object, kind != nullptr ? *kind : *original.kind, original.namespace_name,
+                               subject_.cluster, subject_.policy.kinds);
     if (original.kind->is_pod() && !original.kueue.pods_admitted_alone) {
       // The pod stands for its group, whose other pods get the same change.
       workload.kueue.pods_admitted_alone = false;
@@ -218,7 +215,7 @@ class Adviser {
       const std::string place = place_of(finding);
       return place == target_place || !known_.contains(place) ||
              ((wants_all_ || is_about_starting(target)) && is_about_starting(finding)) ||
-             (wants_all_ && finding.severity == model::Severity::kError);
+             (wants_all_ && finding.severity == Severity::kError);
     });
     if (left == judgement.findings.end()) {
       remedy.tried = true;

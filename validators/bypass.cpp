@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <array>
 
-#include "model/kinds.h"
-#include "model/text.h"
+#include "base/text.h"
 #include "validators/decide.h"
+#include "workload/kinds.h"
 
 namespace usher::validators {
 namespace {
@@ -37,29 +37,29 @@ constexpr auto kBuiltInControllers = std::to_array<std::string_view>({
 
 template <class Patterns>
 bool any_pattern_matches(const Patterns& patterns, std::string_view name) {
-  return std::ranges::any_of(patterns, [&](std::string_view pattern) { return model::glob_matches(pattern, name); });
+  return std::ranges::any_of(patterns, [&](std::string_view pattern) { return glob_matches(pattern, name); });
 }
 
-bool is_exempt(const model::User& user, const model::Policy::Exempt& exempt) {
+bool is_exempt(const User& user, const Policy::Exempt& exempt) {
   return any_pattern_matches(exempt.users, user.name) || std::ranges::any_of(user.groups, [&](std::string_view group) {
            return any_pattern_matches(exempt.groups, group);
          });
 }
 
-bool is_controller(const model::User& user, const model::Policy& policy) {
+bool is_controller(const User& user, const Policy& policy) {
   return (user.name.starts_with("system:") && any_pattern_matches(kBuiltInControllers, user.name)) ||
          any_pattern_matches(policy.controllers, user.name);
 }
 
 }  // namespace
 
-bool has_judged_owner(const model::Value& object, const model::Policy& policy) {
-  return std::ranges::any_of(object.at("metadata.ownerReferences").items(), [&](const model::Value& owner) {
-    return model::find_kind(owner["apiVersion"].string(), owner["kind"].string(), policy.kinds) != nullptr;
+bool has_judged_owner(const Value& object, const Policy& policy) {
+  return std::ranges::any_of(object.at("metadata.ownerReferences").items(), [&](const Value& owner) {
+    return find_kind(owner["apiVersion"].string(), owner["kind"].string(), policy.kinds) != nullptr;
   });
 }
 
-bool passes_unjudged(const Request& request, std::string_view namespace_name, const model::Policy& policy) {
+bool passes_unjudged(const Request& request, std::string_view namespace_name, const Policy& policy) {
   const bool updates = request.operation == Operation::kUpdate;
   if (!updates && request.operation != Operation::kCreate) return true;
   if (!request.subresource.empty()) return true;

@@ -1,11 +1,11 @@
 #pragma once
 
-#include "model/policy.h"
+#include "policy/policy.h"
 #include "validators/request.h"
 
 namespace usher::validators {
 
 // Whether a request passes as it is, neither judged nor patched.
-bool passes_unjudged(const Request& request, std::string_view namespace_name, const model::Policy& policy);
+bool passes_unjudged(const Request& request, std::string_view namespace_name, const Policy& policy);
 
 }  // namespace usher::validators

@@ -4,7 +4,7 @@
 #include <map>
 #include <optional>
 
-#include "model/text.h"
+#include "base/text.h"
 #include "validators/advice.h"
 #include "validators/bypass.h"
 #include "validators/config/config.h"
@@ -16,26 +16,26 @@
 namespace usher::validators {
 namespace {
 
-model::Mode mode_in(std::string_view namespace_name, const model::Policy& policy) {
+Mode mode_in(std::string_view namespace_name, const Policy& policy) {
   for (const auto& [pattern, mode] : policy.namespace_modes) {
-    if (model::glob_matches(pattern, namespace_name)) return mode;
+    if (glob_matches(pattern, namespace_name)) return mode;
   }
   return policy.mode;
 }
 
-void give_verdict(const Subject& subject, Judgement judgement, bool wants_advice, model::Decision& decision) {
+void give_verdict(const Subject& subject, Judgement judgement, bool wants_advice, Decision& decision) {
   decision.failed_rules = std::move(judgement.failed);
   std::vector<Finding>& findings = judgement.findings;
   if (findings.empty()) return;
 
-  const auto is_error = [](const Finding& finding) { return finding.severity == model::Severity::kError; };
+  const auto is_error = [](const Finding& finding) { return finding.severity == Severity::kError; };
   if (!std::ranges::is_partitioned(findings, is_error)) std::ranges::stable_partition(findings, is_error);
-  decision.verdict = is_error(findings.front()) ? model::Verdict::kDeny : model::Verdict::kWarn;
-  const std::size_t shown = std::min(findings.size(), model::Decision::kMostFindings);
+  decision.verdict = is_error(findings.front()) ? Verdict::kDeny : Verdict::kWarn;
+  const std::size_t shown = std::min(findings.size(), Decision::kMostFindings);
   decision.omitted_findings = judgement.omitted + findings.size() - shown;
   for (const Finding& finding : findings) {
     if (!is_error(finding)) break;
-    for (const model::ObjectName& name : finding.rests_on) {
+    for (const ObjectName& name : finding.rests_on) {
       if (std::ranges::find(decision.rests_on, name) == decision.rests_on.end()) decision.rests_on.push_back(name);
     }
   }
@@ -59,31 +59,31 @@ std::string full_queue_path(const Subject& subject) {
 
 }  // namespace
 
-model::Decision decide(const Request& request, const Context& context) {
-  const model::Policy& policy = context.policy;
-  const model::Value& object = request.object->is_object() ? *request.object : *request.old_object;
-  const model::Kind* kind = model::find_kind(object["apiVersion"].string(), object["kind"].string(), policy.kinds);
+Decision decide(const Request& request, const Context& context) {
+  const Policy& policy = context.policy;
+  const Value& object = request.object->is_object() ? *request.object : *request.old_object;
+  const Kind* kind = find_kind(object["apiVersion"].string(), object["kind"].string(), policy.kinds);
   if (kind == nullptr && request.stage == Stage::kFile) {
-    kind = model::find_meant_kind(object["apiVersion"].string(), object["kind"].string());
+    kind = find_meant_kind(object["apiVersion"].string(), object["kind"].string());
   }
-  const std::string_view namespace_name = model::namespace_in(object["metadata"], request.namespace_name);
+  const std::string_view namespace_name = namespace_in(object["metadata"], request.namespace_name);
 
-  model::Decision decision{.namespace_name = std::string(namespace_name), .mode = mode_in(namespace_name, policy)};
+  Decision decision{.namespace_name = std::string(namespace_name), .mode = mode_in(namespace_name, policy)};
   decision.is_update = request.operation == Operation::kUpdate;
   if (kind == nullptr) {
     judge_config(request, context, decision);
     return decision;
   }
   decision.kind = kind->name;
-  decision.name = model::name_in(object["metadata"]);
+  decision.name = name_in(object["metadata"]);
   if (!request.object->is_object() || passes_unjudged(request, namespace_name, policy)) return decision;
   decision.judged = true;
 
-  model::Workload workload = model::decode(object, *kind, namespace_name, context.cluster, policy.kinds);
+  Workload workload = decode(object, *kind, namespace_name, context.cluster, policy.kinds);
   if (context.pod_groups != nullptr) context.pod_groups->widen(workload);
-  std::optional<model::Workload> before;
+  std::optional<Workload> before;
   if (request.operation == Operation::kUpdate && request.old_object->is_object()) {
-    before = model::decode(*request.old_object, *kind, namespace_name, context.cluster, policy.kinds);
+    before = decode(*request.old_object, *kind, namespace_name, context.cluster, policy.kinds);
   }
   const Subject subject(workload, request, context, before ? standing_queue(workload, *before, policy) : "");
 
@@ -98,10 +98,9 @@ model::Decision decide(const Request& request, const Context& context) {
   return decision;
 }
 
-model::Severity grade_file_finding(const model::Finding& finding, const model::Value& object,
-                                   const model::Policy& policy) {
-  if (is_waived(finding.rule, object, Stage::kFile, policy)) return model::Severity::kOff;
-  const model::Severity* configured = configured_severity(finding.rule, policy);
+Severity grade_file_finding(const Finding& finding, const Value& object, const Policy& policy) {
+  if (is_waived(finding.rule, object, Stage::kFile, policy)) return Severity::kOff;
+  const Severity* configured = configured_severity(finding.rule, policy);
   return configured != nullptr ? *configured : finding.severity;
 }
 

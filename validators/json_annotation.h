@@ -3,13 +3,13 @@
 #include <string>
 #include <string_view>
 
-#include "model/json.h"
+#include "base/json.h"
 
 namespace usher::validators {
 
 // The JSON in an annotation's value.
 struct EmbeddedJson {
-  model::Document document;
+  Document document;
   std::string fault;  // why it is not JSON
 };
 
@@ -17,6 +17,6 @@ struct EmbeddedJson {
 EmbeddedJson read_embedded_json(std::string_view text);
 
 // Go's decoder, which most readers of these annotations use, takes a field's name in any case.
-const model::Value& go_field(const model::Value& object, std::string_view name);
+const Value& go_field(const Value& object, std::string_view name);
 
 }  // namespace usher::validators

@@ -5,10 +5,10 @@
 
 #include <fmt/format.h>
 
-#include "model/keys.h"
-#include "model/placeholder.h"
-#include "model/release.h"
-#include "model/text.h"
+#include "base/keys.h"
+#include "base/placeholder.h"
+#include "base/release.h"
+#include "base/text.h"
 
 namespace usher::validators {
 namespace {
@@ -16,10 +16,10 @@ namespace {
 // One fault, one finding: a queue's name that is no label value is explained as a queue's name.
 void drop_echoes(std::vector<Finding>& findings) {
   if (findings.size() < 2) return;
-  std::map<std::string, model::Severity> explained;
+  std::map<std::string, Severity> explained;
   for (const Finding& finding : findings) {
     if (find_rule(finding.rule)->is_general) continue;
-    model::Severity& gravest = explained[finding.path.pointer()];
+    Severity& gravest = explained[finding.path.pointer()];
     gravest = std::max(gravest, finding.severity);
   }
   std::erase_if(findings, [&](const Finding& finding) {
@@ -29,33 +29,33 @@ void drop_echoes(std::vector<Finding>& findings) {
 
 bool must_yield(const Rule& rule, const std::vector<Finding>& findings) {
   if (findings.empty() || rule.yields_to.empty()) return false;
-  return std::ranges::any_of(model::split(rule.yields_to, ' '), [&](std::string_view pattern) {
+  return std::ranges::any_of(split(rule.yields_to, ' '), [&](std::string_view pattern) {
     return std::ranges::any_of(findings, [&](const Finding& finding) { return names_rule(pattern, finding.rule); });
   });
 }
 
 // Whether the finding may be gone once the template is filled in, or the patch is merged.
 bool rests_on_unknown_text(const Subject& subject, const Finding& finding) {
-  const model::Value& field = finding.path.find(*subject.workload.object);
+  const Value& field = finding.path.find(*subject.workload.object);
   if (subject.is_partial && (finding.is_about_omission || !field.is_set())) return true;
   if (!subject.has_placeholders) return false;
   // A rule about the form of a field does not depend on its value, unless that stands for a whole map or list.
-  if (finding.at_key) return model::find_placeholder(field.key()).has_value();
+  if (finding.at_key) return find_placeholder(field.key()).has_value();
   // People also mark a value for `sed` as NUM_NODES.
   const bool is_in_capitals =
       field.text().find('_') != std::string_view::npos &&
       field.text().find_first_not_of("ABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_") == std::string_view::npos;
-  return is_in_capitals || model::find_placeholder(field.text()) || model::find_placeholder(finding.message) ||
-         (finding.is_about_omission && model::find_placeholder(finding.hint));
+  return is_in_capitals || find_placeholder(field.text()) || find_placeholder(finding.message) ||
+         (finding.is_about_omission && find_placeholder(finding.hint));
 }
 
 // The first finding speaks for the second, and each of its remedies changes both places.
 void absorb(Finding& first, Finding& second) {
   if (first.path == second.path) return;
-  for (model::Remedy& remedy : first.remedies) {
-    const auto same = std::ranges::find(second.remedies, remedy.text, &model::Remedy::text);
+  for (Remedy& remedy : first.remedies) {
+    const auto same = std::ranges::find(second.remedies, remedy.text, &Remedy::text);
     if (same == second.remedies.end()) continue;
-    for (model::FieldEdit& edit : same->edits) {
+    for (FieldEdit& edit : same->edits) {
       if (remedy.edits.empty() || edit != remedy.edits.front()) remedy.edits.push_back(std::move(edit));
     }
   }
@@ -65,12 +65,12 @@ void absorb(Finding& first, Finding& second) {
 // `usher fix` repairs each place by itself, so findings with a sure remedy stay apart.
 void merge_by_cause(std::vector<Finding>& findings) {
   if (findings.size() < 2) return;
-  std::map<std::pair<std::string, model::Severity>, std::size_t> first_with;
+  std::map<std::pair<std::string, Severity>, std::size_t> first_with;
   std::vector<Finding> merged;
   for (Finding& finding : findings) {
     const auto [first, is_new] = first_with.try_emplace(
         {finding.cause.empty() ? finding.message : finding.cause, finding.severity}, merged.size());
-    if (is_new || model::sure_remedy(finding) != nullptr) {
+    if (is_new || sure_remedy(finding) != nullptr) {
       merged.push_back(std::move(finding));
     } else {
       absorb(merged[first->second], finding);
@@ -78,7 +78,7 @@ void merge_by_cause(std::vector<Finding>& findings) {
   }
   for (Finding& finding : merged) {
     if (finding.more_places == 0) continue;
-    finding.message += fmt::format(" (and in {})", model::count_of(finding.more_places, "more place"));
+    finding.message += fmt::format(" (and in {})", count_of(finding.more_places, "more place"));
   }
   findings = std::move(merged);
 }
@@ -86,42 +86,42 @@ void merge_by_cause(std::vector<Finding>& findings) {
 // Helm applies a Job before the queue beside it, so a release would never get past a verdict on its own objects.
 // A stored object has had its time: whatever came with it is there by now.
 void allow_for_release(const Subject& subject, const Rule& rule, Finding& finding) {
-  if (finding.severity != model::Severity::kError || rule.guards_access || subject.stage == Stage::kStored) return;
-  const model::Release release = model::Release::read((*subject.workload.object)["metadata"]);
+  if (finding.severity != Severity::kError || rule.guards_access || subject.stage == Stage::kStored) return;
+  const Release release = Release::read((*subject.workload.object)["metadata"]);
   if (!release.marked) return;
-  const auto is_own = [&](const model::ObjectName& name) { return subject.cluster.is_part_of(name, release); };
+  const auto is_own = [&](const ObjectName& name) { return subject.cluster.is_part_of(name, release); };
   if (!finding.only_absence && std::ranges::none_of(finding.rests_on, is_own)) return;
-  finding.severity = model::Severity::kWarning;
+  finding.severity = Severity::kWarning;
   finding.message += finding.only_absence ? "; the workload waits unless the same release brings it"
                                           : "; the workload waits unless the same release changes that";
 }
 
-void grade(const Subject& subject, const Rule& rule, const model::Severity* configured, Finding& finding) {
+void grade(const Subject& subject, const Rule& rule, const Severity* configured, Finding& finding) {
   finding.rule = rule.id;
   if (rule.rests_on_kueue) {
-    const std::vector<model::ObjectName> behind = objects_behind(subject.kueue(), subject.workload.namespace_name);
+    const std::vector<ObjectName> behind = objects_behind(subject.kueue(), subject.workload.namespace_name);
     finding.rests_on.insert(finding.rests_on.begin(), behind.begin(), behind.end());
   }
   if (!finding.rests_on.empty()) allow_for_release(subject, rule, finding);
   if (configured != nullptr) finding.severity = *configured;
   if (subject.context.view_is_fresh || finding.rests_on.empty()) return;
-  finding.severity = finding.only_absence ? model::Severity::kOff : model::Severity::kWarning;
+  finding.severity = finding.only_absence ? Severity::kOff : Severity::kWarning;
 }
 
 }  // namespace
 
-const model::Severity* configured_severity(std::string_view id, const model::Policy& policy) {
+const Severity* configured_severity(std::string_view id, const Policy& policy) {
   if (policy.severities.empty()) return nullptr;
-  const model::Severity* own = model::find(policy.severities, id);
-  return own != nullptr ? own : model::find(policy.severities, id.substr(0, id.find('/')));
+  const Severity* own = find(policy.severities, id);
+  return own != nullptr ? own : find(policy.severities, id.substr(0, id.find('/')));
 }
 
-bool is_waived(std::string_view id, const model::Value& object, Stage stage, const model::Policy& policy) {
-  const std::string_view waivers = object.at("metadata.annotations")[model::keys::kIgnore].string();
+bool is_waived(std::string_view id, const Value& object, Stage stage, const Policy& policy) {
+  const std::string_view waivers = object.at("metadata.annotations")[keys::kIgnore].string();
   const Rule* rule = waivers.empty() ? nullptr : find_rule(id);
   if (rule == nullptr || rule->guards_access) return false;
-  const auto names_it = [&](std::string_view pattern) { return names_rule(model::trim(pattern), id); };
-  return std::ranges::any_of(model::split(waivers, ','), names_it) &&
+  const auto names_it = [&](std::string_view pattern) { return names_rule(trim(pattern), id); };
+  return std::ranges::any_of(split(waivers, ','), names_it) &&
          (stage == Stage::kFile || std::ranges::any_of(policy.waivable, names_it));
 }
 
@@ -129,8 +129,8 @@ Judgement judge(const Subject& subject, std::span<const Rule* const> rules) {
   Judgement judgement;
   for (const Rule* rule : rules) {
     if (rule->check == nullptr || (subject.stage == Stage::kMutate && !rule->precedes_validation)) continue;
-    const model::Severity* severity = configured_severity(rule->id, subject.policy);
-    if (severity != nullptr && *severity == model::Severity::kOff) continue;
+    const Severity* severity = configured_severity(rule->id, subject.policy);
+    if (severity != nullptr && *severity == Severity::kOff) continue;
 
     if ((subject.is_partial && rule->needs_whole_object) || must_yield(*rule, judgement.findings)) continue;
     Report report(subject.workload);
@@ -148,7 +148,7 @@ Judgement judge(const Subject& subject, std::span<const Rule* const> rules) {
     merge_by_cause(report.findings());
     for (Finding& finding : report.findings()) {
       grade(subject, *rule, severity, finding);
-      if (finding.severity != model::Severity::kOff) judgement.findings.push_back(std::move(finding));
+      if (finding.severity != Severity::kOff) judgement.findings.push_back(std::move(finding));
     }
     judgement.omitted += report.omitted();
     if (report.omitted() > 0) judgement.overflowed.push_back(rule->id);

@@ -5,9 +5,9 @@
 #include <string_view>
 #include <vector>
 
-#include "model/report.h"
 #include "validators/rule.h"
 #include "validators/subject.h"
+#include "workload/report.h"
 
 namespace usher::validators {
 
@@ -23,8 +23,8 @@ struct Judgement {
 Judgement judge(const Subject& subject, std::span<const Rule* const> rules = all_rules());
 
 // What the policy sets for this rule or its family, if anything.
-const model::Severity* configured_severity(std::string_view id, const model::Policy& policy);
+const Severity* configured_severity(std::string_view id, const Policy& policy);
 // Whether the object's annotation waives this rule. In a cluster, the policy has to allow that.
-bool is_waived(std::string_view id, const model::Value& object, Stage stage, const model::Policy& policy);
+bool is_waived(std::string_view id, const Value& object, Stage stage, const Policy& policy);
 
 }  // namespace usher::validators

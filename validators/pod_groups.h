@@ -3,17 +3,17 @@
 #include <map>
 #include <string>
 
-#include "model/workload.h"
+#include "workload/workload.h"
 
 namespace usher::validators {
 
 // The pods of Kueue's pod groups in a set of files. The webhook sees one pod at a time, and cannot know its fellows.
 class PodGroups {
  public:
-  void add(const model::Value& object);
+  void add(const Value& object);
   void add(const PodGroups& other);
   // Makes a pod stand for all those of its group that are like it, if the files hold the whole group.
-  void widen(model::Workload& workload) const;
+  void widen(Workload& workload) const;
 
  private:
   struct Group {

@@ -9,22 +9,22 @@ namespace usher::validators {
 // Reports a field that names an object of T which is known not to exist, and offers the nearest names.
 // `effect` completes the message. Returns whether it reported.
 template <class T>
-bool report_if_missing(const Subject& subject, const model::Value& field, model::Severity severity,
-                       std::string_view effect, Report& report) {
+bool report_if_missing(const Subject& subject, const Value& field, Severity severity, std::string_view effect,
+                       Report& report) {
   // Past this many, a search for the nearest name costs more than it helps.
   constexpr std::size_t kMostCompared = 2'000;
-  const model::Known<T> objects = subject.known<T>();
+  const Known<T> objects = subject.known<T>();
   if (field.string().empty() || !objects.lacks(field.text())) return false;
-  const bool namespaced = T::kCollection.scope == model::Collection::Scope::kNamespace;
-  const std::string place = namespaced ? "namespace " + model::quote(subject.workload.namespace_name) : "the cluster";
-  const std::string name = model::quote(field.text());
+  const bool namespaced = T::kCollection.scope == Collection::Scope::kNamespace;
+  const std::string place = namespaced ? "namespace " + quote(subject.workload.namespace_name) : "the cluster";
+  const std::string name = quote(field.text());
   blame_absence(
       report.add(severity, field, fmt::format("{} has no {} {}, {}", place, T::kCollection.kind, name, effect), {}),
       subject.name_of<T>(field.text()));
   const auto names = objects.size() > kMostCompared ? std::vector<std::string_view>() : objects.names();
-  for (const std::string_view near : model::nearest_names(field.text(), names, 2)) report.write(field, near);
+  for (const std::string_view near : nearest_names(field.text(), names, 2)) report.write(field, near);
   report.remedy(fmt::format("create the {} first{}", T::kCollection.kind,
-                            names.empty() ? "" : ", or write one of: " + model::list_of(names)));
+                            names.empty() ? "" : ", or write one of: " + list_of(names)));
   return true;
 }
 

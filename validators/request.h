@@ -2,10 +2,10 @@
 
 #include <string_view>
 
-#include "model/cluster_view.h"
-#include "model/policy.h"
-#include "model/user.h"
-#include "model/value.h"
+#include "base/user.h"
+#include "base/value.h"
+#include "policy/policy.h"
+#include "view/cluster_view.h"
 
 namespace usher::validators {
 
@@ -23,11 +23,11 @@ enum class Operation { kCreate, kUpdate, kDelete, kConnect };
 struct Request {
   Stage stage = Stage::kFile;
   Operation operation = Operation::kCreate;
-  const model::Value* object = &model::Value::absent();
-  const model::Value* old_object = &model::Value::absent();
+  const Value* object = &Value::absent();
+  const Value* old_object = &Value::absent();
   std::string_view namespace_name = "default";  // for an object that names no namespace
   std::string_view subresource;
-  const model::User* user = nullptr;  // null if unknown
+  const User* user = nullptr;  // null if unknown
   // The text is a template: a value with a placeholder is unknown.
   bool has_placeholders = false;
   // It is a kustomize patch, or a template that will gain whole lines.
@@ -37,8 +37,8 @@ struct Request {
 };
 
 struct Context {
-  const model::Policy& policy;
-  const model::ClusterView& cluster;
+  const Policy& policy;
+  const ClusterView& cluster;
   // False after the API server was asked about Decision::rests_on and did not answer. The view then denies nothing.
   bool view_is_fresh = true;
   const PodGroups* pod_groups = nullptr;

@@ -3,19 +3,19 @@
 #include <cmath>
 #include <numeric>
 
-#include "model/adapters/adapter.h"
 #include "validators/rule_kit.h"
+#include "workload/adapters/adapter.h"
 
 namespace usher::validators {
 namespace {
 
 // `amount` times `share`, rounded down to a number that a person would write.
-model::Quantity share_of(std::string_view resource, model::Quantity amount, double share) {
+Quantity share_of(std::string_view resource, Quantity amount, double share) {
   const double scaled = amount.approximate() * share * (1 + 1e-12);
   const bool in_bytes = resource == "memory" || resource == "ephemeral-storage" || resource.starts_with("hugepages-");
-  if (resource == "cpu" && scaled < 4) return *model::Quantity::parse("10m") * static_cast<std::int64_t>(scaled * 100);
+  if (resource == "cpu" && scaled < 4) return *Quantity::parse("10m") * static_cast<std::int64_t>(scaled * 100);
   const double unit = !in_bytes ? 1 : std::ldexp(1, scaled >= std::ldexp(4, 30) ? 30 : 20);
-  return model::Quantity::units(static_cast<std::int64_t>(std::min(std::floor(scaled / unit) * unit, 1e18)));
+  return Quantity::units(static_cast<std::int64_t>(std::min(std::floor(scaled / unit) * unit, 1e18)));
 }
 
 std::string whose(const Subject& subject, const PodSet& pods) {
@@ -45,39 +45,37 @@ void advise_fewer_pods(const Subject& subject, const PodSet& pods, std::int64_t 
     const std::int64_t step = std::lcm(*layers[0].size, pods.pods_per_replica);
     most -= most % (most >= step ? step : *layers[0].size);
   }
-  std::optional<model::Resize> resize =
-      most < pods.count.value_or(0) ? model::resized(subject.workload, pods, most) : std::nullopt;
+  std::optional<Resize> resize = most < pods.count.value_or(0) ? resized(subject.workload, pods, most) : std::nullopt;
   if (!resize) return;
   std::vector<std::string> lines;
-  for (const model::FieldEdit& edit : resize->edits)
-    lines.push_back(fmt::format("{}: {}", edit.path.last_key(), edit.json));
+  for (const FieldEdit& edit : resize->edits) lines.push_back(fmt::format("{}: {}", edit.path.last_key(), edit.json));
   report
       .remedy(fmt::format("ask for {}{} ({})", count_of(resize->pods, "pod"), whose(subject, pods),
-                          list_of(model::views_of(lines))))
+                          list_of(views_of(lines))))
       .edits(std::move(resize->edits))
       .fewer_pods();
 }
 
-void advise_smaller_pods(const Subject& subject, const PodSet& pods, std::string_view resource, model::Quantity most,
-                         Report& report, model::Quantity counted) {
+void advise_smaller_pods(const Subject& subject, const PodSet& pods, std::string_view resource, Quantity most,
+                         Report& report, Quantity counted) {
   const std::vector<const Value*> fields = fields_naming(pods, resource);
-  const model::Quantity now = std::max({counted, model::amount_of(subject.requests(pods), resource),
-                                        model::amount_of(subject.scheduler_requests(pods), resource)});
+  const Quantity now = std::max(
+      {counted, amount_of(subject.requests(pods), resource), amount_of(subject.scheduler_requests(pods), resource)});
   if (fields.empty() || now <= most) return;
-  std::vector<model::FieldEdit> edits;
+  std::vector<FieldEdit> edits;
   std::string first_line;
   for (const Value* field : fields) {
-    const model::Quantity amount = model::Quantity::parse(field->text()).value_or(model::Quantity());
-    const model::Quantity smaller = share_of(resource, amount, most.approximate() / now.approximate());
+    const Quantity amount = Quantity::parse(field->text()).value_or(Quantity());
+    const Quantity smaller = share_of(resource, amount, most.approximate() / now.approximate());
     if (smaller.is_zero() && !amount.is_zero() && field == fields.front()) return;
     if (first_line.empty()) first_line = entry_line(resource, smaller.text());
-    edits.push_back({model::FieldEdit::Action::kSet, model::Field(*field).path_in(*subject.workload.object),
-                     model::json_string(smaller.text())});
+    edits.push_back(
+        {FieldEdit::Action::kSet, Field(*field).path_in(*subject.workload.object), json_string(smaller.text())});
   }
   const bool is_one_container = fields.front()->parent()->parent() == fields.back()->parent()->parent();
   report
       .remedy(is_one_container ? fmt::format("write {}{}", first_line, whose(subject, pods))
-                               : fmt::format("lower {}{} to {} for all containers together", model::printable(resource),
+                               : fmt::format("lower {}{} to {} for all containers together", printable(resource),
                                              whose(subject, pods), share_of(resource, most, 1).text()))
       .edits(std::move(edits))
       .smaller_pods();

@@ -3,21 +3,21 @@
 #include <cstdint>
 #include <string_view>
 
-#include "model/report.h"
 #include "validators/subject.h"
+#include "workload/report.h"
 
 // Remedies that change the size of the work. Each adds to the report's last finding, or does nothing if it cannot help.
 namespace usher::validators {
 
 // In whole replicas and slices.
-void advise_fewer_pods(const Subject& subject, const model::PodSet& pods, std::int64_t most, model::Report& report);
+void advise_fewer_pods(const Subject& subject, const PodSet& pods, std::int64_t most, Report& report);
 
 // Lowers the containers' values until one pod requests no more than `most`. `counted` is what it has now, where
 // that is not its request, as under a quota on limits.
-void advise_smaller_pods(const Subject& subject, const model::PodSet& pods, std::string_view resource,
-                         model::Quantity most, model::Report& report, model::Quantity counted = {});
+void advise_smaller_pods(const Subject& subject, const PodSet& pods, std::string_view resource, Quantity most,
+                         Report& report, Quantity counted = {});
 
 // Each entry of `requests` and `limits`, in the pod and its containers, that names the resource.
-std::vector<const model::Value*> fields_naming(const model::PodSet& pods, std::string_view resource);
+std::vector<const Value*> fields_naming(const PodSet& pods, std::string_view resource);
 
 }  // namespace usher::validators

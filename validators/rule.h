@@ -4,14 +4,12 @@
 #include <string_view>
 #include <vector>
 
-#include "model/report.h"
+#include "workload/report.h"
 
 namespace usher::validators {
 
 class Subject;
 struct ConfigSubject;
-using model::Finding;
-using model::Report;
 
 // What a rule needs besides the object. Without it, the rule is silent.
 enum class Needs { kNothing, kFile, kPolicy, kPolicyOrCluster, kCluster, kNodes };
@@ -26,7 +24,7 @@ struct Example {
 
 struct Rule {
   std::string_view id;
-  model::Severity severity = model::Severity::kError;  // of its gravest findings
+  Severity severity = Severity::kError;  // of its gravest findings
   Needs needs = Needs::kNothing;
   // It decides who may use what, so no annotation waives it.
   bool guards_access = false;

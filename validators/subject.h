@@ -3,10 +3,7 @@
 #include <optional>
 #include <vector>
 
-#include "model/cluster/pod_references.h"
-#include "model/pod_requests.h"
-#include "model/schema/mismatch.h"
-#include "model/workload.h"
+#include "schema/mismatch.h"
 #include "validators/label/label_request.h"
 #include "validators/node/node_fit.h"
 #include "validators/queue/flavor_options.h"
@@ -14,6 +11,9 @@
 #include "validators/queue/placement.h"
 #include "validators/request.h"
 #include "validators/topology/topology_request.h"
+#include "view/pod_references.h"
+#include "workload/pod_requests.h"
+#include "workload/workload.h"
 
 namespace usher::validators {
 
@@ -21,14 +21,14 @@ namespace usher::validators {
 // when the first rule asks for it.
 class Subject {
  public:
-  Subject(const model::Workload& judged, const Request& request, const Context& around, std::string_view recorded = {});
+  Subject(const Workload& judged, const Request& request, const Context& around, std::string_view recorded = {});
 
-  const model::Workload& workload;
+  const Workload& workload;
   const Context& context;
-  const model::Policy& policy;
-  const model::ClusterView& cluster;
+  const Policy& policy;
+  const ClusterView& cluster;
   const Stage stage;
-  const model::User* const user;  // null if unknown
+  const User* const user;  // null if unknown
   const bool has_placeholders;
   const bool is_partial;
   // The full path that usher gave this object earlier, if that still stands.
@@ -36,29 +36,29 @@ class Subject {
 
   // The records of a collection, in the workload's namespace if the kind has namespaces.
   template <class T>
-  model::Known<T> known() const {
+  Known<T> known() const {
     return cluster.get<T>(workload.namespace_name);
   }
   template <class T>
-  model::ObjectName name_of(std::string_view name = {}) const {
-    return model::object_name<T>(name, workload.namespace_name);
+  ObjectName name_of(std::string_view name = {}) const {
+    return object_name<T>(name, workload.namespace_name);
   }
 
   // The object's own, then those of Job templates and wrapped objects, then the pods'.
-  const std::vector<const model::Metadata*>& all_metadata() const { return all_metadata_; }
+  const std::vector<const Metadata*>& all_metadata() const { return all_metadata_; }
 
   // Whether an API server has decoded and validated the object. It sets the uid before it calls /validate.
   bool is_accepted_by_api_server() const;
   // The parts of the object whose types the schema has. Empty where the API server has checked the pods already, since
   // it knows its own version better than usher does.
   struct SchemaRoot {
-    const model::Value* value = nullptr;
-    const model::schema::Type* type = nullptr;
-    model::schema::Decoder decoder = model::schema::Decoder::kKubernetes;
+    const Value* value = nullptr;
+    const schema::Type* type = nullptr;
+    schema::Decoder decoder = schema::Decoder::kKubernetes;
   };
   const std::vector<SchemaRoot>& schema_roots() const;
-  const model::schema::Comparison& schema_comparison() const;
-  const std::vector<model::schema::Mismatch>& mismatches() const { return schema_comparison().mismatches; }
+  const schema::Comparison& schema_comparison() const;
+  const std::vector<schema::Mismatch>& mismatches() const { return schema_comparison().mismatches; }
 
   // False if MultiKueue runs the work in another cluster, whose classes, quotas and nodes count in place of these.
   bool runs_here() const;
@@ -67,7 +67,7 @@ class Subject {
   // The workload's queue in the policy's tree, or null.
   const Placement* policy_queue() const;
   // The same, or the pod set's own where each names one.
-  const Placement* policy_queue(const model::PodSet& pods) const;
+  const Placement* policy_queue(const PodSet& pods) const;
 
   const KueueChain& kueue() const;
   // Whether the nodes that usher knows are the ones on which the workload must run.
@@ -75,23 +75,23 @@ class Subject {
   const FlavorOptions& flavor_options() const;
   const LabelExpression& outer_label_expression() const;
 
-  const LabelRequest& label_request(const model::PodSet& pods) const;
-  const TopologyRequest& topology_request(const model::PodSet& pods) const;
+  const LabelRequest& label_request(const PodSet& pods) const;
+  const TopologyRequest& topology_request(const PodSet& pods) const;
   // Null if the pods name none, or it is not known.
-  const model::RuntimeClass* runtime_class(const model::PodSet& pods) const;
+  const RuntimeClass* runtime_class(const PodSet& pods) const;
   // What the namespace's LimitRanges give a container that states nothing. Where several differ, the smallest.
   struct ContainerDefaults {
-    model::Resources requests;
-    model::Resources limits;
+    Resources requests;
+    Resources limits;
   };
   const ContainerDefaults& container_defaults() const;
   // What one pod requests as Kueue counts it, and as the scheduler and a ResourceQuota do.
-  const model::Resources& requests(const model::PodSet& pods) const;
-  const model::Resources& scheduler_requests(const model::PodSet& pods) const;
+  const Resources& requests(const PodSet& pods) const;
+  const Resources& scheduler_requests(const PodSet& pods) const;
   // The nodes that the pod set's selectors leave. The cluster's nodes must be known.
-  const model::NodeSet& selected_nodes(const model::PodSet& pods) const;
+  const NodeSet& selected_nodes(const PodSet& pods) const;
 
-  const std::optional<NodeFit>& node_fit(const model::PodSet& pods) const;
+  const std::optional<NodeFit>& node_fit(const PodSet& pods) const;
 
  private:
   struct PodFacts {
@@ -99,17 +99,17 @@ class Subject {
     const Placement* policy_queue = nullptr;
     std::optional<LabelRequest> label_request;
     std::optional<TopologyRequest> topology_request;
-    std::optional<model::Resources> requests;
-    std::optional<model::Resources> scheduler_requests;
-    std::optional<model::NodeSet> selected_nodes;
+    std::optional<Resources> requests;
+    std::optional<Resources> scheduler_requests;
+    std::optional<NodeSet> selected_nodes;
   };
-  PodFacts& facts_of(const model::PodSet& pods) const;
-  const model::Resources& default_requests() const;
-  model::Resources requests_of(const model::PodSet& pods, model::CountedBy counted_by) const;
+  PodFacts& facts_of(const PodSet& pods) const;
+  const Resources& default_requests() const;
+  Resources requests_of(const PodSet& pods, CountedBy counted_by) const;
 
-  std::vector<const model::Metadata*> all_metadata_;
+  std::vector<const Metadata*> all_metadata_;
   mutable std::optional<std::vector<SchemaRoot>> schema_roots_;
-  mutable std::optional<model::schema::Comparison> schema_comparison_;
+  mutable std::optional<schema::Comparison> schema_comparison_;
   mutable std::optional<std::vector<Placement>> placements_;
   mutable std::optional<const Placement*> policy_queue_;
   mutable std::optional<KueueChain> kueue_;

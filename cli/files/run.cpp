@@ -12,34 +12,34 @@
 #include <stdexcept>
 #include <thread>
 
+#include "base/names.h"
+#include "base/text.h"
 #include "cli/files/settings.h"
-#include "cli/files/walk.h"
 #include "document/encoding.h"
-#include "model/names.h"
-#include "model/text.h"
+#include "inspect/files/walk.h"
 #include "validators/decide.h"
 #include "validators/pod_groups.h"
 #include "validators/rule.h"
 
-namespace usher::cli::files {
+namespace usher::cli {
 namespace {
 
 auto report_writers() {
-  return std::map<std::string, decltype(&report::as_text)>{{"text", report::as_text},
-                                                           {"json", report::as_json},
-                                                           {"sarif", report::as_sarif},
-                                                           {"junit", report::as_junit},
-                                                           {"github", report::as_github}};
+  return std::map<std::string, decltype(&inspect::report::as_text)>{{"text", inspect::report::as_text},
+                                                                    {"json", inspect::report::as_json},
+                                                                    {"sarif", inspect::report::as_sarif},
+                                                                    {"junit", inspect::report::as_junit},
+                                                                    {"github", inspect::report::as_github}};
 }
 
 struct Job {
-  Path path;
+  inspect::files::Path path;
   std::optional<std::string> bytes;
   std::optional<std::string> decoded;  // only if the bytes are UTF-16
-  std::optional<report::File> file;
+  std::optional<inspect::report::File> file;
   std::string output;
   std::string failure;
-  std::vector<model::Document> cluster_objects;
+  std::vector<Document> cluster_objects;
   std::set<std::string> namespaces;
   validators::PodGroups pod_groups;
 
@@ -78,17 +78,17 @@ void on_all_cores(std::vector<Job>& jobs, const std::function<void(Job&)>& task)
   work();
 }
 
-model::Policy policy_without_ignored(const Flags& flags) {
-  model::Policy policy = policy_in_force(flags.inputs);
+Policy policy_without_ignored(const Flags& flags) {
+  Policy policy = policy_in_force(flags.inputs);
   const std::vector<std::string_view> ids = validators::rule_ids();
   for (const std::string& pattern : flags.ignored) {
     if (std::ranges::none_of(ids, [&](std::string_view id) { return validators::names_rule(pattern, id); })) {
-      const std::vector<std::string_view> near = model::nearest_names(pattern, ids);
-      throw std::runtime_error(fmt::format("--ignore: no rule or family is called {}; {}", model::quote(pattern),
-                                           near.empty() ? "see `usher rules`" : "perhaps " + model::list_of(near)));
+      const std::vector<std::string_view> near = nearest_names(pattern, ids);
+      throw std::runtime_error(fmt::format("--ignore: no rule or family is called {}; {}", quote(pattern),
+                                           near.empty() ? "see `usher rules`" : "perhaps " + list_of(near)));
     }
     for (const std::string_view id : ids) {
-      if (validators::names_rule(pattern, id)) policy.severities[std::string(id)] = model::Severity::kOff;
+      if (validators::names_rule(pattern, id)) policy.severities[std::string(id)] = Severity::kOff;
     }
   }
   return policy;
@@ -98,20 +98,20 @@ model::Policy policy_without_ignored(const Flags& flags) {
 LoadedView view_with_files(const Inputs& inputs, std::vector<Job>& jobs) {
   if (inputs.cluster.files.empty() && !reads_live(inputs)) return load_view(inputs);
   on_all_cores(jobs, [](Job& job) {
-    const auto collect = [&](const model::Value& object, manifest::Unfinished unfinished) {
-      if (unfinished.is_partial) return model::Decision();
+    const auto collect = [&](const Value& object, manifest::Unfinished unfinished) {
+      if (unfinished.is_partial) return Decision();
       if (describes_cluster(object)) job.cluster_objects.emplace_back().copy(nullptr, {}, object);
       job.pod_groups.add(object);
       const std::string_view namespace_name = object.at("metadata.namespace").string();
-      if (model::dns_label_error(namespace_name).empty()) job.namespaces.emplace(namespace_name);
-      return model::Decision();
+      if (dns_label_error(namespace_name).empty()) job.namespaces.emplace(namespace_name);
+      return Decision();
     };
-    const auto silent = [](const model::Finding&, const model::Value&) { return model::Severity::kOff; };
+    const auto silent = [](const Finding&, const Value&) { return Severity::kOff; };
     if (const auto text = job.text()) manifest::check(*text, {collect, silent, {}, job.unfinished()});
   });
   Extras extras{.with_names = true};
   for (const Job& job : jobs) {
-    for (const model::Document& object : job.cluster_objects) extras.objects.push_back(&object.root());
+    for (const Document& object : job.cluster_objects) extras.objects.push_back(&object.root());
     extras.namespaces.insert(job.namespaces.begin(), job.namespaces.end());
   }
   return load_view(inputs, extras);
@@ -129,18 +129,18 @@ void put_bytes(std::FILE* stream, std::string_view bytes) {
   static_cast<void>(std::fwrite(bytes.data(), 1, bytes.size(), stream));
 }
 
-Exit print_results(std::vector<Job>& jobs, const Flags& flags, std::FILE* report_to, report::Options options) {
-  std::vector<report::File> files;
+Exit print_results(std::vector<Job>& jobs, const Flags& flags, std::FILE* report_to, inspect::report::Options options) {
+  std::vector<inspect::report::File> files;
   bool failed = false;
   for (Job& job : jobs) {
     options.skipped.foreign += job.is_foreign ? 1 : 0;
     options.skipped.templates += job.file && job.file->found.has_unread_template ? 1 : 0;
     put_bytes(stdout, job.output);
     if (job.file) files.push_back(std::move(*job.file));
-    if (!job.failure.empty()) fmt::print(stderr, "usher: {}\n", model::printable(job.failure));
+    if (!job.failure.empty()) fmt::print(stderr, "usher: {}\n", printable(job.failure));
     failed = failed || !job.failure.empty();
   }
-  const report::Totals totals = report::totals_of(files);
+  const inspect::report::Totals totals = inspect::report::totals_of(files);
   // A filter that has nothing to say keeps quiet.
   const bool quiet =
       report_to == stderr && flags.format == "text" && totals.errors + totals.warnings + totals.repaired == 0;
@@ -183,17 +183,18 @@ void add_flags(CLI::App& command, Flags& flags) {
 
 Exit run(const Flags& given, const Work& work, std::FILE* report_to, bool written) {
   const Flags flags = with_settings(given);
-  const model::Policy policy = policy_without_ignored(flags);
-  Walk found = walk(flags.paths, {flags.excluded_from, model::views_of(flags.excluded)}, flags.force_exclude);
+  const Policy policy = policy_without_ignored(flags);
+  inspect::files::Walk found =
+      inspect::files::walk(flags.paths, {flags.excluded_from, views_of(flags.excluded)}, flags.force_exclude);
   std::vector<Job> jobs;
   jobs.reserve(found.paths.size());
-  for (Path& path : found.paths) jobs.push_back({std::move(path)});
+  for (inspect::files::Path& path : found.paths) jobs.push_back({std::move(path)});
   const LoadedView loaded = view_with_files(flags.inputs, jobs);
   validators::PodGroups pod_groups;
   for (const Job& job : jobs) pod_groups.add(job.pod_groups);
-  const std::optional<model::User> user = user_of(flags.inputs);
+  const std::optional<User> user = user_of(flags.inputs);
   const std::string namespace_name = namespace_of(flags.inputs);
-  const auto judge = [&](const model::Value& object, manifest::Unfinished unfinished) {
+  const auto judge = [&](const Value& object, manifest::Unfinished unfinished) {
     return validators::decide({.object = &object,
                                .namespace_name = namespace_name,
                                .user = user ? &*user : nullptr,
@@ -201,7 +202,7 @@ Exit run(const Flags& given, const Work& work, std::FILE* report_to, bool writte
                                .is_partial = unfinished.is_partial},
                               {.policy = policy, .cluster = *loaded.view, .pod_groups = &pod_groups});
   };
-  const auto grade = [&](const model::Finding& finding, const model::Value& object) {
+  const auto grade = [&](const Finding& finding, const Value& object) {
     return validators::grade_file_finding(finding, object, policy);
   };
   const auto is_waived_by = [](std::string_view name, std::string_view id) {
@@ -211,7 +212,7 @@ Exit run(const Flags& given, const Work& work, std::FILE* report_to, bool writte
   on_all_cores(jobs, [&](Job& job) {
     if (const auto text = job.text()) {
       const bool piped = job.path.is_standard_input();
-      report::File file{.name = piped ? flags.stdin_name : job.path.path, .is_standard_input = piped};
+      inspect::report::File file{.name = piped ? flags.stdin_name : job.path.path, .is_standard_input = piped};
       job.output = work({job.path, *job.bytes, *text}, {judge, grade, is_waived_by, job.unfinished()}, file);
       job.file = std::move(file);
     }
@@ -224,4 +225,4 @@ Exit run(const Flags& given, const Work& work, std::FILE* report_to, bool writte
       {takes_colour(report_to), flags.strict, written, loaded.unread, {found.chart_templates, found.excluded}});
 }
 
-}  // namespace usher::cli::files
+}  // namespace usher::cli

@@ -7,12 +7,12 @@
 #include <vector>
 
 #include "cli/commands.h"
-#include "cli/files/paths.h"
 #include "cli/inputs.h"
-#include "cli/report/report.h"
+#include "inspect/files/paths.h"
+#include "inspect/report/report.h"
 
 // What `usher check` and `usher fix` have in common.
-namespace usher::cli::files {
+namespace usher::cli {
 
 struct Flags {
   Inputs inputs;
@@ -30,15 +30,15 @@ struct Flags {
 void add_flags(CLI::App& command, Flags& flags);
 
 struct Input {
-  const Path& path;
+  const inspect::files::Path& path;
   std::string_view bytes;
   std::string_view text;  // as UTF-8
 };
 
 // Fills in the report on one file, and returns what to print for it. Many run at once.
-using Work = std::function<std::string(const Input&, const manifest::Rules&, report::File&)>;
+using Work = std::function<std::string(const Input&, const manifest::Rules&, inspect::report::File&)>;
 
 // Does the work on all cores. Prints what each returns in the order of the files, then the report to `report_to`.
 Exit run(const Flags& given, const Work& work, std::FILE* report_to, bool written = true);
 
-}  // namespace usher::cli::files
+}  // namespace usher::cli

@@ -5,12 +5,12 @@
 #include <array>
 #include <filesystem>
 
+#include "base/file.h"
+#include "base/names.h"
+#include "base/text.h"
 #include "document/objects.h"
-#include "model/file.h"
-#include "model/names.h"
-#include "model/text.h"
 
-namespace usher::cli::files {
+namespace usher::cli {
 namespace {
 
 // The deepest folder that holds all the paths.
@@ -33,24 +33,22 @@ std::filesystem::path find_settings(const std::vector<std::string>& paths) {
   }
 }
 
-void apply_settings(const model::Value& settings, const std::filesystem::path& file, Flags& flags) {
+void apply_settings(const Value& settings, const std::filesystem::path& file, Flags& flags) {
   constexpr auto kKeys = std::to_array<std::string_view>({"policy", "cluster", "namespace", "exclude", "ignore"});
   const auto refuse = [&](const std::string& cause) {
     throw std::runtime_error(fmt::format("{}: {}", file.native(), cause));
   };
-  for (const model::Value& setting : settings.members()) {
-    const std::string name = model::quote(setting.key());
-    if (!model::contains(kKeys, setting.key()))
-      refuse(fmt::format("there is no setting {}; write one of: {}", name, model::list_of(kKeys)));
+  for (const Value& setting : settings.members()) {
+    const std::string name = quote(setting.key());
+    if (!contains(kKeys, setting.key()))
+      refuse(fmt::format("there is no setting {}; write one of: {}", name, list_of(kKeys)));
     const bool takes_list = setting.key() != "policy" && setting.key() != "namespace";
-    const bool is_list =
-        takes_list && setting.is_array() && std::ranges::all_of(setting.items(), &model::Value::is_string);
+    const bool is_list = takes_list && setting.is_array() && std::ranges::all_of(setting.items(), &Value::is_string);
     if (setting.is_set() && !setting.is_string() && !is_list)
       refuse(fmt::format("{} must be {}", name, takes_list ? "a list of strings" : "a string"));
   }
   const auto list = [&](std::string_view key) {
-    return settings[key].is_string() ? std::vector{std::string(settings[key].text())}
-                                     : model::strings_of(settings[key]);
+    return settings[key].is_string() ? std::vector{std::string(settings[key].text())} : strings_of(settings[key]);
   };
   Inputs& inputs = flags.inputs;
   if (inputs.policy_file.empty() && settings["policy"].is_set())
@@ -60,7 +58,7 @@ void apply_settings(const model::Value& settings, const std::filesystem::path& f
   }
   if (inputs.namespace_name.empty() && settings["namespace"].is_set()) {
     inputs.namespace_name = settings["namespace"].text();
-    if (const std::string_view fault = model::dns_label_error(inputs.namespace_name); !fault.empty())
+    if (const std::string_view fault = dns_label_error(inputs.namespace_name); !fault.empty())
       refuse(fmt::format("the namespace {}", fault));
   }
   if (flags.excluded.empty()) {
@@ -76,9 +74,9 @@ Flags with_settings(Flags flags) {
   flags.excluded_from = std::filesystem::current_path();
   const std::filesystem::path file = flags.isolated ? std::filesystem::path() : find_settings(flags.paths);
   if (file.empty()) return flags;
-  document::for_each_object(model::read_file(file), file.native(),
-                            [&](const model::Value& settings) { apply_settings(settings, file, flags); });
+  document::for_each_object(read_file(file), file.native(),
+                            [&](const Value& settings) { apply_settings(settings, file, flags); });
   return flags;
 }
 
-}  // namespace usher::cli::files
+}  // namespace usher::cli

@@ -6,7 +6,7 @@
 #include <utility>
 
 #include "cluster/heap.h"
-#include "model/cluster/yunikorn_config.h"
+#include "view/yunikorn_config.h"
 
 namespace usher::cluster {
 namespace {
@@ -53,12 +53,12 @@ void Cache::list_ends(const Collection& collection) {
   return_free_memory();
 }
 
-void Cache::put(const Collection& collection, const model::Value& object) {
+void Cache::put(const Collection& collection, const Value& object) {
   const std::lock_guard lock(mutex_);
   if (store_.put(collection, object)) note_change(collection);
 }
 
-void Cache::erase(const Collection& collection, const model::Value& object) {
+void Cache::erase(const Collection& collection, const Value& object) {
   const std::lock_guard lock(mutex_);
   if (store_.erase(Store::name_of(collection, object))) note_change(collection);
 }
@@ -84,7 +84,7 @@ void Cache::failed(const Collection& collection, kube::WatchFailure fault, const
   set_known(collection, fault == kube::WatchFailure::kBroken && store_.known(collection));
 }
 
-std::size_t Cache::count(const model::ObjectName& name) const {
+std::size_t Cache::count(const ObjectName& name) const {
   const std::lock_guard lock(mutex_);
   return store_.stored(name).size();
 }
@@ -100,13 +100,13 @@ ViewPointer Cache::view_with(std::vector<FreshRead>& reads) {
   Store current = store_.fork();
   for (FreshRead& read : reads) {
     const Collection& collection = *read.name.collection;
-    std::vector<model::ObjectName> gone = current.stored(read.name);
+    std::vector<ObjectName> gone = current.stored(read.name);
     bool changed = false;
-    for (const model::Document& object : read.objects) {
+    for (const Document& object : read.objects) {
       changed = current.put(collection, object.root()) || changed;
       std::erase(gone, Store::name_of(collection, object.root()));
     }
-    for (const model::ObjectName& name : gone) changed = current.erase(name) || changed;
+    for (const ObjectName& name : gone) changed = current.erase(name) || changed;
     read.agrees_with_watch = !changed;
   }
   if (std::ranges::all_of(reads, &FreshRead::agrees_with_watch)) return view();
@@ -114,7 +114,7 @@ ViewPointer Cache::view_with(std::vector<FreshRead>& reads) {
 }
 
 // An index made for other levels of a Topology would mislead the rules.
-std::shared_ptr<const model::NodeIndex> Cache::index_for(const NodeLayout& layout) const {
+std::shared_ptr<const NodeIndex> Cache::index_for(const NodeLayout& layout) const {
   const auto differs = [&](const auto& topology) {
     const auto found = indexed_layout_.find(topology.first);
     return found != indexed_layout_.end() && found->second != topology.second;
@@ -123,9 +123,9 @@ std::shared_ptr<const model::NodeIndex> Cache::index_for(const NodeLayout& layou
 }
 
 void Cache::check_kueue_config() {
-  const Collection& config = model::KueueSettings::kCollection;
-  const bool lacks_it = store_.known(model::ClusterQueue::kCollection) && health_.at(&config).heard &&
-                        view()->kueue_settings() == nullptr;
+  const Collection& config = KueueSettings::kCollection;
+  const bool lacks_it =
+      store_.known(ClusterQueue::kCollection) && health_.at(&config).heard && view()->kueue_settings() == nullptr;
   if (std::exchange(lacks_kueue_config_, lacks_it) || !lacks_it) return;
   tell(config, fmt::format("Kueue's CRDs exist, but its ConfigMap {} is not found: if Kueue has another name or "
                            "namespace, set the chart's cluster.kueueConfigMap",
@@ -191,7 +191,7 @@ void Cache::publish() {
   ViewPointer view = store_.view(index_for(layout_));
   if (const std::string& problem = store_.yunikorn_problem(); problem != yunikorn_problem_) {
     yunikorn_problem_ = problem;
-    if (!problem.empty()) tell(model::YuniKornConfigs::kCollection, problem);
+    if (!problem.empty()) tell(YuniKornConfigs::kCollection, problem);
   }
   view_outdated_ = false;
   // Spend at most a fifth of a core on making views.
@@ -211,7 +211,7 @@ void Cache::publish_status() {
     if (collection->names_only) continue;
     const Health& health = health_.at(collection);
     status.push_back({collection->name, store_.known(*collection), health.problem, health.absent});
-    if (collection == &model::YuniKornConfigs::kCollection && !yunikorn_problem_.empty()) {
+    if (collection == &YuniKornConfigs::kCollection && !yunikorn_problem_.empty()) {
       status.back() = {collection->name, false, yunikorn_problem_};
     }
   }
@@ -251,7 +251,7 @@ void Cache::make_indexes(const std::stop_token& stop) {
     std::vector<NodePointer> nodes = store_.nodes();
     NodeLayout layout = store_.node_layout();
     lock.unlock();
-    std::shared_ptr<const model::NodeIndex> index = index_nodes(nodes, layout);
+    std::shared_ptr<const NodeIndex> index = index_nodes(nodes, layout);
     nodes.clear();
     lock.lock();
 

@@ -17,8 +17,8 @@ namespace usher::cluster {
 
 // What the API server has just said about the objects that a name stands for.
 struct FreshRead {
-  model::ObjectName name;
-  std::vector<model::Document> objects;
+  ObjectName name;
+  std::vector<Document> objects;
   bool agrees_with_watch = false;
 };
 
@@ -35,12 +35,12 @@ class Cache {
 
   void list_begins(const Collection& collection);
   void list_ends(const Collection& collection);
-  void put(const Collection& collection, const model::Value& object);
-  void erase(const Collection& collection, const model::Value& object);
+  void put(const Collection& collection, const Value& object);
+  void erase(const Collection& collection, const Value& object);
   void watching(const Collection& collection, const std::string& version);
   void failed(const Collection& collection, kube::WatchFailure fault, const std::string& cause);
 
-  std::size_t count(const model::ObjectName& name) const;
+  std::size_t count(const ObjectName& name) const;
   // Empty until the collection has been watched.
   std::string served_version(const Collection& collection) const;
   // A view with each change so far, except to nodes, and with `reads` on top. The cache itself waits for its watches.
@@ -69,7 +69,7 @@ class Cache {
   Clock::time_point expire(Clock::time_point now);
   void publish();
   void publish_status();
-  std::shared_ptr<const model::NodeIndex> index_for(const NodeLayout& layout) const;
+  std::shared_ptr<const NodeIndex> index_for(const NodeLayout& layout) const;
   void check_kueue_config();
   void tell(const Collection& collection, std::string_view event);
 
@@ -88,7 +88,7 @@ class Cache {
   bool view_outdated_ = false;
   Clock::time_point next_view_;
 
-  std::shared_ptr<const model::NodeIndex> index_;
+  std::shared_ptr<const NodeIndex> index_;
   NodeLayout indexed_layout_;
   NodeLayout layout_;
   Clock::time_point index_at_ = kNever;

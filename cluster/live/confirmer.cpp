@@ -5,9 +5,9 @@
 #include <algorithm>
 #include <utility>
 
+#include "base/json.h"
+#include "base/names.h"
 #include "cluster/queries.h"
-#include "model/json.h"
-#include "model/names.h"
 
 namespace usher::cluster {
 namespace {
@@ -29,7 +29,7 @@ Confirmer::~Confirmer() {
   for (const Question& question : waiting_) question.done(nullptr);
 }
 
-void Confirmer::confirm(std::vector<model::ObjectName> names, std::function<void(ViewPointer)> done) {
+void Confirmer::confirm(std::vector<ObjectName> names, std::function<void(ViewPointer)> done) {
   std::unique_lock lock(mutex_);
   if (names.size() > kMostObjects || waiting_.size() >= kMostWaiting) {
     lock.unlock();
@@ -56,7 +56,7 @@ void Confirmer::work(const std::stop_token& stop) {
 ViewPointer Confirmer::answer(kube::Session& session, const Question& question) {
   try {
     std::vector<FreshRead> reads;
-    for (const model::ObjectName& name : question.names) {
+    for (const ObjectName& name : question.names) {
       if (needs_reading(name)) reads.push_back(read(session, name, question.deadline));
     }
     ViewPointer view = cache_.view_with(reads);
@@ -67,10 +67,10 @@ ViewPointer Confirmer::answer(kube::Session& session, const Question& question) 
   }
 }
 
-bool Confirmer::needs_reading(const model::ObjectName& name) {
+bool Confirmer::needs_reading(const ObjectName& name) {
   if (name.name.empty() && cache_.count(name) > kLongestList) return false;
   // No object has such a name, and ".." must not reach a path.
-  if (!name.name.empty() && !model::dns_subdomain_error(name.name).empty()) return false;
+  if (!name.name.empty() && !dns_subdomain_error(name.name).empty()) return false;
 
   // A flood of denials must not use up the rate, or the rest of it would be admitted.
   const std::lock_guard lock(mutex_);
@@ -88,23 +88,23 @@ void Confirmer::remember_agreements(const std::vector<FreshRead>& reads) {
   }
 }
 
-FreshRead Confirmer::read(kube::Session& session, const model::ObjectName& name, Clock::time_point deadline) {
+FreshRead Confirmer::read(kube::Session& session, const ObjectName& name, Clock::time_point deadline) {
   const std::string version = cache_.served_version(*name.collection);
   if (version.empty() || Clock::now() >= deadline || !may_request()) throw kube::Error("not asked");
   kube::Query query = query_for(*name.collection, options_);
   if (name.collection->scope == Collection::Scope::kNamespace) {
-    if (!model::dns_subdomain_error(name.namespace_name).empty()) throw kube::Error("no such namespace");
+    if (!dns_subdomain_error(name.namespace_name).empty()) throw kube::Error("no such namespace");
     query.namespace_name = name.namespace_name;
   }
   FreshRead fresh{name};
-  const auto keep = [&](const model::Value& object) { fresh.objects.emplace_back().copy(nullptr, {}, object); };
+  const auto keep = [&](const Value& object) { fresh.objects.emplace_back().copy(nullptr, {}, object); };
   if (name.name.empty()) {
     const std::string target = fmt::format("{}limit={}", query.target(version), 2 * kLongestList);
     if (!kube::read_page(session.get(target, deadline), keep).next.empty()) throw kube::Error("the list is too long");
     return fresh;
   }
   try {
-    fresh.objects.push_back(model::parse_json(session.get(query.path(version, name.name), deadline)));
+    fresh.objects.push_back(parse_json(session.get(query.path(version, name.name), deadline)));
   } catch (const kube::ApiError& error) {
     if (!error.object_missing) throw;
   }

@@ -25,11 +25,11 @@ class Confirmer {
   Confirmer(kube::Client& client, Cache& cache, SourceOptions options, Clock::duration timeout);
   ~Confirmer();
 
-  void confirm(std::vector<model::ObjectName> names, std::function<void(ViewPointer)> done);
+  void confirm(std::vector<ObjectName> names, std::function<void(ViewPointer)> done);
 
  private:
   struct Question {
-    std::vector<model::ObjectName> names;
+    std::vector<ObjectName> names;
     std::function<void(ViewPointer)> done;
     Clock::time_point deadline;
   };
@@ -37,8 +37,8 @@ class Confirmer {
   void work(const std::stop_token& stop);
   ViewPointer answer(kube::Session& session, const Question& question);
   // Throws if no answer came.
-  FreshRead read(kube::Session& session, const model::ObjectName& name, Clock::time_point deadline);
-  bool needs_reading(const model::ObjectName& name);
+  FreshRead read(kube::Session& session, const ObjectName& name, Clock::time_point deadline);
+  bool needs_reading(const ObjectName& name);
   void remember_agreements(const std::vector<FreshRead>& reads);
   bool may_request();
 
@@ -52,7 +52,7 @@ class Confirmer {
   std::deque<Question> waiting_;
   Clock::time_point paid_until_;  // when the requests so far would have ended at the steady rate
   // Objects that the API server gave as the watch has them, within the last second.
-  std::deque<std::pair<Clock::time_point, model::ObjectName>> agreed_;
+  std::deque<std::pair<Clock::time_point, ObjectName>> agreed_;
   std::vector<std::jthread> workers_;
 };
 

@@ -16,8 +16,8 @@ class CacheFeeder : public kube::Observer {
 
   void list_begins() override { cache_.list_begins(collection_); }
   void list_ends() override { cache_.list_ends(collection_); }
-  void put(const model::Value& object) override { cache_.put(collection_, object); }
-  void erase(const model::Value& object) override { cache_.erase(collection_, object); }
+  void put(const Value& object) override { cache_.put(collection_, object); }
+  void erase(const Value& object) override { cache_.erase(collection_, object); }
   void watching(const std::string& version) override { cache_.watching(collection_, version); }
   void failed(kube::WatchFailure fault, const std::string& cause) override { cache_.failed(collection_, fault, cause); }
 
@@ -48,7 +48,7 @@ class LiveSource : public Source {
   bool settled() const override { return cache_.settled(); }
   std::vector<ResourceStatus> status() const override { return cache_.status(); }
   std::uint64_t rebuilds() const override { return cache_.rebuilds(); }
-  void confirm(std::vector<model::ObjectName> names, std::function<void(ViewPointer)> done) override {
+  void confirm(std::vector<ObjectName> names, std::function<void(ViewPointer)> done) override {
     confirmer_.confirm(std::move(names), std::move(done));
   }
 

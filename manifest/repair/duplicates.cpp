@@ -12,12 +12,9 @@
 namespace usher::manifest {
 namespace {
 
-using model::Type;
-using model::Value;
-
 // Both values in one, as kubectl would read them once they stand under one key.
-model::Document merged(const Value& earlier, const Value& later) {
-  model::Document data;
+Document merged(const Value& earlier, const Value& later) {
+  Document data;
   Value& map = data.add(nullptr, {}, Type::kObject);
   std::unordered_set<std::string_view> keys;
   for (const Value* part : {&later, &earlier}) {
@@ -54,7 +51,7 @@ std::optional<Edits> merging(const Source& source, const EntryEditor& editor, co
 
 bool can_merge(const Value& earlier, const Value& later) {
   const auto is_map_or_null = [](const Value& node) { return node.is_object() || !node.is_set(); };
-  if (!is_map_or_null(earlier) || !is_map_or_null(later)) return model::same_data(earlier, later);
+  if (!is_map_or_null(earlier) || !is_map_or_null(later)) return same_data(earlier, later);
   std::unordered_map<std::string_view, const Value*> members;
   for (const Value& member : earlier.members()) members[member.key()] = &member;
   return std::ranges::all_of(later.members(), [&](const Value& member) {
@@ -65,12 +62,12 @@ bool can_merge(const Value& earlier, const Value& later) {
 
 std::optional<Plan> plan_duplicate(const Source& source, const Duplicate& duplicate) {
   const Tape& tape = source.tree.tape;
-  model::Document earlier = data_of(tape, duplicate.earlier);
-  const model::Document later = data_of(tape, duplicate.later);
+  Document earlier = data_of(tape, duplicate.earlier);
+  const Document later = data_of(tape, duplicate.later);
   if (!earlier.root().exists() || !can_merge(earlier.root(), later.root())) return std::nullopt;
 
   const EntryEditor editor(source);
-  const bool equal = model::same_data(earlier.root(), later.root());
+  const bool equal = same_data(earlier.root(), later.root());
   const bool is_empty = later.root().size() == 0;
   const std::optional<Edit> removal = editor.removal(duplicate.map->origin(), duplicate.later, !equal && !is_empty);
   if (!removal) return std::nullopt;

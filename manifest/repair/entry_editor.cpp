@@ -40,7 +40,7 @@ std::optional<Edits> EntryEditor::insertion(std::uint32_t map, std::span<const s
   if (!keeps_comments(map)) return Edits{flow_insertion(token, present, keys, entries)};
 
   Edits edits;
-  if (token.type == model::Type::kNull && token.end > token.content) {
+  if (token.type == Type::kNull && token.end > token.content) {
     edits.push_back({text_.find_last_not_of(' ', token.content - 1) + 1, token.end, ""});
   }
   const std::size_t step = step_at(map);
@@ -58,7 +58,7 @@ std::optional<Edits> EntryEditor::insertion(std::uint32_t map, std::span<const s
 
 std::size_t EntryEditor::step_at(std::uint32_t token) const {
   for (; token > 0; --token) {
-    if (tokens_[token].type != model::Type::kObject || tokens_[token].style != Style::kBlock) continue;
+    if (tokens_[token].type != Type::kObject || tokens_[token].style != Style::kBlock) continue;
     if (leads_line(text_, tokens_[token + 1].begin) && key_column(token + 2) > key_column(token)) {
       return key_column(token + 2) - key_column(token);
     }

@@ -11,9 +11,6 @@
 namespace usher::manifest {
 namespace {
 
-using model::Type;
-using model::Value;
-
 bool is_within(const Value& node, const Value& ancestor) {
   return &node == &ancestor || (node.parent() != nullptr && is_within(*node.parent(), ancestor));
 }
@@ -37,16 +34,16 @@ const Value& with_emptied_parents(const EntryEditor& editor, const Value& entry,
 }  // namespace
 
 std::optional<Plan> plan_move(const Source& source, const Value& entry, const Value& object,
-                              const model::FieldPath& destination) {
+                              const FieldPath& destination) {
   const Value& map = destination.nearest(object);
   const Value& present = destination.find(object)[entry.key()];
   if (source.tree.key_token(entry) == nullptr || (map.is_set() && !map.is_object()) || is_within(map, entry) ||
       (!map.is_object() && source.tree.key_token(map) == nullptr) || &present == &entry ||
-      (present.exists() && !model::same_data(present, entry))) {
+      (present.exists() && !same_data(present, entry))) {
     return std::nullopt;
   }
   std::vector<std::string> keys;
-  for (const auto& step : std::span(destination.steps()).subspan(model::FieldPath::of(map, object).steps().size())) {
+  for (const auto& step : std::span(destination.steps()).subspan(FieldPath::of(map, object).steps().size())) {
     if (!std::holds_alternative<std::string>(step)) return std::nullopt;
     keys.push_back(std::get<std::string>(step));
   }
@@ -60,7 +57,7 @@ std::optional<Plan> plan_move(const Source& source, const Value& entry, const Va
   while (!is_within(map, *around_both)) around_both = around_both->parent();
   Plan plan{{*removal}, {{DataChange::Action::kDrop, &removed}}, around_both};
   if (removed.parent()->size() == 1 && removed.parent() != &map && !source.tree.token(removed).in_flow) {
-    model::Document null;
+    Document null;
     null.add(nullptr, {}, Type::kNull);
     plan.changes.push_back(replacing(*removed.parent(), std::move(null)));
   }

@@ -16,7 +16,7 @@ class PlanBatch {
   // False if it gets in the way of one that is there.
   bool takes(const Plan& plan) const {
     if (around_rearranged_.contains(plan.rearranges)) return false;
-    for (const model::Value* map = plan.rearranges; map != nullptr; map = map->parent()) {
+    for (const Value* map = plan.rearranges; map != nullptr; map = map->parent()) {
       if (rearranged_.contains(map)) return false;
     }
     return std::ranges::none_of(plan.edits, [&](const Edit& edit) { return collides(edit); });
@@ -31,7 +31,7 @@ class PlanBatch {
   // For a plan that has to wait. A later move must not overtake it, since both may want one key.
   void hold_place_for(const Plan& plan) {
     rearranged_.insert(plan.rearranges);
-    for (const model::Value* map = plan.rearranges; map != nullptr; map = map->parent()) around_rearranged_.insert(map);
+    for (const Value* map = plan.rearranges; map != nullptr; map = map->parent()) around_rearranged_.insert(map);
   }
 
  private:
@@ -43,8 +43,8 @@ class PlanBatch {
   }
 
   std::map<std::size_t, const Edit*> edits_;
-  std::unordered_set<const model::Value*> rearranged_;
-  std::unordered_set<const model::Value*> around_rearranged_;
+  std::unordered_set<const Value*> rearranged_;
+  std::unordered_set<const Value*> around_rearranged_;
 };
 
 }  // namespace usher::manifest

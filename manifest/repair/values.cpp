@@ -4,23 +4,20 @@
 #include <algorithm>
 #include <set>
 
+#include "base/json.h"
+#include "base/names.h"
+#include "base/text.h"
 #include "document/layout.h"
 #include "manifest/repair/plan.h"
-#include "model/json.h"
-#include "model/names.h"
-#include "model/text.h"
 
 namespace usher::manifest {
 namespace {
 
-using model::Type;
-using model::Value;
-
 // What lines turn into between quotes.
 std::string folded(std::string_view lines) {
   std::string text;
-  for (const std::string_view line : model::split(lines, '\n')) {
-    text.append(text.empty() ? "" : " ").append(model::trim(line));
+  for (const std::string_view line : split(lines, '\n')) {
+    text.append(text.empty() ? "" : " ").append(trim(line));
   }
   return text;
 }
@@ -30,9 +27,9 @@ using KeysAndValues = std::vector<std::pair<std::string_view, std::string_view>>
 std::optional<KeysAndValues::value_type> key_and_value(std::string_view text) {
   const std::size_t mark = text.find_first_of("=:");
   if (mark == std::string_view::npos) return std::nullopt;
-  const std::string_view key = model::trim(text.substr(0, mark));
-  std::string_view value = model::trim(text.substr(mark + 1));
-  if (!model::annotation_key_error(key).empty() || value.starts_with('=') || value.starts_with("//") ||
+  const std::string_view key = trim(text.substr(0, mark));
+  std::string_view value = trim(text.substr(mark + 1));
+  if (!annotation_key_error(key).empty() || value.starts_with('=') || value.starts_with("//") ||
       value.find('\n') != std::string_view::npos) {
     return std::nullopt;
   }
@@ -44,13 +41,13 @@ std::optional<KeysAndValues::value_type> key_and_value(std::string_view text) {
 
 // "a=b,c=d", one on each line, or "map[a:b c:d]" as a Go template prints it. Empty unless all of the text is that.
 KeysAndValues keys_and_values(std::string_view text) {
-  text = model::trim(text);
+  text = trim(text);
   const bool lines = text.find('\n') != std::string_view::npos;
   const bool go_map = text.starts_with("map[") && text.ends_with(']');
   if (go_map) text = text.substr(4, text.size() - 5);
   const char separator = go_map ? ' ' : ',';
   KeysAndValues entries;
-  for (const std::string_view part : model::split(text, lines ? '\n' : separator)) {
+  for (const std::string_view part : split(text, lines ? '\n' : separator)) {
     const auto entry = key_and_value(part);
     if (!entry || (!lines && entry->second.find_first_of("=:") != std::string_view::npos)) return {};
     entries.push_back(*entry);
@@ -157,7 +154,7 @@ class MapMaker {
   const Source& source_;
   const Value& value_;
   const Token& token_;
-  model::Document data_;
+  Document data_;
   Value& map_;
   std::set<std::string_view> keys_;
   std::size_t key_column_ = 0;
@@ -166,8 +163,8 @@ class MapMaker {
 
 }  // namespace
 
-DataChange replacing(const Value& node, model::Document value) {
-  auto owner = std::make_shared<const model::Document>(std::move(value));
+DataChange replacing(const Value& node, Document value) {
+  auto owner = std::make_shared<const Document>(std::move(value));
   return {DataChange::Action::kReplace, &node, {}, &owner->root(), owner};
 }
 
@@ -187,7 +184,7 @@ std::optional<Plan> plan_quote(const Source& source, const Value& value) {
 
 std::optional<Plan> plan_set(const Source& source, const Value& value, std::string_view json) {
   const Token& token = source.tree.token(value);
-  model::Document data = model::parse_json(json);
+  Document data = parse_json(json);
   if (!value.is_string() || !data.root().is_string() || token.style > Style::kQuoted) return std::nullopt;
   const std::string text = spelt(data.root().text(), token.style == Style::kQuoted);
   return Plan{{{token.content, token.end, text}}, {replacing(value, std::move(data))}};

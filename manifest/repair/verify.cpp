@@ -7,8 +7,6 @@
 namespace usher::manifest {
 namespace {
 
-using model::Value;
-
 // Builds the data that a set of plans promises.
 class PromisedData {
  public:
@@ -41,7 +39,7 @@ class PromisedData {
     const DataChange* rename = change_for(node, DataChange::Action::kRename);
     const std::string_view key = rename != nullptr ? std::string_view(rename->keys.front()) : node.key();
     if (const DataChange* quote = change_for(node, DataChange::Action::kQuote)) {
-      data_.add(parent, key, model::Type::kString, quote->text);
+      data_.add(parent, key, Type::kString, quote->text);
       return;
     }
     if (const DataChange* replace = change_for(node, DataChange::Action::kReplace)) {
@@ -49,18 +47,18 @@ class PromisedData {
       return;
     }
     const DataChange* insert = change_for(node, DataChange::Action::kInsert);
-    Value* target = &data_.add(parent, key, insert != nullptr ? model::Type::kObject : node.type(), node.text());
+    Value* target = &data_.add(parent, key, insert != nullptr ? Type::kObject : node.type(), node.text());
     for (const Value& child : node.is_array() ? node.items() : node.members()) copy(target, child);
     if (insert == nullptr) return;
     for (const std::string& step : std::span(insert->keys).first(insert->keys.size() - 1)) {
-      target = &data_.add(target, step, model::Type::kObject);
+      target = &data_.add(target, step, Type::kObject);
     }
     data_.copy(target, insert->keys.back(), *insert->value);
   }
 
   const Tree& tree_;
   std::unordered_multimap<std::uint32_t, const DataChange*> changes_;
-  model::Document data_;
+  Document data_;
 };
 
 }  // namespace
@@ -81,7 +79,7 @@ bool is_sound(const Source& source, bool may_be_json, std::span<const Plan* cons
   Tree tree;
   tree.read({text, may_be_json});
   return tree.tape.fault.has_value() == source.tree.tape.fault.has_value() &&
-         model::same_data(tree.root(), PromisedData(source.tree, plans).root());
+         same_data(tree.root(), PromisedData(source.tree, plans).root());
 }
 
 }  // namespace usher::manifest

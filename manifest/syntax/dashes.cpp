@@ -2,14 +2,14 @@
 
 #include <fmt/format.h>
 
+#include "base/text.h"
 #include "manifest/syntax/indentation.h"
-#include "model/text.h"
 
 namespace usher::manifest {
 
 void read_as_lost_dash(const FaultSite& site, Readings& readings) {
   for (const Line* line : suspect_lines(site)) {
-    const std::string name = model::quote(site.outline.name(*line));
+    const std::string name = quote(site.outline.name(*line));
     if (line->has_dash()) {
       if (line->kind != Line::Kind::kEntry) continue;
       readings.push_back({{fmt::format("{} has a dash, and its siblings have none", name),

@@ -7,11 +7,11 @@
 #include <set>
 #include <tuple>
 
+#include "base/text.h"
 #include "document/layout.h"
 #include "manifest/syntax/choice.h"
 #include "manifest/syntax/excerpt.h"
 #include "manifest/syntax/readings.h"
-#include "model/text.h"
 
 namespace usher::manifest {
 namespace {
@@ -39,13 +39,13 @@ std::optional<Diagnosis> unfinished_text(const FaultSite& site) {
                        {{line->begin, next_line(outline.text(), line->end), ""}}};
     }
     if (code.starts_with("{{") || code.starts_with("{%")) {
-      return Diagnosis{fmt::format("{} is a template's instruction, which was never rendered", model::quote(code)),
+      return Diagnosis{fmt::format("{} is a template's instruction, which was never rendered", quote(code)),
                        "check the rendered text, as in: helm template . | usher check -", line->first, line->end};
     }
   }
   const std::string_view value = outline.value(site.line);
   if (outline.key(site.line) == "image" && value.ends_with(':') && value.find(' ') == std::string_view::npos) {
-    return Diagnosis{fmt::format("the image {} has an empty tag", model::quote(value)),
+    return Diagnosis{fmt::format("the image {} has an empty tag", quote(value)),
                      "write the tag after the colon; a variable that is not set often leaves it empty",
                      site.line.value,
                      site.line.value_end,
@@ -56,7 +56,7 @@ std::optional<Diagnosis> unfinished_text(const FaultSite& site) {
   if (open == std::string_view::npos || (value[0] != '{' && value[0] != '[')) return std::nullopt;
   const std::size_t close = value.find("}}", open);
   const std::string_view placeholder = value.substr(open, close == std::string_view::npos ? close : close + 2 - open);
-  return Diagnosis{fmt::format("the placeholder {} was never filled in", model::quote(placeholder)),
+  return Diagnosis{fmt::format("the placeholder {} was never filled in", quote(placeholder)),
                    "render the template first; if the braces are meant as text, put the value in quotes",
                    site.line.value + open,
                    site.line.value + open + placeholder.size(),
@@ -130,13 +130,13 @@ std::optional<Diagnosis> best_in_excerpt(const FaultSite& whole, Budget& budget)
 Diagnosis unexplained(const FaultSite& site, const ParseError& fault) {
   Diagnosis diagnosis{fault.problem, "", fault.offset, fault.offset + 1};
   if (fault.kind == ParseError::Kind::kJson) {
-    diagnosis.message = "this is not JSON: " + model::printable(fault.problem);
+    diagnosis.message = "this is not JSON: " + printable(fault.problem);
   } else if (fault.kind == ParseError::Kind::kUnread) {
     diagnosis.message = "the document ends before this line, and kubectl silently drops the rest";
     diagnosis.hint = "start another document with \"---\", or line this up with the first line";
   } else if (fault.kind == ParseError::Kind::kGrammar && site.outline.text().substr(fault.offset).starts_with('\\')) {
     diagnosis.message =
-        fmt::format("{} is no escape in double quotes", model::printable(site.outline.text().substr(fault.offset, 2)));
+        fmt::format("{} is no escape in double quotes", printable(site.outline.text().substr(fault.offset, 2)));
     diagnosis.hint = "double the backslash, or leave it out";
   } else if (fault.problem.starts_with("did not find expected ','")) {
     diagnosis.message = "between these brackets, a comma, quote or bracket is missing or is one too many";

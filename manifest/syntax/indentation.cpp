@@ -6,8 +6,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "base/text.h"
 #include "manifest/syntax/usual_keys.h"
-#include "model/text.h"
 
 namespace usher::manifest {
 namespace {
@@ -42,18 +42,16 @@ void add_shifts(const Outline& outline, const Line& line, std::size_t column, Re
   }
   for (const LineRun lines : runs) {
     const std::string others =
-        lines.size() > 1 ? fmt::format(", and move {} below it along", model::count_of(std::ssize(lines) - 1, "line"))
-                         : "";
-    readings.push_back(
-        {{fmt::format("{} does not line up with its siblings: it is indented by {}", model::quote(outline.name(line)),
-                      model::count_of(static_cast<int>(line.indent()), "space")),
-          fmt::format("indent it by {}{}", column, others), line.first,
-          line.kind == Line::Kind::kEntry ? line.colon : line.value_end, shifting(lines, column)},
-         (distance > 3 ? 2 : 0) + (lines.size() > 1 ? 1 : 0) +
-             (lines.size() > 1 && lines.size() != with_children.size() ? 1 : 0),
-         true,
-         false,
-         lines.back().end});
+        lines.size() > 1 ? fmt::format(", and move {} below it along", count_of(std::ssize(lines) - 1, "line")) : "";
+    readings.push_back({{fmt::format("{} does not line up with its siblings: it is indented by {}",
+                                     quote(outline.name(line)), count_of(static_cast<int>(line.indent()), "space")),
+                         fmt::format("indent it by {}{}", column, others), line.first,
+                         line.kind == Line::Kind::kEntry ? line.colon : line.value_end, shifting(lines, column)},
+                        (distance > 3 ? 2 : 0) + (lines.size() > 1 ? 1 : 0) +
+                            (lines.size() > 1 && lines.size() != with_children.size() ? 1 : 0),
+                        true,
+                        false,
+                        lines.back().end});
   }
 }
 

@@ -6,9 +6,9 @@
 #include <array>
 #include <set>
 
+#include "base/text.h"
 #include "manifest/repair/plan_batch.h"
 #include "manifest/syntax/choice.h"
-#include "model/text.h"
 
 namespace usher::manifest {
 namespace {
@@ -20,7 +20,7 @@ bool is_about_form(const Issue& issue) {
   constexpr std::array kRules{"structure/duplicate-key", "structure/misplaced",    "structure/unknown-field",
                               "structure/wrong-type",    "structure/not-a-string", "structure/not-a-map",
                               "structure/null-value"};
-  return model::contains(kRules, issue.finding.rule);
+  return contains(kRules, issue.finding.rule);
 }
 
 // The repairs that the rules have planned, as one more reading.
@@ -37,16 +37,16 @@ Reading planned_reading(const std::vector<Issue*>& issues) {
 }
 
 LayoutFault explained(const Issue* effect, Diagnosis diagnosis, const Outline& outline) {
-  Issue issue{{kMisplacedRule, model::Severity::kWarning}, diagnosis.begin, diagnosis.end};
-  model::Finding& finding = issue.finding;
+  Issue issue{{kMisplacedRule, Severity::kWarning}, diagnosis.begin, diagnosis.end};
+  Finding& finding = issue.finding;
   if (effect == nullptr) {
     finding.message = fmt::format("{} is indented further than the item above it, so the two are read as one",
-                                  model::quote(outline.value(outline.at(diagnosis.begin))));
+                                  quote(outline.value(outline.at(diagnosis.begin))));
     finding.hint = diagnosis.hint;
     return {std::move(issue), std::move(diagnosis)};
   }
   issue = {effect->finding, effect->begin, effect->end};
-  std::erase_if(finding.remedies, [](const model::Remedy& remedy) { return remedy.sure; });
+  std::erase_if(finding.remedies, [](const Remedy& remedy) { return remedy.sure; });
   const bool keeps_hint = diagnosis.trust != Trust::kSure && !effect->plan;
   finding.hint =
       fmt::format("{}{}; {}", keeps_hint ? finding.hint + "\nor perhaps " : "", diagnosis.message, diagnosis.hint);

@@ -4,9 +4,9 @@
 
 #include <set>
 
+#include "base/text.h"
 #include "manifest/syntax/indentation.h"
 #include "manifest/syntax/usual_keys.h"
-#include "model/text.h"
 
 namespace usher::manifest {
 namespace {
@@ -24,7 +24,7 @@ std::string_view key_around(const Outline& outline, const Line& line, std::size_
 void add_parents(const FaultSite& site, const Line& orphan, std::size_t column, Readings& readings) {
   const Outline& outline = site.outline;
   const std::size_t step = orphan.indent() - column;
-  const std::string name = model::quote(outline.name(orphan));
+  const std::string name = quote(outline.name(orphan));
   const LineRun orphans = run_from(outline, orphan, [&](const Line& next) {
     return next.indent() > column || (next.indent() == orphan.indent() && next.has_dash());
   });
@@ -42,7 +42,7 @@ void add_parents(const FaultSite& site, const Line& orphan, std::size_t column, 
       possible_parents(key_around(outline, orphan, column), outline.key(orphan), orphan.has_dash());
   // Under "annotations: {}", nothing is lost.
   const Line& above = *outline.before(orphan);
-  const bool has_home = above.column() == column && model::contains(parents, outline.key(above));
+  const bool has_home = above.column() == column && contains(parents, outline.key(above));
   for (const std::string_view parent : parents) {
     Reading& reading = add(parent, fmt::format("the \"{}:\" line is missing above {}", parent, name),
                            "without it, this line is not where it belongs");

@@ -4,19 +4,18 @@
 #include <boost/container_hash/hash.hpp>
 #include <unordered_set>
 
+#include "base/names.h"
+#include "base/placeholder.h"
+#include "base/quantity.h"
 #include "document/layout.h"
 #include "manifest/syntax/usual_keys.h"
-#include "model/names.h"
-#include "model/placeholder.h"
-#include "model/quantity.h"
-#include "model/schema/mismatch.h"
+#include "schema/mismatch.h"
 
 namespace usher::manifest {
 namespace {
 
-using model::Type;
-using model::schema::Shape;
-using SchemaType = model::schema::Type;
+using schema::Shape;
+using SchemaType = schema::Type;
 
 bool has_any(std::string_view text, std::string_view bytes) {
   return text.find_first_of(bytes) != std::string_view::npos;
@@ -33,16 +32,16 @@ Type outline_of(Shape shape) {
 }
 
 bool scalar_fits(const Token& token, const SchemaType& type) {
-  if (model::find_placeholder(token.text)) return true;
+  if (find_placeholder(token.text)) return true;
   if (type.shape == Shape::kInteger || type.shape == Shape::kNumber)
-    return model::Quantity::parse(token.text) || token.type == Type::kNumber;
+    return Quantity::parse(token.text) || token.type == Type::kNumber;
   if (type.shape == Shape::kBoolean) return token.text == "true" || token.text == "false";
   if (type.shape == Shape::kQuantity) return token.text.find_first_of("0123456789.") == 0 && !has_any(token.text, " ");
-  return type.choices.empty() || model::contains(type.choices, token.text);
+  return type.choices.empty() || contains(type.choices, token.text);
 }
 
 // Besides what the schema requires, no workload does without these.
-bool is_needed(const SchemaType& holder, const model::schema::Field& field) {
+bool is_needed(const SchemaType& holder, const schema::Field& field) {
   return is_enforced(holder, field) || field.name == "spec" ||
          (field.name == "template" && holder.field("image") == nullptr) ||
          (field.name == "image" && holder.name == "Container");
@@ -61,7 +60,7 @@ class PenaltyMeter {
     }
     if (column_of(text_, tape_.tokens[0].content) > 0) penalty_.total += 2;
     if (tape_.tokens[0].type != Type::kObject) add(tape_.tokens[0], Penalty::kWrong);
-    value(0, {&model::schema::any_type()});
+    value(0, {&schema::any_type()});
     return std::move(penalty_);
   }
 
@@ -102,9 +101,8 @@ class PenaltyMeter {
     const Type wanted = outline_of(slot.type->shape);
     if (slot.type->shape != Shape::kAny && wanted != (is_collection ? token.type : Type::kString)) {
       // JSON without quotes is a fault that the rules know, and a placeholder may stand for a whole map.
-      const bool is_explained = token.style == Style::kFlow
-                                    ? slot.is_free_text
-                                    : model::find_placeholder(token.text) && !has_any(token.text, ":");
+      const bool is_explained =
+          token.style == Style::kFlow ? slot.is_free_text : find_placeholder(token.text) && !has_any(token.text, ":");
       const std::size_t suspects = penalty_.suspects.size();
       const bool has_key = index > 0 && !maps_.empty() && tape_.tokens[index - 1].text == slot.name;
       add(has_key ? tape_.tokens[index - 1] : token,
@@ -112,7 +110,7 @@ class PenaltyMeter {
       if (has_key && !is_explained && !slot.is_guessed) add(token, Penalty::kWrong);
       // A value on its key's own line has not slid there.
       if (has_key && token.style != Style::kBlock) penalty_.suspects.resize(suspects);
-      slot.type = &model::schema::any_type();
+      slot.type = &schema::any_type();
     }
     if (token.type == Type::kObject) return map(index, slot);
     if (token.type != Type::kArray) return scalar(token, slot);
@@ -154,10 +152,10 @@ class PenaltyMeter {
       const std::string_view key = tape_.tokens[entry - 1].text;
       if (key == "apiVersion") api_version = tape_.tokens[entry].text;
       if (key == "kind") kind = tape_.tokens[entry].text;
-      if (key == "containers" && slot.name == "spec") type = &model::schema::type_named("PodSpec");
+      if (key == "containers" && slot.name == "spec") type = &schema::type_named("PodSpec");
     }
-    if (slot.name == "metadata") type = &model::schema::type_named("ObjectMeta");
-    if (type == nullptr && !kind.empty()) type = model::schema::type_of(api_version, kind);
+    if (slot.name == "metadata") type = &schema::type_named("ObjectMeta");
+    if (type == nullptr && !kind.empty()) type = schema::type_of(api_version, kind);
     if (type != nullptr) slot = {type, slot.name};
   }
 
@@ -187,7 +185,7 @@ class PenaltyMeter {
   // A patch leaves out what it does not change, so a missing field only counts against one reading among others.
   void count_missing(std::uint32_t index, const Slot& slot, const std::unordered_set<std::string_view>& keys) {
     int missing = 0;
-    for (const model::schema::Field& field : slot.type->fields)
+    for (const schema::Field& field : slot.type->fields)
       missing += !keys.contains(field.name) && is_needed(*slot.type, field) ? 1 : 0;
     if (maps_.empty()) missing += (keys.contains("apiVersion") ? 0 : 1) + (keys.contains("kind") ? 0 : 1);
     if (maps_.size() == 1 && slot.name == "metadata" && !keys.contains("name") && !keys.contains("generateName"))
@@ -212,19 +210,19 @@ class PenaltyMeter {
   }
 
   void field_entry(const Token& key, std::uint32_t entry, const Slot& holder) {
-    const SchemaType& any = model::schema::any_type();
-    if (const model::schema::Field* field = holder.type->field(key.text)) {
+    const SchemaType& any = schema::any_type();
+    if (const schema::Field* field = holder.type->field(key.text)) {
       const bool is_rare =
           is_rare_field(*holder.type, key.text) || (holder.name == "containers" && key.text == "restartPolicy");
       add(key, is_rare ? Penalty::kUnusual : 0);
       return value(entry, {field->type, key.text, holder.is_guessed, holds_free_text(key.text)});
     }
-    const model::schema::Field* usual = usual_field(key.text);
+    const schema::Field* usual = usual_field(key.text);
     if (holder.type->shape == Shape::kObject) {
       const bool is_typo = usual == nullptr && nearest_field(key.text, *holder.type) != nullptr && key.text.size() > 5;
       add(key, is_typo ? Penalty::kUnknown : Penalty::kWrong);
     } else if (maps_.size() == 1) {
-      add(key, model::contains(std::array{"apiVersion", "kind", "metadata", "spec", "status", "items"}, key.text)
+      add(key, contains(std::array{"apiVersion", "kind", "metadata", "spec", "status", "items"}, key.text)
                    ? 0
                    : Penalty::kUnknown);
     } else {
@@ -257,8 +255,7 @@ class PenaltyMeter {
     const Token& token = tape_.tokens[entry];
     add(key, key_cost(key.text, map));
     if (token.type == Type::kNull && usual_field(key.text) != nullptr) add(key, Penalty::kWrong);
-    if (holds_labels(map.name) && !model::label_value_error(token.text).empty() &&
-        !model::find_placeholder(token.text)) {
+    if (holds_labels(map.name) && !label_value_error(token.text).empty() && !find_placeholder(token.text)) {
       add(token, Penalty::kUnlikely);
     }
     value(entry, {map.type->element, key.text, map.is_guessed, !holds_labels(map.name)});

@@ -3,11 +3,11 @@
 
 #include <algorithm>
 
+#include "base/names.h"
+#include "base/text.h"
 #include "manifest/syntax/indentation.h"
 #include "manifest/syntax/readings.h"
 #include "manifest/syntax/usual_keys.h"
-#include "model/names.h"
-#include "model/text.h"
 
 namespace usher::manifest {
 namespace {
@@ -29,7 +29,7 @@ std::string_view leading_key(std::string_view text) {
   const std::size_t colon = colon_of_key(text.substr(0, kLongestKey));
   if (colon == std::string_view::npos) return {};
   const std::string_view key = text.substr(0, colon);
-  return key[0] == '"' || key[0] == '\'' || model::annotation_key_error(key).empty() ? key : std::string_view();
+  return key[0] == '"' || key[0] == '\'' || annotation_key_error(key).empty() ? key : std::string_view();
 }
 
 std::vector<Joint> joints_of(const Outline& outline, const Line& line) {
@@ -68,14 +68,14 @@ bool keeps_indentation(const Joint& joint, std::size_t column) {
 }
 
 Diagnosis splitting(const FaultSite& site, const Line& line, const Joint& joint, std::size_t column) {
-  const std::string parent = model::quote(site.outline.slice(line.start, std::min(line.colon + 1, joint.begin)));
+  const std::string parent = quote(site.outline.slice(line.start, std::min(line.colon + 1, joint.begin)));
   Diagnosis diagnosis{.begin = joint.end, .end = joint.end + joint.key.size() + (joint.dash ? 2 : 0)};
   if (joint.end == line.value || joint.gap() == 0) {
     diagnosis.message = fmt::format("{} and its first {} are on one line", parent, joint.dash ? "item" : "entry");
     diagnosis.hint = joint.dash ? "a list's items start on the next line" : "a map's entries start on the next line";
   } else {
-    diagnosis.message = fmt::format("{} and {} are on one line", model::quote(site.outline.name(line)),
-                                    joint.key.empty() ? "the next item" : model::quote(joint.key));
+    diagnosis.message = fmt::format("{} and {} are on one line", quote(site.outline.name(line)),
+                                    joint.key.empty() ? "the next item" : quote(joint.key));
     diagnosis.hint = "each entry needs a line of its own";
     if (site.outline.text()[joint.begin - 1] == ',') diagnosis.trust = Trust::kGuess;
   }
@@ -127,7 +127,7 @@ void add_block_split(const FaultSite& site, Readings& readings) {
   const bool goes_on = below != nullptr && below->indent() > line.column();
   if (goes_on) column = std::min(column, below->indent());
   readings.push_back(
-      {{fmt::format("the text of a {} block starts on the line of that mark", model::quote(value.substr(0, gap))),
+      {{fmt::format("the text of a {} block starts on the line of that mark", quote(value.substr(0, gap))),
         "it starts on the next line",
         joint.end,
         line.value_end,
@@ -156,22 +156,21 @@ void add_punctuation(const FaultSite& site, const Line& line, Readings& readings
   const std::size_t mark = std::min(text.find_first_of(":= ", closed), text.size());
   const std::string_view key = text.substr(0, mark);
   if ((line.kind == Line::Kind::kEntry && line.start + mark == line.colon) || key.empty() ||
-      (closed != mark && !model::annotation_key_error(key).empty())) {
+      (closed != mark && !annotation_key_error(key).empty())) {
     return;
   }
   constexpr std::string_view kForm = "an entry is a key, a colon, a space and a value";
   const std::size_t after = std::min(text.find_first_not_of(' ', mark), text.size());
   if (text.substr(mark).starts_with(":\u00A0")) {
-    add(fmt::format("the space after {} is a no-break space (U+00A0)", model::quote(text.substr(0, mark + 1))),
+    add(fmt::format("the space after {} is a no-break space (U+00A0)", quote(text.substr(0, mark + 1))),
         "write a plain space", mark + 1, 2, " ");
   } else if (text.substr(mark).starts_with(':') && !text.substr(mark).starts_with("://")) {
-    add(fmt::format("no space follows the colon of {}", model::quote(key)), kForm, mark, 1, ": ");
+    add(fmt::format("no space follows the colon of {}", quote(key)), kForm, mark, 1, ": ");
   } else if (text.substr(after).starts_with('=')) {
     const std::size_t value = std::min(text.find_first_not_of(' ', after + 1), text.size());
-    add(fmt::format("{} is followed by \"=\" where YAML has a colon", model::quote(key)), kForm, mark, value - mark,
-        ": ");
+    add(fmt::format("{} is followed by \"=\" where YAML has a colon", quote(key)), kForm, mark, value - mark, ": ");
   } else if (line.kind == Line::Kind::kBare) {
-    add(fmt::format("the colon is missing after {}", model::quote(key)), kForm, mark, 0, ":");
+    add(fmt::format("the colon is missing after {}", quote(key)), kForm, mark, 0, ":");
     if (usual_field(key) == nullptr && key.find('/') == std::string_view::npos) {
       readings.back().diagnosis.trust = Trust::kGuess;
     }
@@ -183,7 +182,7 @@ void add_emptiness_removal(const FaultSite& site, const Line& line, Readings& re
   const std::string_view value = site.outline.value(line);
   if (line.kind != Line::Kind::kEntry || (value != "{}" && value != "[]" && value != "null" && value != "~")) return;
   readings.push_back(
-      {{fmt::format("{} is written as {}, and yet has lines under it", model::quote(site.outline.key(line)), value),
+      {{fmt::format("{} is written as {}, and yet has lines under it", quote(site.outline.key(line)), value),
         fmt::format("delete the {}", value),
         line.value,
         line.value_end,

@@ -3,11 +3,11 @@
 
 #include <algorithm>
 
+#include "base/names.h"
+#include "base/text.h"
 #include "document/layout.h"
 #include "manifest/syntax/readings.h"
 #include "manifest/syntax/usual_keys.h"
-#include "model/names.h"
-#include "model/text.h"
 
 namespace usher::manifest {
 namespace {
@@ -20,7 +20,7 @@ bool starts_with_any(std::string_view text, std::string_view bytes) {
 }
 
 std::string subject_of(const Outline& outline, const Line& line) {
-  return line.kind == Line::Kind::kEntry ? "the value of " + model::quote(outline.key(line)) : "this item";
+  return line.kind == Line::Kind::kEntry ? "the value of " + quote(outline.key(line)) : "this item";
 }
 
 Trust sure_if(bool sure) { return sure ? Trust::kSure : Trust::kGuess; }
@@ -35,7 +35,7 @@ int doubt_as_prose(std::string_view value) {
     return Penalty::kUnlikely;
   }
   const std::string_view key = head.substr(space + 1);
-  const bool has_domain = key.find('/') != std::string_view::npos && model::label_key_error(key).empty();
+  const bool has_domain = key.find('/') != std::string_view::npos && label_key_error(key).empty();
   return has_domain && head.find(' ') == space && std::ranges::count(value, ' ') <= 2 ? Penalty::kUnknown : 0;
 }
 
@@ -43,7 +43,7 @@ void add_quoting(const FaultSite& site, std::size_t begin, std::string message, 
   const Line& line = site.line;
   const std::string_view value = site.outline.slice(begin, line.value_end);
   // "#12" may be a comment, or the end of the sentence.
-  const std::string_view comment = model::trim(site.outline.slice(line.value_end, line.end));
+  const std::string_view comment = trim(site.outline.slice(line.value_end, line.end));
   sure = sure && (comment.size() < 2 || comment[1] == ' ');
   // After a last colon, something is more likely lost than meant.
   sure = sure && (!value.ends_with(':') || value.find(' ') != std::string_view::npos);
@@ -69,19 +69,17 @@ void add_quoting(const FaultSite& site, std::size_t begin, std::string message, 
 void add_for_plain(const FaultSite& site, std::string_view value, const std::string& subject, Readings& readings) {
   const Line& line = site.line;
   if (starts_with_any(value, "@`%*!|>,]}") || value.starts_with("- ") || value.starts_with("? ") || value == "-") {
-    const bool is_alias = value[0] == '*' && value.size() > 1 && model::is_letter_or_digit(value[1]);
+    const bool is_alias = value[0] == '*' && value.size() > 1 && is_letter_or_digit(value[1]);
     if (is_alias || is_block_header(value.substr(0, value.find(' ')))) return;
-    add_quoting(
-        site, line.value,
-        fmt::format("{} starts with {}, which has a meaning in YAML", subject, model::quote(value.substr(0, 1))),
-        value[0] != '!', readings);
+    add_quoting(site, line.value,
+                fmt::format("{} starts with {}, which has a meaning in YAML", subject, quote(value.substr(0, 1))),
+                value[0] != '!', readings);
     if (value.starts_with("- ")) readings.back().doubt += Penalty::kUnusual;
   } else if (colon_of_key(value) != std::string_view::npos) {
     add_quoting(site, line.value, fmt::format("{} holds a colon, and is not in quotes", subject), true, readings);
     if (line.value > line.colon + 3) readings.back().doubt += Penalty::kUnusual;
   }
-  if (line.has_dash() && line.kind == Line::Kind::kEntry &&
-      !model::annotation_key_error(site.outline.key(line)).empty()) {
+  if (line.has_dash() && line.kind == Line::Kind::kEntry && !annotation_key_error(site.outline.key(line)).empty()) {
     add_quoting(site, line.start, "this item holds a colon, and is not in quotes", true, readings);
   }
 }
@@ -94,7 +92,7 @@ void add_for_backslash(const FaultSite& site, std::string_view value, const std:
   for (std::size_t at = 0; (at = inner.find('\\', at)) != std::string_view::npos; at += 2) {
     sure = sure && !starts_with_any(inner.substr(at + 1), "\\\"/nt");
   }
-  readings.push_back({{fmt::format("{} is in double quotes, where {} is no escape", subject, model::printable(escape)),
+  readings.push_back({{fmt::format("{} is in double quotes, where {} is no escape", subject, printable(escape)),
                        "use single quotes, or double the backslash",
                        site.offset,
                        site.offset + 2,
@@ -161,7 +159,7 @@ void add_closings(const FaultSite& site, const Line& line, Readings& readings) {
     return;
   }
   // JSON in an annotation may have been cut short.
-  const model::schema::Field* field = usual_field(outline.key(line));
+  const schema::Field* field = usual_field(outline.key(line));
   add("bracket", value[0] == '[' ? ']' : '}', last->value_end, 0,
       last == &line && !value.ends_with(',') && field != nullptr && !field->type->is_scalar());
   if (std::ranges::count(value, '"') % 2 == 0) return;

@@ -4,13 +4,11 @@
 #include <map>
 #include <set>
 
-#include "model/known_keys.h"
-#include "model/text.h"
+#include "base/known_keys.h"
+#include "base/text.h"
 
 namespace usher::manifest {
 namespace {
-
-namespace schema = model::schema;
 
 // The object types that stand under each key, directly or as the items of a list. Whole objects are under "".
 const std::map<std::string_view, std::set<const schema::Type*>>& types_under_keys() {
@@ -37,8 +35,8 @@ bool could_hold(const schema::Type& parent, std::string_view key, bool is_item) 
   return type.shape == schema::Shape::kMap || type.field(key) != nullptr;
 }
 
-bool has_known_sort(std::string_view key, model::KnownKey::Sort sort) {
-  const model::KnownKey* known = model::find_known_key(key);
+bool has_known_sort(std::string_view key, KnownKey::Sort sort) {
+  const KnownKey* known = find_known_key(key);
   return known != nullptr && known->sort == sort;
 }
 
@@ -58,7 +56,7 @@ std::vector<std::string_view> possible_parents(std::string_view outer, std::stri
 }
 
 bool holds_labels(std::string_view key) {
-  return model::contains(std::array{"labels", "matchLabels", "nodeSelector", "nodeLabels", "selector"}, key);
+  return contains(std::array{"labels", "matchLabels", "nodeSelector", "nodeLabels", "selector"}, key);
 }
 
 bool holds_strings(std::string_view key) { return key == "annotations" || holds_labels(key); }
@@ -66,15 +64,15 @@ bool holds_strings(std::string_view key) { return key == "annotations" || holds_
 bool holds_free_text(std::string_view key) {
   constexpr std::array kFields{"args",     "arguments",   "command",        "description",   "entrypoint", "message",
                                "schedule", "javaOptions", "runtimeEnvYAML", "serveConfigV2", "value"};
-  return model::contains(kFields, key);
+  return contains(kFields, key);
 }
 
 bool is_rare_field(const schema::Type& holder, std::string_view key) {
   if (holder.name == "ObjectMeta") {
-    return !model::contains(std::array{"name", "generateName", "namespace", "labels", "annotations"}, key);
+    return !contains(std::array{"name", "generateName", "namespace", "labels", "annotations"}, key);
   }
   if (holder.name == "PodSpec") {
-    return model::contains(std::array{"ephemeralContainers", "overhead", "priority", "resources"}, key);
+    return contains(std::array{"ephemeralContainers", "overhead", "priority", "resources"}, key);
   }
   return key == "matchFields" || (holder.name == "Probe" && key == "terminationGracePeriodSeconds");
 }
@@ -83,13 +81,13 @@ bool is_usually_an_annotation(std::string_view key) {
   constexpr std::array kMarks{"prometheus.io/",         "checksum/",         "ad.datadoghq.com/", "cni.cncf.io/",
                               "change-cause",           "description",       "safe-to-evict",     "gke-gcsfuse/",
                               "kubectl.kubernetes.io/", "networking.gke.io/"};
-  return has_known_sort(key, model::KnownKey::Sort::kAnnotation) ||
+  return has_known_sort(key, KnownKey::Sort::kAnnotation) ||
          std::ranges::any_of(kMarks, [&](std::string_view mark) { return key.find(mark) != std::string_view::npos; });
 }
 
 bool is_usually_a_label(std::string_view key) {
-  return has_known_sort(key, model::KnownKey::Sort::kLabel) || key.starts_with("app.kubernetes.io/") ||
-         model::contains(std::array{"app", "tier", "team", "role", "component", "version", "k8s-app"}, key);
+  return has_known_sort(key, KnownKey::Sort::kLabel) || key.starts_with("app.kubernetes.io/") ||
+         contains(std::array{"app", "tier", "team", "role", "component", "version", "k8s-app"}, key);
 }
 
 }  // namespace usher::manifest

@@ -3,7 +3,7 @@
 #include <string_view>
 #include <vector>
 
-#include "model/schema/schema.h"
+#include "schema/schema.h"
 
 #include "manifest/text/edit.h"
 
@@ -11,7 +11,7 @@
 // broken text from another, and never refuses anything.
 namespace usher::manifest {
 
-using model::schema::usual_field;
+using schema::usual_field;
 
 // The keys of a map named `outer` that could hold an entry `key`, or a list item that starts with that entry.
 // `outer` is empty at the top of an object, and `key` is empty for an item that is a bare value.
@@ -24,7 +24,7 @@ bool holds_strings(std::string_view key);
 // Whether the value of this field may be a sentence or a script.
 bool holds_free_text(std::string_view key);
 // Whether authors seldom write this field, so that another reading is more likely.
-bool is_rare_field(const model::schema::Type& holder, std::string_view key);
+bool is_rare_field(const schema::Type& holder, std::string_view key);
 
 bool is_usually_an_annotation(std::string_view key);
 bool is_usually_a_label(std::string_view key);

@@ -6,7 +6,7 @@
 #include <string_view>
 #include <vector>
 
-#include "model/queue_tree.h"
+#include "view/queue_tree.h"
 
 namespace usher::policy::yarn {
 
@@ -34,7 +34,7 @@ std::vector<std::string_view> entries_of(std::string_view list);
 struct Import {
   std::string_view file;
   Properties properties;
-  model::QueueTree tree;
+  QueueTree tree;
   std::vector<std::string> differences;
 };
 

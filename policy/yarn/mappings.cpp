@@ -3,15 +3,12 @@
 #include <algorithm>
 #include <array>
 
-#include "model/json.h"
-#include "model/text.h"
+#include "base/json.h"
+#include "base/text.h"
 #include "policy/yarn/configuration.h"
 
 namespace usher::policy::yarn {
 namespace {
-
-using model::Mapping;
-using model::Queue;
 
 struct YarnMapping {
   std::string text;
@@ -19,17 +16,17 @@ struct YarnMapping {
 };
 
 YarnMapping legacy_mapping(std::string_view text) {
-  YarnMapping mapping{model::quote(text), {.fallback = Mapping::Fallback::kDefault}};
-  const auto parts = model::split(text, ':');
-  if (parts.size() != 3 || (model::trim(parts[0]) != "u" && model::trim(parts[0]) != "g")) return mapping;
-  const std::string_view who = model::trim(parts[1]);
+  YarnMapping mapping{quote(text), {.fallback = Mapping::Fallback::kDefault}};
+  const auto parts = split(text, ':');
+  if (parts.size() != 3 || (trim(parts[0]) != "u" && trim(parts[0]) != "g")) return mapping;
+  const std::string_view who = trim(parts[1]);
   if (who.empty() || (who.starts_with('%') && who != "%user")) return mapping;
-  if (who != "%user") (model::trim(parts[0]) == "u" ? mapping.rule.user : mapping.rule.group) = who;
-  mapping.rule.target = model::trim(parts[2]);
+  if (who != "%user") (trim(parts[0]) == "u" ? mapping.rule.user : mapping.rule.group) = who;
+  mapping.rule.target = trim(parts[2]);
   return mapping;
 }
 
-std::string json_target(const model::Value& rule) {
+std::string json_target(const Value& rule) {
   static constexpr auto kUnderParent =
       std::to_array<std::pair<std::string_view, std::string_view>>({{"user", "%user"},
                                                                     {"primaryGroup", "%primary_group"},
@@ -48,11 +45,11 @@ std::string json_target(const model::Value& rule) {
   return {};
 }
 
-YarnMapping json_mapping(const model::Value& rule) {
+YarnMapping json_mapping(const Value& rule) {
   const std::string_view type = rule["type"].string();
   const std::string_view who = rule["matches"].string();
   const std::string_view policy = rule["policy"].string();
-  YarnMapping mapping{model::printable(fmt::format("{} ({} {}, policy {})", rule.index() + 1, type, who, policy))};
+  YarnMapping mapping{printable(fmt::format("{} ({} {}, policy {})", rule.index() + 1, type, who, policy))};
   if (who != "*" && type != "user" && type != "group") return mapping;
   if (who != "*") (type == "user" ? mapping.rule.user : mapping.rule.group) = who;
   mapping.rule.target = json_target(rule);
@@ -80,7 +77,7 @@ class MappingWriter {
     const std::size_t variable = rule.target.find('%');
     const Queue* parent =
         variable == 0 ? &tree_.root() : tree_.at(std::string_view(rule.target).substr(0, variable - 1));
-    if (variable == std::string::npos ? !model::look_up(tree_, rule.target).takes_work()
+    if (variable == std::string::npos ? !look_up(tree_, rule.target).takes_work()
                                       : parent == nullptr || parent->is_leaf) {
       return add_fallback(mapping);
     }
@@ -107,17 +104,17 @@ class MappingWriter {
       return rule.user.empty() && rule.group.empty() && rule.fallback != Mapping::Fallback::kSkip &&
              rule.action != Mapping::Action::kSetDefault;
     };
-    const Queue* fallback = tree_.at(model::kDefaultQueue);
+    const Queue* fallback = tree_.at(kDefaultQueue);
     if (fallback == nullptr || !fallback->is_leaf || std::ranges::any_of(rules, takes_all)) return;
-    tree_.mappings.add({.target = std::string(model::kDefaultQueue),
+    tree_.mappings.add({.target = std::string(kDefaultQueue),
                         .specified = tree_.override_specified ? std::optional(false) : std::nullopt});
   }
 
  private:
   static bool is_representable(std::string_view target) {
-    return std::ranges::all_of(model::split(target, '.'), [](std::string_view segment) {
+    return std::ranges::all_of(split(target, '.'), [](std::string_view segment) {
       return segment == "%user" || segment == "%primary_group" || segment == "%secondary_group" ||
-             model::queue_path_error(segment).empty();
+             queue_path_error(segment).empty();
     });
   }
 
@@ -154,16 +151,16 @@ class MappingWriter {
   }
 
   Import& import_;
-  model::QueueTree& tree_;
+  QueueTree& tree_;
 };
 
 void add_json_mappings(Import& import, MappingWriter& writer) {
   const std::string_view json = import.properties.text(fmt::format("{}mapping-rule-json", kPrefix));
   if (json.empty()) return writer.add({.text = "rules of mapping-rule-json-file, which is not read"});
   try {
-    const model::Document document = model::parse_json(json);
-    for (const model::Value& rule : document.root()["rules"].items()) writer.add(json_mapping(rule));
-  } catch (const model::JsonError& error) {
+    const Document document = parse_json(json);
+    for (const Value& rule : document.root()["rules"].items()) writer.add(json_mapping(rule));
+  } catch (const JsonError& error) {
     throw std::runtime_error(fmt::format("{}: {}mapping-rule-json is no JSON: {}", import.file, kPrefix, error.what()));
   }
 }
@@ -174,12 +171,12 @@ void read_mappings(Import& import) {
   const auto key = [](std::string_view name) { return fmt::format("{}{}", kPrefix, name); };
   import.tree.override_specified = import.properties.is_true(key("queue-mappings-override.enable"));
   MappingWriter writer(import);
-  if (model::lower(import.properties.text(key("mapping-rule-format"))) == "json") {
+  if (lower(import.properties.text(key("mapping-rule-format"))) == "json") {
     add_json_mappings(import, writer);
   } else {
     for (const auto text : entries_of(import.properties.text(key("queue-mappings")))) writer.add(legacy_mapping(text));
     const std::string_view by_name = import.properties.text("yarn.scheduler.queue-placement-rules.app-name");
-    if (!by_name.empty()) writer.add({.text = model::quote(by_name) + " by application name"});
+    if (!by_name.empty()) writer.add({.text = quote(by_name) + " by application name"});
   }
   writer.finish();
 }

@@ -3,14 +3,12 @@
 #include <algorithm>
 #include <stdexcept>
 
-#include "model/names.h"
-#include "model/text.h"
+#include "base/names.h"
+#include "base/text.h"
 #include "policy/yarn/configuration.h"
 
 namespace usher::policy::yarn {
 namespace {
-
-using model::Queue;
 
 constexpr int kDeepestYarnQueue = 32;
 // Queues, and the labels and names that each takes over from above.
@@ -27,11 +25,11 @@ class QueueReader {
     read_access(queue);
     charge(1 + queue.accessible_labels.size());
     for (const std::string_view name : entries_of(import_.properties.text(key(queue, "queues")))) {
-      const bool fits = std::ranges::all_of(name, model::is_queue_character) && name.size() <= 255 &&
+      const bool fits = std::ranges::all_of(name, is_queue_character) && name.size() <= 255 &&
                         depth < kDeepestYarnQueue && (depth > 0 || name != "root");
       if (!fits) {
         differ("{}: a policy cannot hold its child {}, so unknown names below it are not checked", queue.path,
-               model::quote(name));
+               quote(name));
         queue.is_leaf = false;
         queue.unchecked = true;
       } else if (Queue* child = import_.tree.add(queue, name)) {
@@ -66,11 +64,11 @@ class QueueReader {
   }
 
   void read_state(Queue& queue) {
-    const std::string state = model::lower(import_.properties.text(key(queue, "state")));
+    const std::string state = lower(import_.properties.text(key(queue, "state")));
     if (state == "stopped" || state == "draining") {
       if (queue.stopped_by == nullptr) queue.stopped_by = &queue;
     } else if (!state.empty() && state != "running") {
-      differ("{}: its state {} is neither RUNNING nor STOPPED, and is left out", queue.path, model::quote(state));
+      differ("{}: its state {} is neither RUNNING nor STOPPED, and is left out", queue.path, quote(state));
     }
   }
 
@@ -119,28 +117,28 @@ class QueueReader {
   void read_accessible(Queue& queue, std::string_view list) {
     queue.accessible_labels.clear();
     for (const std::string_view label : entries_of(list)) {
-      if (label == "*" || model::label_value_error(label).empty()) {
+      if (label == "*" || label_value_error(label).empty()) {
         queue.accessible_labels.emplace_back(label);
       } else {
-        differ("{}: Kubernetes takes no node label {}, so it is left out", queue.path, model::quote(label));
+        differ("{}: Kubernetes takes no node label {}, so it is left out", queue.path, quote(label));
       }
     }
-    if (model::may_use_label(queue, "*")) queue.accessible_labels = {"*"};
+    if (may_use_label(queue, "*")) queue.accessible_labels = {"*"};
   }
 
   void read_labels(Queue& queue) {
     const std::string* list = own_or_template(queue, "accessible-node-labels");
     if (list != nullptr && queue.parent != nullptr) {
       read_accessible(queue, is_variable(queue, "accessible-node-labels", "it may use every label") ? "*" : *list);
-      const auto kept = [&](const std::string& label) { return model::may_use_label(queue, label); };
+      const auto kept = [&](const std::string& label) { return may_use_label(queue, label); };
       charge(queue.accessible_labels.size() * queue.parent->accessible_labels.size() / 100);
       if (!std::ranges::all_of(queue.parent->accessible_labels, kept)) queue.default_label.clear();
     }
     constexpr std::string_view kDefault = "default-node-label-expression";
-    if (const std::string* own = own_or_template(queue, kDefault)) queue.default_label = model::trim(*own);
+    if (const std::string* own = own_or_template(queue, kDefault)) queue.default_label = trim(*own);
     const std::string& label = queue.default_label;
-    if (!label.empty() && (!model::label_value_error(label).empty() || !model::may_use_label(queue, label))) {
-      differ("{}: its default label {} is not one that it may use, and is left out", queue.path, model::quote(label));
+    if (!label.empty() && (!label_value_error(label).empty() || !may_use_label(queue, label))) {
+      differ("{}: its default label {} is not one that it may use, and is left out", queue.path, quote(label));
       queue.default_label.clear();
     }
     if (lists_children(queue) &&
@@ -154,7 +152,7 @@ class QueueReader {
   }
 
   // Returns whether it admits everyone.
-  static bool add_acl(std::string_view acl, model::AccessList& list) {
+  static bool add_acl(std::string_view acl, AccessList& list) {
     const std::size_t space = std::min(acl.find(' '), acl.size());
     bool everyone = false;
     for (const auto& [names, into] :
@@ -185,7 +183,7 @@ class QueueReader {
       }
     }
     if (acls.empty()) return;
-    auto list = std::make_shared<model::AccessList>(queue.submit ? *queue.submit : model::AccessList());
+    auto list = std::make_shared<AccessList>(queue.submit ? *queue.submit : AccessList());
     for (const std::string* acl : acls) open = add_acl(*acl, *list) || open;
     charge(list->users.entries().size() + list->groups.entries().size());
     queue.submit = open ? nullptr : std::move(list);

@@ -1,4 +1,4 @@
-"""Turns OpenAPI schemas into the rows of model/schema/types.inc, whose notation model/schema/schema.cpp describes."""
+"""Turns OpenAPI schemas into the rows of schema/types.inc, whose notation schema/schema.cpp describes."""
 
 import sys
 import textwrap
@@ -130,7 +130,7 @@ def main(files: list[str]) -> None:
     for crd in sorted(crds, key=lambda each: str(each["metadata"]["name"])):
         table.add_crd(crd)
     sources += sorted({crd["metadata"]["name"] for crd in crds})
-    (ROOT / "model/schema/types.inc").write_text(table.text(sources))
+    (ROOT / "schema/types.inc").write_text(table.text(sources))
 
 
 if __name__ == "__main__":

@@ -1,8 +1,8 @@
-#include "model/cluster/pod_references.h"
-#include "model/json.h"
-#include "model/queue_tree.h"
+#include "base/json.h"
 #include "tests/cluster/views.h"
 #include "tests/support/catch.h"
+#include "view/pod_references.h"
+#include "view/queue_tree.h"
 
 namespace usher::tests {
 namespace {
@@ -22,33 +22,33 @@ constexpr const char* kVolcanoQueue = "apiVersion: scheduling.volcano.sh/v1beta1
 
 TEST_CASE("files say all there is of Kueue, and nothing of what they do not mention", "[files]") {
   const auto view = view_of({kueue_object("LocalQueue", "a", "clusterQueue: c, stopPolicy: HoldAndDrain")});
-  CHECK(view->get<model::LocalQueue>("ml").find("a")->cluster_queue == "c");
-  CHECK(view->get<model::LocalQueue>("ml").find("a")->on_hold);
-  CHECK(view->get<model::ClusterQueue>().lacks("any"));
-  CHECK(view->get<model::ResourceFlavor>().lacks("any"));
-  CHECK(view->get<model::Topology>().lacks("any"));
+  CHECK(view->get<LocalQueue>("ml").find("a")->cluster_queue == "c");
+  CHECK(view->get<LocalQueue>("ml").find("a")->on_hold);
+  CHECK(view->get<ClusterQueue>().lacks("any"));
+  CHECK(view->get<ResourceFlavor>().lacks("any"));
+  CHECK(view->get<Topology>().lacks("any"));
   CHECK_FALSE((view->nodes || view->volcano || view->yunikorn || view->kueue_settings() || view->live));
 }
 
 TEST_CASE("another scheduler's files leave Kueue unknown", "[files]") {
   const std::string document = GENERATE(as<std::string>(), kVolcanoQueue, config_map("yunikorn-configs", ""));
-  CHECK_FALSE(view_of({document})->get<model::LocalQueue>("ml"));
-  CHECK(view_of({document, kueue_object("Topology", "t")})->get<model::LocalQueue>("ml"));
+  CHECK_FALSE(view_of({document})->get<LocalQueue>("ml"));
+  CHECK(view_of({document, kueue_object("Topology", "t")})->get<LocalQueue>("ml"));
 }
 
 TEST_CASE("what a snapshot could not read stays unknown", "[files]") {
   const auto view =
       view_of({"apiVersion: usher.internal/v1alpha1\nkind: Snapshot\nunknown: [topologies]", kVolcanoQueue});
-  CHECK_FALSE(view->get<model::Topology>());
-  CHECK(view->get<model::ResourceFlavor>());
+  CHECK_FALSE(view->get<Topology>());
+  CHECK(view->get<ResourceFlavor>());
   CHECK(view->live);
 }
 
 TEST_CASE("no namespace selector differs from an empty one", "[files]") {
   const auto view =
       view_of({kueue_object("ClusterQueue", "none"), kueue_object("ClusterQueue", "all", "namespaceSelector: {}")});
-  CHECK_FALSE(view->get<model::ClusterQueue>().find("none")->namespace_selector);
-  CHECK(view->get<model::ClusterQueue>().find("all")->namespace_selector.value().empty());
+  CHECK_FALSE(view->get<ClusterQueue>().find("none")->namespace_selector);
+  CHECK(view->get<ClusterQueue>().find("all")->namespace_selector.value().empty());
 }
 
 TEST_CASE("an admission check is known by its controller", "[files]") {
@@ -64,8 +64,8 @@ TEST_CASE("an admission check is known by its controller", "[files]") {
                kueue_object("AdmissionCheck", "grow", "controllerName: kueue.x-k8s.io/provisioning-request"),
                kueue_object("AdmissionCheck", "away", "controllerName: kueue.x-k8s.io/multikueue"),
                kueue_object("AdmissionCheck", "custom", "controllerName: example.com/budget")});
-  CHECK(view->get<model::ClusterQueue>().find("q")->nodes_come_later == later);
-  CHECK(view->get<model::ClusterQueue>().find("q")->runs_elsewhere == elsewhere);
+  CHECK(view->get<ClusterQueue>().find("q")->nodes_come_later == later);
+  CHECK(view->get<ClusterQueue>().find("q")->runs_elsewhere == elsewhere);
 }
 
 TEST_CASE("a missing or inactive check, or a cycle of cohorts, stops a queue", "[files]") {
@@ -81,7 +81,7 @@ TEST_CASE("a missing or inactive check, or a cycle of cohorts, stops a queue", "
       {kueue_object("Cohort", "a", "parentName: a"), "the parents of its cohort \"a\" form a cycle"},
   }));
   const auto view = view_of({kueue_object("ClusterQueue", "q", "cohortName: a, admissionChecks: [c]"), other});
-  CHECK(view->get<model::ClusterQueue>().find("q")->inactive_because == cause);
+  CHECK(view->get<ClusterQueue>().find("q")->inactive_because == cause);
 }
 
 TEST_CASE("Kueue's ConfigMap is known by its content", "[files]") {
@@ -97,7 +97,7 @@ TEST_CASE("Kueue's ConfigMap is known by its content", "[files]") {
       transformations: [{input: mig, strategy: Replace}, {input: kept}]
       deviceClassMappings: [{name: dra}])"),
                              config_map("jobset-manager-config", "data: {controller_manager_config.yaml: 'a: b'}")});
-  const model::KueueSettings& settings = *view->kueue_settings();
+  const KueueSettings& settings = *view->kueue_settings();
   CHECK(settings.ignores_undeclared);
   CHECK(settings.excluded_prefixes == std::vector<std::string>{"example.com"});
   CHECK(settings.replaced_resources == std::vector<std::string>{"mig", "dra"});
@@ -107,19 +107,19 @@ TEST_CASE("Kueue's ConfigMap is known by its content", "[files]") {
 
 TEST_CASE("a collection that came after the first release is known only where the files hold one", "[files]") {
   const auto view = view_of({"apiVersion: v1\nkind: ServiceAccount\nmetadata: {name: a, namespace: web}"});
-  CHECK(view->get<model::ServiceAccount>("web").lacks("b"));
-  CHECK_FALSE(view->get<model::ServiceAccount>("ml"));
-  CHECK_FALSE(view->get<model::PriorityClass>());
+  CHECK(view->get<ServiceAccount>("web").lacks("b"));
+  CHECK_FALSE(view->get<ServiceAccount>("ml"));
+  CHECK_FALSE(view->get<PriorityClass>());
 }
 
 TEST_CASE("a snapshot says what was read, and in which namespaces", "[files]") {
   const auto view =
       view_of({"apiVersion: usher.internal/v1alpha1\nkind: Snapshot\nunknown: [localqueues]\n"
                "read: [priorityclasses]\nreadIn: {localqueues: [ml]}"});
-  CHECK(view->get<model::PriorityClass>().lacks("a"));
-  CHECK_FALSE(view->get<model::RuntimeClass>());
-  CHECK(view->get<model::LocalQueue>("ml").lacks("a"));
-  CHECK_FALSE(view->get<model::LocalQueue>("web"));
+  CHECK(view->get<PriorityClass>().lacks("a"));
+  CHECK_FALSE(view->get<RuntimeClass>());
+  CHECK(view->get<LocalQueue>("ml").lacks("a"));
+  CHECK_FALSE(view->get<LocalQueue>("web"));
 }
 
 TEST_CASE("YuniKorn's queues are found as YuniKorn finds them", "[files]") {
@@ -139,7 +139,7 @@ TEST_CASE("a bare queues.yaml is YuniKorn's", "[files]") {
   const Scratch scratch;
   const auto view = cluster::read_files(std::vector{scratch.write("queues.yaml", queues_yaml("a"))}, "ml").view();
   CHECK(view->yunikorn->named("a").size() == 1);
-  CHECK_FALSE(view->get<model::ClusterQueue>());
+  CHECK_FALSE(view->get<ClusterQueue>());
 }
 
 TEST_CASE("a file that cannot be used names the cause", "[files]") {
@@ -160,13 +160,13 @@ TEST_CASE("a file that cannot be used names the cause", "[files]") {
 
 TEST_CASE("a Namespace that is applied keeps the labels that it does not mention", "[files]") {
   cluster::Store store;
-  store.set_known(model::Namespace::kCollection, true);
+  store.set_known(Namespace::kCollection, true);
   for (const char* labels : {R"({"team":"a","tier":"low"})", R"({"tier":"high"})"}) {
-    const auto object = model::parse_json(fmt::format(R"({{"metadata":{{"name":"ml","labels":{}}}}})", labels));
-    store.apply(model::Namespace::kCollection, object.root(), "");
+    const auto object = parse_json(fmt::format(R"({{"metadata":{{"name":"ml","labels":{}}}}})", labels));
+    store.apply(Namespace::kCollection, object.root(), "");
   }
-  CHECK(store.view()->get<model::Namespace>().find("ml")->labels ==
-        model::Labels{{"tier", "high"}, {"kubernetes.io/metadata.name", "ml"}, {"team", "a"}});
+  CHECK(store.view()->get<Namespace>().find("ml")->labels ==
+        Labels{{"tier", "high"}, {"kubernetes.io/metadata.name", "ml"}, {"team", "a"}});
 }
 
 }  // namespace

@@ -10,14 +10,12 @@
 #include <random>
 #include <ranges>
 
-#include "model/json.h"
+#include "base/json.h"
 #include "tests/support/catch.h"
 #include "validators/node/room.h"
 
 namespace usher::tests {
 namespace {
-
-using model::NodeIndex;
 
 struct NodeParts {
   std::string labels;
@@ -30,7 +28,7 @@ std::shared_ptr<const NodeIndex> index_of(int count, const std::function<NodePar
   std::vector<cluster::NodePointer> nodes;
   for (int i = 0; i < count; ++i) {
     const NodeParts parts = parts_of(i);
-    const model::Document node = model::parse_json(fmt::format(
+    const Document node = parse_json(fmt::format(
         R"({{"metadata":{{"labels":{{"host":"n{}"{}{}}}}},"spec":{{{}}},"status":{{"allocatable":{{{}}}}}}})", i,
         parts.labels.empty() ? "" : ",", parts.labels, parts.spec, parts.allocatable));
     nodes.push_back(std::make_shared<cluster::NodeRecord>(cluster::NodeRecord::read(node.root())));
@@ -91,10 +89,10 @@ TEST_CASE("the index counts pods exactly as a walk over every node does", "[node
         expected += std::min({machine.cpus / cpus, gpus == 0 ? machine.pods : machine.gpus / gpus, machine.pods});
         largest = std::max(largest, machine.cpus);
       }
-      model::NodeSet nodes = index->all();
-      index->keep_matching(nodes, {"zone", model::Operator::kNotIn, {fmt::format("z{}", zone)}});
-      index->keep_matching(nodes, {"rack", model::Operator::kGt, {std::to_string(rack)}});
-      const model::Resources requests{{"cpu", model::Quantity::units(cpus)}, {"gpu", model::Quantity::units(gpus)}};
+      NodeSet nodes = index->all();
+      index->keep_matching(nodes, {"zone", Operator::kNotIn, {fmt::format("z{}", zone)}});
+      index->keep_matching(nodes, {"rack", Operator::kGt, {std::to_string(rack)}});
+      const Resources requests{{"cpu", Quantity::units(cpus)}, {"gpu", Quantity::units(gpus)}};
       RC_ASSERT(validators::Room(*index, nodes, requests).pods_held() == expected);
       RC_ASSERT(validators::Room(*index, nodes, requests).pods_held(50) == std::min<std::int64_t>(expected, 50));
       RC_ASSERT(index->largest(nodes, "cpu").text() == std::to_string(largest));

@@ -1,9 +1,9 @@
 #include <algorithm>
 #include <future>
 
+#include "base/json.h"
 #include "cluster/live/confirmer.h"
 #include "cluster/live/live_source.h"
-#include "model/json.h"
 #include "tests/cluster/fake_cluster.h"
 #include "tests/support/catch.h"
 
@@ -34,7 +34,7 @@ struct Live {
     return *std::ranges::find(all, resource, &cluster::ResourceStatus::resource);
   }
 
-  cluster::ViewPointer confirm(std::vector<model::ObjectName> missing) const {
+  cluster::ViewPointer confirm(std::vector<ObjectName> missing) const {
     const auto answer = std::make_shared<std::promise<cluster::ViewPointer>>();
     source->confirm(std::move(missing), [answer](cluster::ViewPointer view) { answer->set_value(std::move(view)); });
     return answer->get_future().get();
@@ -42,7 +42,7 @@ struct Live {
 
   bool has_flavor(const std::string& name) const {
     const cluster::ViewPointer view = source->view();
-    return view->get<model::ResourceFlavor>() && view->get<model::ResourceFlavor>().find(name) != nullptr;
+    return view->get<ResourceFlavor>() && view->get<ResourceFlavor>().find(name) != nullptr;
   }
 };
 
@@ -65,7 +65,7 @@ TEST_CASE_METHOD(Live, "a settled source has all that was listed, and follows ch
   api.put("topologies", "t", R"("spec":{"levels":[{"nodeLabel":"rack"}]})");
   start();
   const cluster::ViewPointer first = source->view();
-  CHECK(first->get<model::ResourceFlavor>().find("a") != nullptr);
+  CHECK(first->get<ResourceFlavor>().find("a") != nullptr);
   REQUIRE(first->nodes);
   CHECK(first->nodes->topologies.contains("t"));
   CHECK(std::ranges::all_of(source->status(), &cluster::ResourceStatus::synced));
@@ -82,15 +82,15 @@ TEST_CASE_METHOD(Live, "what is forbidden or not installed is unknown until that
   api.put("resourceflavors", "a", kNoSpec);
   api.answer_with("resourceflavors", code);
   start();
-  CHECK_FALSE(source->view()->get<model::ResourceFlavor>());
+  CHECK_FALSE(source->view()->get<ResourceFlavor>());
   CHECK_FALSE(status("resourceflavors").synced);
   CHECK(status("resourceflavors").absent == (code == 404));
-  CHECK(confirm({model::object_name<model::ResourceFlavor>("a")}) == nullptr);
+  CHECK(confirm({object_name<ResourceFlavor>("a")}) == nullptr);
 
   api.answer_with("resourceflavors", 200);
   CHECK(eventually([&] { return has_flavor("a") && status("resourceflavors").synced; }));
   api.answer_with("resourceflavors", code);
-  CHECK(eventually([&] { return !source->view()->get<model::ResourceFlavor>(); }));
+  CHECK(eventually([&] { return !source->view()->get<ResourceFlavor>(); }));
 }
 
 TEST_CASE_METHOD(Live, "a broken watch is trusted for a while", "[live]") {
@@ -99,7 +99,7 @@ TEST_CASE_METHOD(Live, "a broken watch is trusted for a while", "[live]") {
   api.answer_with("resourceflavors", 500);
   REQUIRE(eventually([&] { return !status("resourceflavors").problem.empty(); }));
   CHECK(has_flavor("a"));
-  CHECK(confirm({model::object_name<model::ResourceFlavor>("b")}) == nullptr);
+  CHECK(confirm({object_name<ResourceFlavor>("b")}) == nullptr);
 }
 
 TEST_CASE_METHOD(Live, "a watch that stays broken is unknown, and a new list drops what has gone", "[live]") {
@@ -108,8 +108,7 @@ TEST_CASE_METHOD(Live, "a watch that stays broken is unknown, and a new list dro
   api.put("resourceflavors", "stays", kNoSpec);
   start();
   api.answer_with("resourceflavors", 500);
-  REQUIRE(
-      eventually([&] { return !source->view()->get<model::ResourceFlavor>() && !status("resourceflavors").synced; }));
+  REQUIRE(eventually([&] { return !source->view()->get<ResourceFlavor>() && !status("resourceflavors").synced; }));
   api.erase("resourceflavors", "gone", false);
   api.answer_with("resourceflavors", 200);
   REQUIRE(eventually([&] { return has_flavor("stays"); }));
@@ -129,22 +128,21 @@ TEST_CASE("a source settles even if the API server never answers", "[live]") {
   const MockServer silent([](const Exchange&) {});
   const auto source = cluster::watch_cluster(silent.config(), {}, {.settle = milliseconds(20)});
   CHECK(eventually([&] { return source->settled(); }));
-  CHECK_FALSE(source->view()->get<model::LocalQueue>("ml"));
+  CHECK_FALSE(source->view()->get<LocalQueue>("ml"));
 }
 
 TEST_CASE("only a change that a rule can see is a change", "[live]") {
-  using cluster::Collection;
   cluster::Store store;
   const auto put = [&](const Collection& collection, const std::string& fields) {
     store.set_known(collection, true);
-    return store.put(collection, model::parse_json(R"({"metadata":{"name":"a"},)" + fields + "}").root());
+    return store.put(collection, parse_json(R"({"metadata":{"name":"a"},)" + fields + "}").root());
   };
   CHECK(put(cluster::NodeRecord::kCollection, node_status(1)));
   CHECK_FALSE(put(cluster::NodeRecord::kCollection, node_status(2)));
   CHECK(put(cluster::NodeRecord::kCollection, node_status(3, "Unknown")));
-  CHECK(put(model::ClusterQueue::kCollection, gpus_in_cohort(1)));
-  CHECK_FALSE(put(model::ClusterQueue::kCollection, gpus_in_cohort(1) + R"(,"status":{"pendingWorkloads":4})"));
-  CHECK(put(model::ClusterQueue::kCollection, gpus_in_cohort(2)));
+  CHECK(put(ClusterQueue::kCollection, gpus_in_cohort(1)));
+  CHECK_FALSE(put(ClusterQueue::kCollection, gpus_in_cohort(1) + R"(,"status":{"pendingWorkloads":4})"));
+  CHECK(put(ClusterQueue::kCollection, gpus_in_cohort(2)));
 }
 
 TEST_CASE_METHOD(Live, "a burst of node changes is one rebuild, and does not hold up a queue", "[live]") {
@@ -167,7 +165,7 @@ TEST_CASE_METHOD(Live, "a node index never disagrees with a Topology's levels", 
   cluster::ViewPointer view;
   REQUIRE(eventually([&] {
     view = source->view();
-    return view->nodes && view->get<model::Topology>().find("t")->levels.size() == 2;
+    return view->nodes && view->get<Topology>().find("t")->levels.size() == 2;
   }));
   CHECK(view->nodes->topologies.at("t").levels.size() == 3);
 }
@@ -185,19 +183,18 @@ TEST_CASE_METHOD(Live, "confirm finds a chain that no watch has reported, and re
   api.put("nodes", "n", node_status(0));
   start();
   const auto nodes = source->view()->nodes;
-  const model::ObjectName local = model::object_name<model::LocalQueue>("q", "ml");
+  const ObjectName local = object_name<LocalQueue>("q", "ml");
   const cluster::ViewPointer without = confirm({local});
   REQUIRE(without);
-  CHECK(without->get<model::LocalQueue>("ml").lacks("q"));
+  CHECK(without->get<LocalQueue>("ml").lacks("q"));
 
   api.put("localqueues", "q", R"("spec":{"clusterQueue":"new"})", false);
   api.put("clusterqueues", "new", gpus_in_cohort(1), false);
   REQUIRE(confirm({local}));
-  const cluster::ViewPointer with = confirm({model::object_name<model::ClusterQueue>("new"), local});
+  const cluster::ViewPointer with = confirm({object_name<ClusterQueue>("new"), local});
   REQUIRE(with);
-  CHECK(with->get<model::LocalQueue>("ml").find("q") != nullptr);
-  CHECK(with->get<model::ClusterQueue>().find("new")->resource_groups[0].flavors[0].quotas[0].most ==
-        model::Quantity::units(5));
+  CHECK(with->get<LocalQueue>("ml").find("q") != nullptr);
+  CHECK(with->get<ClusterQueue>().find("new")->resource_groups[0].flavors[0].quotas[0].most == Quantity::units(5));
   CHECK(with->nodes == nodes);
   CHECK(api.server().count("/apis/kueue.x-k8s.io/v1beta2/namespaces/ml/localqueues/q") == 3);
 }
@@ -208,12 +205,10 @@ TEST_CASE_METHOD(Live, "confirm sees a change and a deletion that the watch has 
   start();
   api.put("clusterqueues", "q", gpus_in_cohort(9), false);
   api.erase("resourceflavors", "gone", false);
-  const cluster::ViewPointer fresh =
-      confirm({model::object_name<model::ClusterQueue>("q"), model::object_name<model::ResourceFlavor>()});
+  const cluster::ViewPointer fresh = confirm({object_name<ClusterQueue>("q"), object_name<ResourceFlavor>()});
   REQUIRE(fresh);
-  CHECK(fresh->get<model::ClusterQueue>().find("q")->resource_groups[0].flavors[0].quotas[0].most ==
-        model::Quantity::units(9));
-  CHECK(fresh->get<model::ResourceFlavor>().lacks("gone"));
+  CHECK(fresh->get<ClusterQueue>().find("q")->resource_groups[0].flavors[0].quotas[0].most == Quantity::units(9));
+  CHECK(fresh->get<ResourceFlavor>().lacks("gone"));
   // The shared view waits for its watch, so an answer that came late cannot undo a newer event.
   CHECK(has_flavor("gone"));
 }
@@ -221,10 +216,10 @@ TEST_CASE_METHOD(Live, "confirm sees a change and a deletion that the watch has 
 TEST_CASE_METHOD(Live, "confirm gives no answer where it has none", "[confirm]") {
   timing.confirm = milliseconds(200);
   start();
-  const model::ObjectName flavor = model::object_name<model::ResourceFlavor>("a");
+  const ObjectName flavor = object_name<ResourceFlavor>("a");
   SECTION("one of several may not be read") {
     api.answer_with("topologies", 403);
-    CHECK(confirm({flavor, model::object_name<model::Topology>("t")}) == nullptr);
+    CHECK(confirm({flavor, object_name<Topology>("t")}) == nullptr);
   }
   SECTION("the API server hangs") {
     api.hang_on_objects();
@@ -238,11 +233,11 @@ TEST_CASE_METHOD(Live, "confirm gives no answer where it has none", "[confirm]")
 
 TEST_CASE_METHOD(Live, "confirm keeps to its rate, and asks for no name that cannot exist", "[confirm]") {
   start();
-  CHECK(confirm({model::object_name<model::ResourceFlavor>("../../secrets")}));
+  CHECK(confirm({object_name<ResourceFlavor>("../../secrets")}));
   CHECK(api.server().count("secrets") == 0);
 
   const auto began = cluster::Clock::now();
-  for (int i = 0; i < 600; ++i) confirm({model::object_name<model::ResourceFlavor>("a")});
+  for (int i = 0; i < 600; ++i) confirm({object_name<ResourceFlavor>("a")});
   const double seconds = std::chrono::duration<double>(cluster::Clock::now() - began).count();
   const auto requests = static_cast<double>(api.server().count("resourceflavors/a"));
   CHECK(requests >= cluster::Confirmer::kBurst);
@@ -253,8 +248,7 @@ TEST_CASE_METHOD(Live, "each question is answered when the source closes", "[con
   start();
   api.hang_on_objects();
   std::atomic<int> answers = 0;
-  for (int i = 0; i < 300; ++i)
-    source->confirm({model::object_name<model::Topology>("t")}, [&](const auto&) { ++answers; });
+  for (int i = 0; i < 300; ++i) source->confirm({object_name<Topology>("t")}, [&](const auto&) { ++answers; });
   CHECK(answers > 0);  // those for which there is no room
   source.reset();
   CHECK(answers == 300);

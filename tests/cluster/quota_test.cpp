@@ -62,14 +62,13 @@ TEST_CASE("the most that a queue can get", "[quota]") {
   }));
   CAPTURE(row.name);
   const cluster::ViewPointer view = view_of(row.objects);
-  const model::Quantity most =
-      view->get<model::ClusterQueue>().find("q")->resource_groups.at(0).flavors.at(0).quotas.at(0).most;
-  CHECK(most.text() == (row.most < 0 ? model::Quantity::unlimited() : model::Quantity::units(row.most)).text());
+  const Quantity most = view->get<ClusterQueue>().find("q")->resource_groups.at(0).flavors.at(0).quotas.at(0).most;
+  CHECK(most.text() == (row.most < 0 ? Quantity::unlimited() : Quantity::units(row.most)).text());
 }
 
 TEST_CASE("a queue's cohorts are listed from the outermost, which may have no object", "[quota]") {
   const auto view = view_of({queue_in("team", "nominalQuota: 1"), cohort_in("org", "team", "nominalQuota: 1")});
-  CHECK(view->get<model::ClusterQueue>().find("q")->cohorts == std::vector<std::string>{"org", "team"});
+  CHECK(view->get<ClusterQueue>().find("q")->cohorts == std::vector<std::string>{"org", "team"});
 }
 
 }  // namespace

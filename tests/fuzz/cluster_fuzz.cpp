@@ -8,24 +8,22 @@
 
 // The text holds both a cluster's objects and workloads. No record, adapter or rule crashes or throws on them.
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
-  namespace model = usher::model;
   usher::cluster::Store store;
-  std::vector<model::Document> objects;
+  std::vector<Document> objects;
   try {
-    usher::document::for_each_object({reinterpret_cast<const char*>(data), size}, "input",
-                                     [&](const model::Value& object) {
-                                       objects.emplace_back().copy(nullptr, {}, object);
-                                       const model::Collection* collection = usher::cluster::collection_of(object);
-                                       if (collection == nullptr) return;
-                                       store.put(*collection, object, "default");
-                                       store.set_known(*collection, true);
-                                     });
+    usher::document::for_each_object({reinterpret_cast<const char*>(data), size}, "input", [&](const Value& object) {
+      objects.emplace_back().copy(nullptr, {}, object);
+      const Collection* collection = usher::cluster::collection_of(object);
+      if (collection == nullptr) return;
+      store.put(*collection, object, "default");
+      store.set_known(*collection, true);
+    });
   } catch (const std::runtime_error&) {
     return 0;
   }
   const auto view = store.view();
-  const model::Policy policy;
-  for (const model::Document& object : objects) {
+  const Policy policy;
+  for (const Document& object : objects) {
     if (!usher::validators::decide({.object = &object.root()}, {policy, *view}).failed_rules.empty()) std::abort();
   }
   return 0;

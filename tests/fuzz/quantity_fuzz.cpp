@@ -3,10 +3,9 @@
 #include <cstdlib>
 #include <string_view>
 
-#include "model/quantity.h"
+#include "base/quantity.h"
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
-  using usher::model::Quantity;
   const auto quantity = Quantity::parse({reinterpret_cast<const char*>(data), size});
   if (!quantity) return 0;
   const Quantity many = *quantity * INT64_MAX;

@@ -31,7 +31,7 @@ queues:
 State& shared_state() {
   static const auto state = [] {
     auto made = std::make_unique<State>(Limits(), open("/dev/null", O_WRONLY));
-    made->policy.set(std::make_shared<const model::Policy>(policy::load(kPolicy, "policy", validators::rule_ids())));
+    made->policy.set(std::make_shared<const Policy>(policy::load(kPolicy, "policy", validators::rule_ids())));
     made->source = cluster::open_source({});
     return made;
   }();
@@ -43,7 +43,7 @@ void require(bool condition) {
 }
 
 void call(Webhook webhook, std::string& body) {
-  static model::JsonReader reader;
+  static JsonReader reader;
   State& state = shared_state();
   const HttpResponse response = Admission(state, webhook, body).attempt(reader).value();
   if (response.status != 200) return require(response.status == 400);

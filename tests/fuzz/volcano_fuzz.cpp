@@ -1,16 +1,16 @@
 #include <cstdint>
 #include <cstdlib>
 
-#include "model/text.h"
+#include "base/text.h"
 #include "policy/schedulers.h"
 #include "validators/queue/tree/resolve.h"
 
 // Each line is "name parent state". However the parents are tangled, a queue that exists is never unknown.
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
   namespace trees = usher::validators::trees;
-  std::vector<usher::model::QueueObject> queues;
-  for (const std::string_view line : usher::model::split({reinterpret_cast<const char*>(data), size}, '\n')) {
-    std::vector<std::string_view> words = usher::model::split(line, ' ');
+  std::vector<usher::QueueObject> queues;
+  for (const std::string_view line : usher::split({reinterpret_cast<const char*>(data), size}, '\n')) {
+    std::vector<std::string_view> words = usher::split(line, ' ');
     words.resize(3);
     // No object's name has an underscore.
     if (words[0].find('_') != std::string_view::npos) continue;

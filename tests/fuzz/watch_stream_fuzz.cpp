@@ -6,9 +6,9 @@
 #include <string>
 #include <vector>
 
+#include "base/json.h"
 #include "cluster/store.h"
 #include "kube/envelope.h"
-#include "model/json.h"
 
 namespace {
 
@@ -29,7 +29,7 @@ std::vector<Event> events_of(std::string_view body, std::size_t piece_size) {
   try {
     for (std::size_t at = 0; at < body.size(); at += piece_size) {
       stream.feed(body.substr(at, piece_size), [&](const kube::Event& event) {
-        events.push_back({event.type, std::string(event.resource_version), usher::model::to_json(event.object)});
+        events.push_back({event.type, std::string(event.resource_version), usher::to_json(event.object)});
       });
     }
   } catch (const kube::Error& error) {
@@ -39,9 +39,9 @@ std::vector<Event> events_of(std::string_view body, std::size_t piece_size) {
 }
 
 void store_event(cluster::Store& store, const Event& event) {
-  const usher::model::Document object = usher::model::parse_json(event.object);
-  const cluster::Collection* known = cluster::collection_of(object.root());
-  const cluster::Collection& collection = known != nullptr ? *known : cluster::NodeRecord::kCollection;
+  const usher::Document object = usher::parse_json(event.object);
+  const Collection* known = cluster::collection_of(object.root());
+  const Collection& collection = known != nullptr ? *known : cluster::NodeRecord::kCollection;
   if (event.type == kube::Event::Type::kPut) {
     store.put(collection, object.root());
   } else {
@@ -57,7 +57,7 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
   if (events != events_of(body, (size % 13) + 1)) std::abort();
 
   cluster::Store store;
-  for (const cluster::Collection* collection : cluster::collections()) store.set_known(*collection, true);
+  for (const Collection* collection : cluster::collections()) store.set_known(*collection, true);
   for (const Event& event : events) {
     if (event.type == kube::Event::Type::kBookmark) continue;
     try {

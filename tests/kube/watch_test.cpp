@@ -2,7 +2,7 @@
 
 #include <atomic>
 
-#include "model/json.h"
+#include "base/json.h"
 #include "tests/kube/mock_server.h"
 #include "tests/kube/scratch.h"
 #include "tests/support/catch.h"
@@ -66,12 +66,12 @@ class Transcript : public kube::Observer {
 
   void list_begins() override {}
   void list_ends() override { note("listed"); }
-  void put(const model::Value& object) override {
-    const std::string json = model::to_json(object);
+  void put(const Value& object) override {
+    const std::string json = to_json(object);
     if (mentions(json, "poison")) throw std::runtime_error("unreadable");
     note("put " + json);
   }
-  void erase(const model::Value& object) override { note("erase " + model::to_json(object)); }
+  void erase(const Value& object) override { note("erase " + to_json(object)); }
   void watching(const std::string& version) override { note("watching " + version); }
   void failed(kube::WatchFailure fault, const std::string& /*cause*/) override {
     note(std::array{"absent", "forbidden", "silent", "broken"}.at(static_cast<std::size_t>(fault)));

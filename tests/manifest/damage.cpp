@@ -5,19 +5,19 @@
 #include <array>
 #include <vector>
 
+#include "base/keys.h"
 #include "document/layout.h"
 #include "document/scalar.h"
 #include "document/tree.h"
 #include "manifest/text/edit.h"
-#include "model/keys.h"
-#include "model/kinds.h"
+#include "workload/kinds.h"
 
 namespace usher::testing {
 
 // An entry or an item that starts its line, or follows a dash that does.
 struct DamageSite {
   std::string_view text;
-  const model::Value& node;
+  const Value& node;
   const document::Token* key;
   const document::Token& value;
   bool in_workload;
@@ -35,10 +35,10 @@ struct DamageSite {
   }
   bool is_in(std::string_view map) const { return in_workload && key != nullptr && node.parent()->key() == map; }
   bool is_string_entry() const {
-    const model::Value* holder = node.parent()->parent();
+    const Value* holder = node.parent()->parent();
     if (!node.is_string() || value.style == document::Style::kBlockText || holder == nullptr) return false;
     if (holder->key() != "metadata") return is_in("nodeSelector") && (*holder)["containers"].exists();
-    const model::Value& owner = *holder->parent();
+    const Value& owner = *holder->parent();
     return (is_in("labels") || is_in("annotations")) && (owner.parent() == nullptr || owner.key().ends_with("emplate"));
   }
   std::string with(std::size_t from, std::size_t to, std::string written) const {
@@ -130,15 +130,15 @@ Outcome slide_out(const DamageSite& site, Random& /*random*/) {
 }
 
 Outcome unquote_scalar(const DamageSite& site, Random& /*random*/) {
-  const model::Type type = document::resolve_plain(site.node.text()).type;
-  if (!site.is_string_entry() || (type != model::Type::kBoolean && type != model::Type::kNumber)) return {};
+  const Type type = document::resolve_plain(site.node.text()).type;
+  if (!site.is_string_entry() || (type != Type::kBoolean && type != Type::kNumber)) return {};
   return site.broken(site.value.begin, site.value.end, std::string(site.node.text()));
 }
 
 bool is_kueue_key(const DamageSite& site) {
   const std::string_view key = site.node.key();
-  return site.is_string_entry() && (key == model::keys::kKueueQueue || key == model::keys::kPreferredTopology ||
-                                    key == model::keys::kRequiredTopology);
+  return site.is_string_entry() &&
+         (key == keys::kKueueQueue || key == keys::kPreferredTopology || key == keys::kRequiredTopology);
 }
 
 Outcome misspell(const DamageSite& site, Random& random) {
@@ -158,10 +158,10 @@ Outcome swap_sort(const DamageSite& site, Random& /*random*/) {
   return site.broken(at, at + map.size(), other);
 }
 
-void collect_sites(const document::Tree& tree, std::string_view text, const model::Value& node, bool in_workload,
+void collect_sites(const document::Tree& tree, std::string_view text, const Value& node, bool in_workload,
                    std::vector<DamageSite>& sites) {
   if (tree.token(node).style != Style::kBlock) return;
-  for (const model::Value& child : node.is_array() ? node.items() : node.members()) {
+  for (const Value& child : node.is_array() ? node.items() : node.members()) {
     const bool starts_with_key = node.is_array() && tree.token(child).style == Style::kBlock;
     if (!starts_with_key) sites.push_back({text, child, tree.key_token(child), tree.token(child), in_workload});
     collect_sites(tree, text, child, in_workload, sites);
@@ -193,8 +193,7 @@ std::optional<Damaged> inflict(const Damage& damage, std::string_view document, 
   document::Tree tree;
   tree.read({document});
   if (!tree.root()["kind"].is_string()) return std::nullopt;
-  const bool is_workload =
-      model::find_kind(tree.root()["apiVersion"].string(), tree.root()["kind"].string()) != nullptr;
+  const bool is_workload = find_kind(tree.root()["apiVersion"].string(), tree.root()["kind"].string()) != nullptr;
   std::vector<DamageSite> sites;
   collect_sites(tree, document, tree.root(), is_workload, sites);
   std::vector<const DamageSite*> left;

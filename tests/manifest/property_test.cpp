@@ -6,8 +6,8 @@
 #include <filesystem>
 #include <vector>
 
-#include "model/file.h"
-#include "model/text.h"
+#include "base/file.h"
+#include "base/text.h"
 #include "tests/manifest/damage.h"
 #include "tests/manifest/support.h"
 #include "tests/support/catch.h"
@@ -25,7 +25,7 @@ std::vector<std::string> sound_documents(const std::string& folder) {
   std::vector<std::string> documents;
   for (const auto& entry : std::filesystem::recursive_directory_iterator(folder)) {
     if (entry.path().extension() != ".yaml") continue;
-    const std::string text = model::read_file(entry.path());
+    const std::string text = read_file(entry.path());
     for (const document::Piece& piece : document::split_documents(text)) {
       CHECK(fixed(piece.text) == piece.text);
       documents.emplace_back(piece.text);
@@ -40,7 +40,7 @@ bool has_same_data(std::string_view left, std::string_view right) {
   document::Tree other;
   one.read({left});
   other.read({right});
-  return !one.tape.fault && model::same_data(one.root(), other.root());
+  return !one.tape.fault && same_data(one.root(), other.root());
 }
 
 std::size_t count_problems(std::string_view text) { return manifest::check(text, default_rules()).problems.size(); }
@@ -57,7 +57,7 @@ std::string around_difference(std::string_view sound, std::string_view other) {
 TEST_CASE("damage is reported, and is either undone or left alone", "[property]") {
   const std::vector<std::string> documents =
       sound_documents(setting("USHER_MANIFESTS", USHER_SOURCE_DIR "/tests/data/manifests"));
-  const std::int64_t trials = model::parse_integer(setting("USHER_TRIALS", "20")).value();
+  const std::int64_t trials = parse_integer(setting("USHER_TRIALS", "20")).value();
   for (const Damage& damage : all_damages()) {
     CAPTURE(damage.name);
     std::mt19937 random(1);

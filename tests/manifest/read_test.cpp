@@ -17,8 +17,7 @@ struct ReadRow {
 
 std::vector<std::string> kinds_in(std::string_view text) {
   std::vector<std::string> kinds;
-  document::for_each_object(text, "in.yaml",
-                            [&](const model::Value& object) { kinds.emplace_back(object["kind"].text()); });
+  document::for_each_object(text, "in.yaml", [&](const Value& object) { kinds.emplace_back(object["kind"].text()); });
   return kinds;
 }
 
@@ -88,9 +87,9 @@ TEST_CASE("lists are unpacked", "[read]") {
 
 TEST_CASE("a list is read one item at a time", "[read]") {
   std::vector<std::string> objects;
-  const auto keep = [&](const model::Value& object) {
+  const auto keep = [&](const Value& object) {
     CHECK(object.parent() == nullptr);
-    objects.push_back(model::to_json(object));
+    objects.push_back(to_json(object));
   };
   document::for_each_object("all: &all [&a {kind: A}, 1, {<<: *a, b: 2}]\nitems: *all\nkind: List\n---\nitems: [1]\n",
                             "in.yaml", keep);

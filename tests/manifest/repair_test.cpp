@@ -130,8 +130,8 @@ TEST_CASE("a duplicate is an error where it loses something", "[repair]") {
     CHECK(found.problems[0].finding.path.text() == "metadata.labels[a]");
     return std::pair(found.problems[0].finding.severity, found.objects.at(0).decision.verdict);
   };
-  CHECK(severity("{a: b, a: b}") == std::pair(model::Severity::kWarning, model::Verdict::kWarn));
-  CHECK(severity("{a: b, a: c}") == std::pair(model::Severity::kError, model::Verdict::kDeny));
+  CHECK(severity("{a: b, a: b}") == std::pair(Severity::kWarning, Verdict::kWarn));
+  CHECK(severity("{a: b, a: c}") == std::pair(Severity::kError, Verdict::kDeny));
 }
 
 }  // namespace usher::testing

@@ -3,23 +3,22 @@
 #include <string>
 #include <string_view>
 
+#include "base/json.h"
 #include "document/tree.h"
 #include "manifest/examine.h"
-#include "model/json.h"
 #include "validators/decide.h"
 
 namespace usher::testing {
 
 // The real rules, with no cluster. Most texts here are fragments, so the rules about whole pods are off.
 inline const manifest::Rules& default_rules() {
-  static const model::Policy policy{.severities = {{"pod", model::Severity::kOff}}};
-  static const model::ClusterView view;
-  static const manifest::Rules rules{[](const model::Value& object, manifest::Unfinished) {
-                                       return validators::decide({.object = &object}, {policy, view});
-                                     },
-                                     [](const model::Finding& finding, const model::Value& object) {
-                                       return validators::grade_file_finding(finding, object, policy);
-                                     }};
+  static const Policy policy{.severities = {{"pod", Severity::kOff}}};
+  static const ClusterView view;
+  static const manifest::Rules rules{
+      [](const Value& object, manifest::Unfinished) { return validators::decide({.object = &object}, {policy, view}); },
+      [](const Finding& finding, const Value& object) {
+        return validators::grade_file_finding(finding, object, policy);
+      }};
   return rules;
 }
 
@@ -34,7 +33,7 @@ inline std::string data_as_json(std::string_view text) {
   for (const document::Piece& piece : document::split_documents(text)) {
     tree.read(piece);
     if (tree.tape.refused()) return "refused";
-    if (tree.root().is_set()) json += (json.empty() ? "" : "\n") + model::to_json(tree.root());
+    if (tree.root().is_set()) json += (json.empty() ? "" : "\n") + to_json(tree.root());
   }
   return json;
 }

@@ -1,6 +1,6 @@
 #include <fmt/core.h>
 
-#include "model/file.h"
+#include "base/file.h"
 #include "tests/manifest/support.h"
 #include "tests/support/catch.h"
 
@@ -92,7 +92,7 @@ TEST_CASE("a syntax fault is named, placed, and repaired if its meaning is evide
   const auto problems = manifest::check(text, default_rules()).problems;
   REQUIRE_FALSE(problems.empty());
   CHECK(problems[0].finding.rule == "structure/syntax");
-  CHECK(problems[0].finding.severity == model::Severity::kError);
+  CHECK(problems[0].finding.severity == Severity::kError);
   CHECK(problems[0].place.line == kPodHeadLines + row.line);
   CHECK_THAT(problems[0].finding.message, says(row.cause));
   CHECK(problems[0].repairable == !row.repaired.empty());
@@ -127,7 +127,7 @@ TEST_CASE("nothing is written into a document that never parses", "[syntax]") {
 TEST_CASE("text that kubectl drops in silence is reported", "[syntax]") {
   const auto problems = manifest::check(std::string(kPodHead) + "...\nkind: Job\n", default_rules()).problems;
   REQUIRE(problems.size() == 1);
-  CHECK(problems[0].finding.severity == model::Severity::kWarning);
+  CHECK(problems[0].finding.severity == Severity::kWarning);
   CHECK(problems[0].place.line == 6);
   CHECK(fixed("  " + std::string(kPodHead)) == kPodHead);
 }
@@ -150,7 +150,7 @@ TEST_CASE("faults far down a long list are repaired like the first", "[syntax]")
 }
 
 TEST_CASE("diagnosis ends when two repairs undo each other", "[syntax]") {
-  const std::string text = model::read_file(USHER_SOURCE_DIR "/tests/fuzz/seeds/manifest/repairs-undo-each-other");
+  const std::string text = read_file(USHER_SOURCE_DIR "/tests/fuzz/seeds/manifest/repairs-undo-each-other");
   CHECK(manifest::check(text, default_rules()).problems.size() < 10);
   CHECK(fixed(text) == text);
 }

@@ -2,29 +2,29 @@
 
 #include <fmt/core.h>
 
-#include "model/file.h"
-#include "model/queue_tree.h"
+#include "base/file.h"
 #include "tests/support/catch.h"
 #include "validators/rule.h"
+#include "view/queue_tree.h"
 
 namespace usher::policy {
 namespace {
 
 using Names = std::vector<std::string>;
 
-model::Policy loaded(std::string_view text) { return load(text, "p.yaml", validators::rule_ids()); }
+Policy loaded(std::string_view text) { return load(text, "p.yaml", validators::rule_ids()); }
 
 TEST_CASE("the first release's policy loads with every key", "[policy]") {
-  const model::Policy policy = loaded(model::read_file(USHER_SOURCE_DIR "/tests/data/policy/v1alpha1.yaml"));
-  CHECK(policy.mode == model::Mode::kWarn);
+  const Policy policy = loaded(read_file(USHER_SOURCE_DIR "/tests/data/policy/v1alpha1.yaml"));
+  CHECK(policy.mode == Mode::kWarn);
   CHECK(policy.namespace_modes.at(0).pattern == "team-*");
-  CHECK(policy.namespace_modes.at(0).mode == model::Mode::kAudit);
+  CHECK(policy.namespace_modes.at(0).mode == Mode::kAudit);
   CHECK(policy.exempt.users == Names{"system:serviceaccount:velero:*"});
   CHECK(policy.exempt.groups == Names{"break-glass"});
   CHECK(policy.exempt.namespaces == Names{"scratch"});
-  CHECK(policy.severities.at("label/with-pin") == model::Severity::kError);
-  CHECK(policy.severities.at("structure/misspelt") == model::Severity::kOff);
-  CHECK(policy.severities.at("topology") == model::Severity::kWarning);
+  CHECK(policy.severities.at("label/with-pin") == Severity::kError);
+  CHECK(policy.severities.at("structure/misspelt") == Severity::kOff);
+  CHECK(policy.severities.at("topology") == Severity::kWarning);
   CHECK(policy.waivable == Names{"structure", "label/with-pin"});
   CHECK(policy.controllers == Names{"system:serviceaccount:sweeps:operator"});
   CHECK(policy.nodes.all_on_demand);
@@ -36,7 +36,7 @@ TEST_CASE("the first release's policy loads with every key", "[policy]") {
   CHECK(policy.queues.required);
   CHECK(policy.queues.yunikorn_takes_all_pods);
 
-  const model::QueueTree& tree = *policy.queues.tree;
+  const QueueTree& tree = *policy.queues.tree;
   CHECK(tree.override_specified);
   CHECK(tree.mappings.all().size() == 5);
   CHECK(tree.at("root.research.batch")->stopped_by != nullptr);
@@ -51,9 +51,9 @@ TEST_CASE("the first release's policy loads with every key", "[policy]") {
 
 TEST_CASE("a file with nothing in it is the default policy", "[policy]") {
   const std::string text = GENERATE("", "# nothing\n", "---\n", "{}", "---\n---\nqueues:\n", "queues: {tree: []}");
-  const model::Policy policy = loaded(text);
-  CHECK(policy.mode == model::Mode::kEnforce);
-  CHECK(policy.queues.key == model::keys::kQueue);
+  const Policy policy = loaded(text);
+  CHECK(policy.mode == Mode::kEnforce);
+  CHECK(policy.queues.key == keys::kQueue);
   CHECK(policy.queues.tree == nullptr);
 }
 
@@ -61,8 +61,8 @@ TEST_CASE("a policy loads however it was saved", "[policy]") {
   const std::string text =
       GENERATE("\xEF\xBB\xBFmode: warn\r\nrules:\r\n  label: off\r\n", "---\nmode: warn\nrules: {label: false}\n---\n",
                R"({"mode": "warn", "rules": {"label": "off"}})", "<<: {mode: audit, rules: {label: off}}\nmode: warn");
-  CHECK(loaded(text).mode == model::Mode::kWarn);
-  CHECK(loaded(text).severities.at("label") == model::Severity::kOff);
+  CHECK(loaded(text).mode == Mode::kWarn);
+  CHECK(loaded(text).severities.at("label") == Severity::kOff);
 }
 
 TEST_CASE("a fault is refused with its place and cause", "[policy]") {

@@ -178,10 +178,10 @@ TEST_CASE("a denial for a missing object is confirmed first", "[admission][confi
   Fixture server(GENERATE("mode: enforce", "mode: warn"));
   server.source->current = view_with_links(0);
   std::string body = captured("job-create").dump();
-  model::JsonReader reader;
+  JsonReader reader;
   Admission admission(*server.state, Webhook::kValidate, body);
   REQUIRE(!admission.attempt(reader));
-  const model::ObjectName queue = model::object_name<model::LocalQueue>("training", "ml");
+  const ObjectName queue = object_name<LocalQueue>("training", "ml");
   CHECK(admission.to_confirm() == std::vector{queue});
 
   SECTION("it is missing indeed") {
@@ -196,7 +196,7 @@ TEST_CASE("a denial for a missing object is confirmed first", "[admission][confi
   SECTION("it exists, and so does the next link") {
     admission.confirmed(view_with_links(1));
     REQUIRE(!admission.attempt(reader));
-    CHECK(admission.to_confirm() == std::vector{queue, model::object_name<model::ClusterQueue>("shared")});
+    CHECK(admission.to_confirm() == std::vector{queue, object_name<ClusterQueue>("shared")});
     admission.confirmed(view_with_links(2));
     CHECK_THAT(admission.attempt(reader).value().body, says(R"("allowed":true})"));
     CHECK(server.finish_log().empty());
@@ -205,7 +205,7 @@ TEST_CASE("a denial for a missing object is confirmed first", "[admission][confi
 
 TEST_CASE("a view from files is not confirmed", "[admission][confirm]") {
   Fixture server;
-  auto view = std::make_shared<model::ClusterView>(*view_with_links(0));
+  auto view = std::make_shared<ClusterView>(*view_with_links(0));
   view->live = false;
   server.source->current = view;
   CHECK(server.ask(Webhook::kValidate, captured("job-create"))["allowed"] == false);

@@ -6,23 +6,21 @@
 namespace usher::server::test {
 namespace {
 
-using model::Severity;
 using testing::says;
 
-model::Finding finding_at(std::string_view key, Severity severity = Severity::kError) {
+Finding finding_at(std::string_view key, Severity severity = Severity::kError) {
   return {.rule = "queue/ambiguous",
           .severity = severity,
-          .path = model::FieldPath().child("spec").child(key),
+          .path = FieldPath().child("spec").child(key),
           .message = "it is unclear",
           .hint = "write one of:\n  a, b"};
 }
 
-model::Decision decision_with(std::vector<model::Finding> findings, model::Mode mode = model::Mode::kEnforce) {
-  return {
-      .kind = "Job", .name = "train", .verdict = model::Verdict::kDeny, .mode = mode, .findings = std::move(findings)};
+Decision decision_with(std::vector<Finding> findings, Mode mode = Mode::kEnforce) {
+  return {.kind = "Job", .name = "train", .verdict = Verdict::kDeny, .mode = mode, .findings = std::move(findings)};
 }
 
-Json response_to(const model::Decision& decision, Webhook webhook = Webhook::kValidate) {
+Json response_to(const Decision& decision, Webhook webhook = Webhook::kValidate) {
   return Json::parse(answer("1", decision, webhook))["response"];
 }
 
@@ -42,7 +40,7 @@ TEST_CASE("a denial's message and each of its causes stand alone", "[answer]") {
 
 TEST_CASE("in mode warn an error says that it would be refused", "[answer]") {
   CHECK(
-      response_to(decision_with({finding_at("a")}, model::Mode::kWarn))["warnings"] ==
+      response_to(decision_with({finding_at("a")}, Mode::kWarn))["warnings"] ==
       Json{
           R"(Job "train" would be refused: spec.a: it is unclear [usher queue/ambiguous] -- hint: write one of: a, b)"});
 }
@@ -54,14 +52,14 @@ TEST_CASE("a warning keeps its message and the lines of its hint apart", "[answe
       {"swap them:\n  a: b\n  c: d\n", " -- hint: swap them: a: b c: d"},
       {"ask for access\nthe operator is the user", " -- hint: ask for access; the operator is the user"},
   }));
-  model::Finding finding = finding_at("a", Severity::kWarning);
+  Finding finding = finding_at("a", Severity::kWarning);
   finding.hint = hint;
-  CHECK(response_to(decision_with({finding}, model::Mode::kWarn))["warnings"][0] ==
+  CHECK(response_to(decision_with({finding}, Mode::kWarn))["warnings"][0] ==
         R"(Job "train": spec.a: it is unclear [usher queue/ambiguous])" + ending);
 }
 
 TEST_CASE("causes are capped, with a count of the rest", "[answer][limits]") {
-  model::Decision decision = decision_with(std::vector(100, finding_at("a")));
+  Decision decision = decision_with(std::vector(100, finding_at("a")));
   decision.omitted_findings = 400;
   Json status = response_to(decision)["status"];
   CHECK(status["details"]["causes"].size() == 20);
@@ -71,13 +69,13 @@ TEST_CASE("causes are capped, with a count of the rest", "[answer][limits]") {
 
 TEST_CASE("long texts are cut, and warnings fit what the API server passes whole", "[answer][limits]") {
   const std::string huge(GENERATE(10U, 100'000U), 'x');
-  model::Finding finding = finding_at(huge);
+  Finding finding = finding_at(huge);
   finding.message = finding.hint = huge;
-  model::Decision decision = decision_with(std::vector(100, finding));
+  Decision decision = decision_with(std::vector(100, finding));
   decision.name = huge;
   CHECK(answer("1", decision, Webhook::kValidate).size() < 48 << 10);
 
-  decision.mode = model::Mode::kWarn;
+  decision.mode = Mode::kWarn;
   decision.patch = {{.pointer = "/a", .value = "b"}};
   decision.notices.assign(100, huge);
   const std::vector<std::string> warnings = response_to(decision, Webhook::kMutate)["warnings"];
@@ -88,14 +86,13 @@ TEST_CASE("long texts are cut, and warnings fit what the API server passes whole
 }
 
 TEST_CASE("control characters in names and keys are spelt out", "[answer]") {
-  model::Decision decision = decision_with({finding_at("\x1b[2J"), finding_at("\t\n", Severity::kWarning)});
+  Decision decision = decision_with({finding_at("\x1b[2J"), finding_at("\t\n", Severity::kWarning)});
   decision.name = "\x1b[2J";
   CHECK_THAT(answer("1", decision, Webhook::kValidate), says(R"(\\x1b[2J)") && !says("\\u00"));
 }
 
 TEST_CASE("a patch goes out from /mutate with its notices, unless the object is refused", "[answer]") {
-  model::Decision decision{
-      .kind = "Job", .name = "train", .patch = {{.pointer = "/a", .value = "b"}}, .notices = {"moved"}};
+  Decision decision{.kind = "Job", .name = "train", .patch = {{.pointer = "/a", .value = "b"}}, .notices = {"moved"}};
   CHECK(response_to(decision, Webhook::kMutate) == R"({
     "uid": "1", "allowed": true, "patchType": "JSONPatch",
     "patch": "W3sib3AiOiJhZGQiLCJwYXRoIjoiL2EiLCJ2YWx1ZSI6ImIifV0=",
@@ -103,11 +100,11 @@ TEST_CASE("a patch goes out from /mutate with its notices, unless the object is 
 
   const Json plain = {{"uid", "1"}, {"allowed", true}};
   CHECK(response_to(decision, Webhook::kValidate) == plain);
-  decision.verdict = model::Verdict::kDeny;
+  decision.verdict = Verdict::kDeny;
   decision.findings = {finding_at("a")};
   CHECK(!response_to(decision, Webhook::kMutate).contains("patch"));
   // There it only keeps an earlier patch in place.
-  decision.mode = model::Mode::kAudit;
+  decision.mode = Mode::kAudit;
   const Json audited = response_to(decision, Webhook::kMutate);
   CHECK((audited.contains("patch") && !audited.contains("warnings")));
 }

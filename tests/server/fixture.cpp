@@ -2,8 +2,8 @@
 
 #include <fmt/core.h>
 
+#include "base/file.h"
 #include "cluster/store.h"
-#include "model/file.h"
 #include "policy/load.h"
 #include "server/admission.h"
 #include "server/routes.h"
@@ -20,11 +20,11 @@ Fixture::Fixture(std::string_view policy, const Limits& limits)
   state->source = std::move(scripted);
   if (policy.empty()) return;
   const std::string text = fmt::format("apiVersion: usher.internal/v1alpha1\nkind: Policy\n{}", policy);
-  state->policy.set(std::make_shared<const model::Policy>(policy::load(text, "policy.yaml", validators::rule_ids())));
+  state->policy.set(std::make_shared<const Policy>(policy::load(text, "policy.yaml", validators::rule_ids())));
 }
 
 HttpResponse Fixture::post(Webhook webhook, std::string body) {
-  model::JsonReader reader;
+  JsonReader reader;
   return Admission(*state, webhook, body).attempt(reader).value();
 }
 
@@ -48,16 +48,16 @@ double Fixture::metric(const std::string& series) {
 
 std::vector<Json> Fixture::finish_log() {
   state.reset();
-  const std::string text = model::read_file(fmt::format("/proc/self/fd/{}", fileno(log_file_.get())));
+  const std::string text = read_file(fmt::format("/proc/self/fd/{}", fileno(log_file_.get())));
   std::vector<Json> entries;
-  for (const std::string_view line : model::split(text, '\n')) {
+  for (const std::string_view line : split(text, '\n')) {
     if (!line.empty()) entries.push_back(Json::parse(line));
   }
   return entries;
 }
 
 Json captured(std::string_view name) {
-  return Json::parse(model::read_file(fmt::format("{}/tests/data/reviews/{}.json", USHER_SOURCE_DIR, name)));
+  return Json::parse(read_file(fmt::format("{}/tests/data/reviews/{}.json", USHER_SOURCE_DIR, name)));
 }
 
 Json faulty_job() {
@@ -71,11 +71,10 @@ Json faulty_job() {
 cluster::ViewPointer view_with_links(int links) {
   cluster::Store store;
   store.set_live();
-  store.set_known(model::LocalQueue::kCollection, true);
-  store.set_known(model::ClusterQueue::kCollection, links < 2);
-  const model::Document queue =
-      model::parse_json(R"({"metadata":{"name":"training"},"spec":{"clusterQueue":"shared"}})");
-  if (links > 0) store.put(model::LocalQueue::kCollection, queue.root(), "ml");
+  store.set_known(LocalQueue::kCollection, true);
+  store.set_known(ClusterQueue::kCollection, links < 2);
+  const Document queue = parse_json(R"({"metadata":{"name":"training"},"spec":{"clusterQueue":"shared"}})");
+  if (links > 0) store.put(LocalQueue::kCollection, queue.root(), "ml");
   return store.view();
 }
 

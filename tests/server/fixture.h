@@ -25,9 +25,9 @@ class ScriptedSource : public cluster::Source {
   bool settled() const override { return is_settled; }
   std::vector<cluster::ResourceStatus> status() const override { return {{.resource = "nodes", .synced = true}}; }
   std::uint64_t rebuilds() const override { return 7; }
-  void confirm(std::vector<model::ObjectName>, Done done) override { on_confirm(std::move(done)); }
+  void confirm(std::vector<ObjectName>, Done done) override { on_confirm(std::move(done)); }
 
-  cluster::ViewPointer current = std::make_shared<const model::ClusterView>();
+  cluster::ViewPointer current = std::make_shared<const ClusterView>();
   bool is_settled = true;
   std::function<void(Done)> on_confirm;
 };

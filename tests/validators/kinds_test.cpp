@@ -1,6 +1,6 @@
 #include <set>
-#include "model/json.h"
-#include "model/workload.h"
+#include "base/json.h"
+#include "workload/workload.h"
 
 #include "tests/validators/rule_table.h"
 
@@ -11,7 +11,7 @@ struct KindCase {
   std::string api_version;
   std::string kind;
   std::string body;  // POD stands for a pod template's fields, and META for its metadata's
-  std::vector<model::Count> counts;
+  std::vector<Count> counts;
 };
 
 const std::vector<KindCase>& kind_cases() {
@@ -111,34 +111,34 @@ void places_in(const Json& value, const Json::json_pointer& at, std::vector<Json
 
 TEST_CASE("each kind has its pod sets, an allowed object and a refused one") {
   const Trial trial(kSweepPolicy);
-  std::set<const model::Kind*> covered;
+  std::set<const Kind*> covered;
   for (const KindCase& row : kind_cases()) {
     CAPTURE(row.api_version, row.kind);
-    const model::Kind* kind = model::find_kind(row.api_version, row.kind, trial.policy.kinds);
+    const Kind* kind = find_kind(row.api_version, row.kind, trial.policy.kinds);
     REQUIRE(kind != nullptr);
     covered.insert(kind);
 
     Json allowed = object_of_kind(row, "gpu");
-    const model::Document document = model::parse_json(allowed.dump());
-    std::vector<model::Count> counts;
-    for (const model::PodSet& pods : model::decode(document.root(), *kind, "ml", trial.cluster).pod_sets)
+    const Document document = parse_json(allowed.dump());
+    std::vector<Count> counts;
+    for (const PodSet& pods : decode(document.root(), *kind, "ml", trial.cluster).pod_sets)
       counts.push_back(pods.count);
     CHECK(counts == row.counts);
 
-    const model::Decision admitted = trial.admit(allowed);
+    const Decision admitted = trial.admit(allowed);
     CHECK(found(admitted).empty());
     CHECK(admitted.notices.size() == (row.kind == "TrainJob" ? 0 : counts.size()));
     CHECK(trial.admit(allowed).patch.empty());
     CHECK(found(trial.check(object_of_kind(row, "a && b"))).at(0) == "E label/expression");
   }
-  CHECK(std::ssize(covered) == std::ranges::count(model::built_in_kinds(), false, &model::Kind::makes_no_pods) + 1);
+  CHECK(std::ssize(covered) == std::ranges::count(built_in_kinds(), false, &Kind::makes_no_pods) + 1);
 }
 
 TEST_CASE("other kinds are not judged") {
-  const model::Decision decision = Trial().check(with(job("labels: x"), "apiVersion: example.com/v1"));
+  const Decision decision = Trial().check(with(job("labels: x"), "apiVersion: example.com/v1"));
   CHECK_FALSE(decision.judged);
   CHECK(decision.kind.empty());
-  CHECK(decision.verdict == model::Verdict::kAllow);
+  CHECK(decision.verdict == Verdict::kAllow);
 }
 
 TEST_CASE("a value of any type in any place makes no rule throw, and no patch that fails to apply") {

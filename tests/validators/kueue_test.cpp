@@ -214,20 +214,20 @@ TEST_CASE("a hint names the queues that would take the workload") {
 TEST_CASE("unknown is not missing") {
   Trial trial("", example("cluster.yaml"));
   const Json lost = queued_job("trainig", "cpu: 1");
-  const model::Decision refused = trial.check(lost);
+  const Decision refused = trial.check(lost);
   CHECK(found(refused) == Ids{"E queue/unknown"});
-  CHECK(refused.rests_on == std::vector{model::object_name<model::LocalQueue>("trainig", "ml")});
+  CHECK(refused.rests_on == std::vector{object_name<LocalQueue>("trainig", "ml")});
 
   SECTION("the API server did not answer") {
     trial.view_is_fresh = false;
     CHECK(found(trial.check(lost)).empty());
   }
   SECTION("a collection is not known") {
-    trial.forget(model::ResourceFlavor::kCollection);
+    trial.forget(ResourceFlavor::kCollection);
     CHECK(found(trial.check(queued_job("cpu", "cpu: 999"))).empty());
-    trial.forget(model::ClusterQueue::kCollection);
+    trial.forget(ClusterQueue::kCollection);
     CHECK(found(trial.check(queued_job("retired", "cpu: 1"))).empty());
-    trial.forget(model::LocalQueue::kCollection);
+    trial.forget(LocalQueue::kCollection);
     CHECK(found(trial.check(lost)).empty());
   }
   SECTION("Helm may bring the queue after the job") {

@@ -11,7 +11,7 @@ Trial patching_trial() {
 }
 
 Json stored(const Trial& trial, Json object, const Json& before = {}) {
-  const model::Decision decision = trial.admit(object, before);
+  const Decision decision = trial.admit(object, before);
   CAPTURE(said(decision));
   REQUIRE_FALSE(decision.refuses());
   return object;
@@ -31,7 +31,7 @@ Json deployment(const Json& from_job) { return with(from_job, "{apiVersion: apps
 TEST_CASE("a new object gets its full path and its label, and is told") {
   Json object = job("labels: {usher.internal/queue: vision}, annotations: {usher.internal/queue-path: root.finance}");
   object["spec"]["template"].erase("metadata");
-  const model::Decision decision = patching_trial().admit(object);
+  const Decision decision = patching_trial().admit(object);
   CHECK(path_of(object) == "root.research.vision");
   CHECK(object["spec"]["template"]["metadata"]["annotations"]["example.com/queue"] == "root.research.vision");
   CHECK(selector_of(object) == in_pool("gpu"));
@@ -76,7 +76,7 @@ TEST_CASE("an update keeps usher's patch, whoever sends it and whatever the poli
   Trial later = GENERATE(patching_trial(), Trial(), Trial("mode: audit"));
   later.user.name = "bob";
   Json again = manifest;
-  const model::Decision decision = later.admit(again, old);
+  const Decision decision = later.admit(again, old);
   CHECK(again == old);
   CHECK(found(decision).empty());
   CHECK(decision.notices.empty());

@@ -8,10 +8,10 @@
 #include <string_view>
 #include <vector>
 
+#include "base/file.h"
+#include "base/text.h"
 #include "cluster/store.h"
 #include "document/objects.h"
-#include "model/file.h"
-#include "model/text.h"
 #include "policy/load.h"
 #include "validators/queue/placement.h"
 #include "validators/rule.h"
@@ -19,7 +19,7 @@
 namespace usher::validators::placing {
 
 inline std::string sample(std::string_view name) {
-  return model::read_file(fmt::format("{}/tests/data/importers/{}", USHER_SOURCE_DIR, name));
+  return read_file(fmt::format("{}/tests/data/importers/{}", USHER_SOURCE_DIR, name));
 }
 
 inline std::string pod(std::string_view metadata, std::string_view spec = {}) {
@@ -38,8 +38,8 @@ inline std::string asking(std::string_view queue) {
 }
 
 struct World {
-  model::Policy policy;
-  model::ClusterView cluster;
+  Policy policy;
+  ClusterView cluster;
   std::string recorded;
   // Messages and hints of the last call.
   std::string said;
@@ -48,9 +48,9 @@ struct World {
 
   void set_namespaces(std::string_view yaml) {
     cluster::Store store;
-    store.set_known(model::Namespace::kCollection, true);
+    store.set_known(Namespace::kCollection, true);
     document::for_each_object(yaml, "namespaces",
-                              [&](const model::Value& object) { store.put(model::Namespace::kCollection, object); });
+                              [&](const Value& object) { store.put(Namespace::kCollection, object); });
     cluster.tables = store.view()->tables;
   }
 
@@ -59,13 +59,13 @@ struct World {
   std::string place(std::string_view manifest, std::string_view who = {}, std::string_view namespace_name = "apps") {
     constexpr std::array kNames{"placed",     "undetermined", "malformed", "conflict", "unknown",   "ambiguous",
                                 "not-a-leaf", "stopped",      "forbidden", "missing",  "redirected"};
-    const auto words = model::split(who, ' ');
-    const model::User user{std::string(words[0]), {words.begin() + 1, words.end()}};
+    const auto words = split(who, ' ');
+    const User user{std::string(words[0]), {words.begin() + 1, words.end()}};
     std::string result;
     said.clear();
-    document::for_each_object(manifest, "manifest", [&](const model::Value& object) {
-      const model::Kind& kind = *model::find_kind(object["apiVersion"].string(), object["kind"].string());
-      const model::Workload workload = model::decode(object, kind, namespace_name, cluster);
+    document::for_each_object(manifest, "manifest", [&](const Value& object) {
+      const Kind& kind = *find_kind(object["apiVersion"].string(), object["kind"].string());
+      const Workload workload = decode(object, kind, namespace_name, cluster);
       for (const Placement& one :
            validators::place(workload, who.empty() ? nullptr : &user, {policy, cluster}, recorded)) {
         result +=

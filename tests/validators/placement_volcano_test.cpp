@@ -6,9 +6,9 @@ namespace usher::validators::placing {
 namespace {
 
 World volcano_sample() {
-  std::vector<model::QueueObject> queues;
+  std::vector<QueueObject> queues;
   document::for_each_object(sample("volcano-queues.yaml"), "sample",
-                            [&](const model::Value& object) { queues.push_back(model::VolcanoQueue::read(object)); });
+                            [&](const Value& object) { queues.push_back(VolcanoQueue::read(object)); });
   World world;
   world.cluster.volcano = policy::volcano_tree(queues);
   return world;
@@ -72,7 +72,7 @@ TEST_CASE("each kind names its Volcano queue in its own place", "[placement][vol
 
 TEST_CASE("a Volcano queue that does not lead to root is named and not judged", "[placement][volcano]") {
   World world;
-  const std::vector<model::QueueObject> queues{{"a", "b"}, {"b", "a"}, {"c", "gone"}, {"d", "", "Closed"}, {"e", "d"}};
+  const std::vector<QueueObject> queues{{"a", "b"}, {"b", "a"}, {"c", "gone"}, {"d", "", "Closed"}, {"e", "d"}};
   world.cluster.volcano = policy::volcano_tree(queues);
   CHECK(world.cluster.volcano->gaps.size() == 3);
   check_rows(world, {{volcano_job("a"), "", "undetermined"},

@@ -23,7 +23,7 @@ World with_yunikorn_rules(std::string_view rules, std::string_view more = {}) {
 World yunikorn_sample(std::string_view policy_text = {}) {
   std::string text;
   document::for_each_object(sample("yunikorn-configs.yaml"), "sample",
-                            [&](const model::Value& object) { text = object["data"]["queues.yaml"].string(); });
+                            [&](const Value& object) { text = object["data"]["queues.yaml"].string(); });
   return with_yunikorn(text, policy_text);
 }
 

@@ -1,10 +1,10 @@
 #include <filesystem>
 
+#include "base/file.h"
+#include "base/json.h"
 #include "cluster/files.h"
 #include "document/objects.h"
 #include "document/tree.h"
-#include "model/file.h"
-#include "model/json.h"
 #include "policy/load.h"
 #include "tests/support/catch.h"
 #include "tests/validators/trial.h"
@@ -17,26 +17,26 @@ TEST_CASE("the webhook's reader and the command line's give each case the same f
   int with_findings = 0;
   for (const auto& folder : std::filesystem::directory_iterator(USHER_SOURCE_DIR "/tests/data/cases")) {
     if (!folder.is_directory()) continue;
-    const model::Document cases = model::parse_json(model::read_file(folder.path() / "expected.json"));
-    for (const model::Value& one : cases.root().items()) {
+    const Document cases = parse_json(read_file(folder.path() / "expected.json"));
+    for (const Value& one : cases.root().items()) {
       CAPTURE(one["file"].text());
-      const auto text_of = [&](const model::Value& name) {
-        return name.is_set() ? model::read_file(folder.path() / name.text()) : "";
+      const auto text_of = [&](const Value& name) {
+        return name.is_set() ? read_file(folder.path() / name.text()) : "";
       };
-      const model::Policy policy = policy::load(text_of(one["policy"]), "policy", validators::rule_ids());
+      const Policy policy = policy::load(text_of(one["policy"]), "policy", validators::rule_ids());
       std::vector<std::string> files;
-      for (const model::Value& name : one["cluster"].items()) files.push_back(folder.path() / name.text());
+      for (const Value& name : one["cluster"].items()) files.push_back(folder.path() / name.text());
       const auto view =
-          files.empty() ? std::make_shared<const model::ClusterView>() : cluster::read_files(files, "default").view();
+          files.empty() ? std::make_shared<const ClusterView>() : cluster::read_files(files, "default").view();
       const std::string text = text_of(one["file"]);
       document::Tree tree;
       for (const document::Piece& piece : document::split_documents(text)) {
         tree.read(piece);
-        for (const model::Value* object : document::objects_of(tree.root())) {
-          std::string review = R"({"request":{"object":)" + model::to_json(*object) + "}}";
-          model::JsonReader reader;
-          const model::Decision from_file = validators::decide({.object = object}, {policy, *view});
-          const model::Decision from_review =
+        for (const Value* object : document::objects_of(tree.root())) {
+          std::string review = R"({"request":{"object":)" + to_json(*object) + "}}";
+          JsonReader reader;
+          const Decision from_file = validators::decide({.object = object}, {policy, *view});
+          const Decision from_review =
               validators::decide({.object = &reader.read(review).at("request.object")}, {policy, *view});
           CHECK(found(from_review) == found(from_file));
           CHECK(said(from_review) == said(from_file));

@@ -14,7 +14,7 @@ struct RuleCase {
 
 inline void check_cases(const Trial& trial, const std::vector<RuleCase>& cases) {
   for (const RuleCase& one : cases) {
-    const model::Decision decision = trial.check(one.object);
+    const Decision decision = trial.check(one.object);
     CAPTURE(one.name, said(decision));
     CHECK(found(decision) == one.findings);
     CHECK_THAT(said(decision), says(one.mention));

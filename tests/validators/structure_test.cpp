@@ -100,8 +100,8 @@ TEST_CASE("a move is offered only where there is one place to go") {
   const auto repair_with = [&](const std::string& roles) {
     const Json jobset = object_of("apiVersion: jobset.x-k8s.io/v1alpha2\nkind: JobSet\n" + request +
                                   "\nspec: {replicatedJobs: [" + roles + "]}");
-    const model::Decision decision = Trial().check(jobset);
-    const model::Remedy* remedy = model::sure_remedy(decision.findings.at(0));
+    const Decision decision = Trial().check(jobset);
+    const Remedy* remedy = sure_remedy(decision.findings.at(0));
     return remedy == nullptr ? std::string() : remedy->edits.at(0).destination.text();
   };
   CHECK(repair_with(role) == "spec.replicatedJobs[0].template.spec.template.metadata.annotations");

@@ -1,4 +1,4 @@
-#include "model/json.h"
+#include "base/json.h"
 #include "tests/validators/rule_table.h"
 #include "validators/subject.h"
 #include "validators/topology/capacity.h"
@@ -103,8 +103,8 @@ TEST_CASE("pods and slices must fit today's domains") {
 
 TEST_CASE("the search of domains gives up by finding room") {
   const Trial trial("", example("cluster.yaml"));
-  const model::Document job = model::parse_json(topology_job("").dump());
-  const model::Workload workload = model::decode(job.root(), *model::find_kind("batch/v1", "Job"), "ml", trial.cluster);
+  const Document job = parse_json(topology_job("").dump());
+  const Workload workload = decode(job.root(), *find_kind("batch/v1", "Job"), "ml", trial.cluster);
   const validators::Context context{trial.policy, trial.cluster};
   const validators::Subject subject(workload, {}, context);
   const validators::KueueFlavor& flavor = subject.kueue().flavors.at(0);

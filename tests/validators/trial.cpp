@@ -4,10 +4,10 @@
 
 #include <stdexcept>
 
+#include "base/file.h"
+#include "base/json.h"
 #include "cluster/store.h"
 #include "document/objects.h"
-#include "model/file.h"
-#include "model/json.h"
 #include "policy/load.h"
 #include "validators/decide.h"
 #include "validators/rule.h"
@@ -16,8 +16,7 @@ namespace usher::testing {
 
 Json object_of(std::string_view yaml) {
   Json object;
-  document::for_each_object(yaml, "test",
-                            [&](const model::Value& node) { object = Json::parse(model::to_json(node)); });
+  document::for_each_object(yaml, "test", [&](const Value& node) { object = Json::parse(to_json(node)); });
   return object;
 }
 
@@ -36,31 +35,31 @@ Trial::Trial(std::string_view policy_yaml, std::string_view cluster_yaml)
     : policy(policy::load(policy_yaml, "policy", validators::rule_ids())), store_(std::make_shared<cluster::Store>()) {
   if (policy_yaml.find("rules: {}") == std::string_view::npos) {
     for (const char* family : {"pod", "node", "structure/unknown-field"})
-      policy.severities.emplace(family, model::Severity::kOff);
+      policy.severities.emplace(family, Severity::kOff);
   }
   if (!cluster_yaml.empty()) add(cluster_yaml);
 }
 
 void Trial::add(std::string_view cluster_yaml) {
-  document::for_each_object(cluster_yaml, "cluster", [&](const model::Value& object) {
-    const cluster::Collection& collection = *cluster::collection_of(object);
+  document::for_each_object(cluster_yaml, "cluster", [&](const Value& object) {
+    const Collection& collection = *cluster::collection_of(object);
     store_->put(collection, object, "ml");
     store_->set_known(collection, true);
   });
   cluster = *store_->view();
 }
 
-void Trial::forget(const model::Collection& collection) {
+void Trial::forget(const Collection& collection) {
   store_->set_known(collection, false);
   cluster = *store_->view();
 }
 
-model::Decision Trial::decide(validators::Stage stage, const Json& object, const Json& before) const {
+Decision Trial::decide(validators::Stage stage, const Json& object, const Json& before) const {
   // The webhook's own reader, so that no rule passes its tests on fields that it would not see there.
   std::string text = Json{{"object", object}, {"oldObject", before}}.dump();
-  model::JsonReader reader;
-  const model::Value& request = reader.read(text);
-  model::Decision decision = validators::decide(
+  JsonReader reader;
+  const Value& request = reader.read(text);
+  Decision decision = validators::decide(
       {.stage = stage,
        .operation = before.is_null() ? validators::Operation::kCreate : validators::Operation::kUpdate,
        .object = &request["object"],
@@ -72,31 +71,29 @@ model::Decision Trial::decide(validators::Stage stage, const Json& object, const
   return decision;
 }
 
-model::Decision Trial::admit(Json& object, const Json& before) const {
-  model::Decision mutation = decide(validators::Stage::kMutate, object, before);
+Decision Trial::admit(Json& object, const Json& before) const {
+  Decision mutation = decide(validators::Stage::kMutate, object, before);
   if (mutation.refuses()) return mutation;
   object = object.patch(Json::parse(to_json(mutation.patch)));
-  model::Decision decision = decide(validators::Stage::kValidate, object, before);
+  Decision decision = decide(validators::Stage::kValidate, object, before);
   decision.patch = std::move(mutation.patch);
   decision.notices = std::move(mutation.notices);
   return decision;
 }
 
-std::string example(std::string_view file) {
-  return model::read_file(fmt::format("{}/examples/{}", USHER_SOURCE_DIR, file));
-}
+std::string example(std::string_view file) { return read_file(fmt::format("{}/examples/{}", USHER_SOURCE_DIR, file)); }
 
-Ids found(const model::Decision& decision) {
+Ids found(const Decision& decision) {
   Ids ids;
-  for (const model::Finding& finding : decision.findings) {
-    ids.push_back(fmt::format("{} {}", finding.severity == model::Severity::kError ? 'E' : 'W', finding.rule));
+  for (const Finding& finding : decision.findings) {
+    ids.push_back(fmt::format("{} {}", finding.severity == Severity::kError ? 'E' : 'W', finding.rule));
   }
   return ids;
 }
 
-std::string said(const model::Decision& decision) {
+std::string said(const Decision& decision) {
   std::string text;
-  for (const model::Finding& finding : decision.findings) text += finding.message + '\n' + finding.hint + '\n';
+  for (const Finding& finding : decision.findings) text += finding.message + '\n' + finding.hint + '\n';
   return text;
 }
 

@@ -5,9 +5,9 @@
 #include <string_view>
 #include <vector>
 
+#include "base/user.h"
 #include "cluster/store.h"
-#include "model/decision.h"
-#include "model/user.h"
+#include "diagnostic/decision.h"
 #include "validators/request.h"
 
 namespace usher::testing {
@@ -30,16 +30,16 @@ struct Trial {
 
   // Adds objects to the cluster, and makes their collections known.
   void add(std::string_view cluster_yaml);
-  void forget(const model::Collection& collection);
+  void forget(const Collection& collection);
 
-  model::Decision decide(validators::Stage stage, const Json& object, const Json& before = {}) const;
-  model::Decision check(const Json& object) const { return decide(validators::Stage::kFile, object); }
+  Decision decide(validators::Stage stage, const Json& object, const Json& before = {}) const;
+  Decision check(const Json& object) const { return decide(validators::Stage::kFile, object); }
   // As an API server does: /mutate, then /validate on the patched object, which is left in `object`.
-  model::Decision admit(Json& object, const Json& before = {}) const;
+  Decision admit(Json& object, const Json& before = {}) const;
 
-  model::Policy policy;
-  model::ClusterView cluster;
-  model::User user{"alice", {"ml"}};
+  Policy policy;
+  ClusterView cluster;
+  User user{"alice", {"ml"}};
   bool view_is_fresh = true;
 
  private:
@@ -48,8 +48,8 @@ struct Trial {
 
 std::string example(std::string_view file);
 // "E family/rule" or "W family/rule" for each finding.
-Ids found(const model::Decision& decision);
+Ids found(const Decision& decision);
 // All messages and hints.
-std::string said(const model::Decision& decision);
+std::string said(const Decision& decision);
 
 }  // namespace usher::testing

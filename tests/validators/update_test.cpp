@@ -1,4 +1,4 @@
-#include "model/json.h"
+#include "base/json.h"
 #include "validators/decide.h"
 #include "validators/judge.h"
 
@@ -82,7 +82,7 @@ TEST_CASE("a controller's work passes, and only a controller's") {
 
 TEST_CASE("deletions and subresources are not judged") {
   const Trial trial;
-  const model::Document faulty = model::parse_json(job("labels: x").dump());
+  const Document faulty = parse_json(job("labels: x").dump());
   const auto judged = [&](const validators::Request& request) {
     return validators::decide(request, {trial.policy, trial.cluster}).judged;
   };
@@ -97,11 +97,11 @@ TEST_CASE("the policy sets exemptions, modes and severities") {
                   .check(faulty)
                   .judged);
 
-  const model::Decision warned =
+  const Decision warned =
       Trial("mode: audit\nnamespaceModes: [{namespace: 'm*', mode: warn}, {namespace: ml, mode: enforce}]")
           .check(faulty);
-  CHECK(warned.verdict == model::Verdict::kDeny);
-  CHECK(warned.mode == model::Mode::kWarn);
+  CHECK(warned.verdict == Verdict::kDeny);
+  CHECK(warned.mode == Mode::kWarn);
   CHECK_FALSE(warned.refuses());
 
   CHECK(found(Trial("rules: {label: 'off'}").check(faulty)).empty());
@@ -121,21 +121,20 @@ TEST_CASE("the webhook honours a waiver only where the policy lists it") {
 TEST_CASE("findings are capped, with errors first and a count of the rest") {
   std::string labels;
   for (int i = 0; i < 1000; ++i) labels += "k" + std::to_string(i) + ": 1, ";
-  const model::Decision decision =
-      Trial().check(job("annotations: {prometheus.io/port: '1'}", "labels: {" + labels + "}"));
-  CHECK(found(decision) == Ids(model::Decision::kMostFindings, "E structure/not-a-string"));
+  const Decision decision = Trial().check(job("annotations: {prometheus.io/port: '1'}", "labels: {" + labels + "}"));
+  CHECK(found(decision) == Ids(Decision::kMostFindings, "E structure/not-a-string"));
   CHECK(decision.omitted_findings == 901);
 }
 
 TEST_CASE("a rule that throws costs only its own findings") {
   const validators::Rule failing{.id = "label/failing",
-                                 .check = [](const validators::Subject& subject, validators::Report& report) {
+                                 .check = [](const validators::Subject& subject, Report& report) {
                                    report.error(*subject.workload.object, "half done", "");
                                    throw std::runtime_error("bug");
                                  }};
   const Trial trial;
-  const model::Document faulty = model::parse_json(job("labels: x").dump());
-  const model::Workload workload = model::decode(faulty.root(), *model::find_kind("batch/v1", "Job"), "ml", {});
+  const Document faulty = parse_json(job("labels: x").dump());
+  const Workload workload = decode(faulty.root(), *find_kind("batch/v1", "Job"), "ml", {});
   const validators::Context context{trial.policy, trial.cluster};
   const validators::Judgement judgement = judge(validators::Subject(workload, {}, context),
                                                 std::array{&failing, validators::find_rule("structure/not-a-map")});

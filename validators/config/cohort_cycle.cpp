@@ -7,12 +7,12 @@ namespace usher::validators {
 namespace {
 
 void check_cohort_cycle(const ConfigSubject& subject, Report& report) {
-  if (!subject.is<model::Cohort>()) return;
-  const model::Cohort own = model::Cohort::read(subject.object);
+  if (!subject.is<Cohort>()) return;
+  const Cohort own = Cohort::read(subject.object);
   std::vector<std::string_view> chain{subject.name};
   std::set<std::string_view> seen;
-  for (const model::Cohort* cohort = &own; cohort != nullptr && seen.insert(cohort->parent).second;
-       cohort = subject.cluster.get<model::Cohort>().find(cohort->parent)) {
+  for (const Cohort* cohort = &own; cohort != nullptr && seen.insert(cohort->parent).second;
+       cohort = subject.cluster.get<Cohort>().find(cohort->parent)) {
     chain.emplace_back(cohort->parent);
     if (cohort->parent != subject.name) continue;
     const Value& spec = subject.object["spec"];

@@ -3,56 +3,51 @@
 #include <algorithm>
 #include <array>
 
-#include "model/release.h"
+#include "base/release.h"
 #include "validators/bypass.h"
 #include "validators/decide.h"
 #include "validators/families.h"
 
 namespace usher::validators {
 
-void judge_config(const Request& request, const Context& context, model::Decision& decision) {
-  constexpr std::array kJudged{&model::ClusterQueue::kCollection, &model::LocalQueue::kCollection,
-                               &model::Cohort::kCollection, &model::ResourceFlavor::kCollection,
-                               &model::Topology::kCollection};
-  const model::Value& object = *request.object;
-  if (model::group_of(object["apiVersion"].string()) != model::kKueueGroup || request.stage == Stage::kMutate ||
-      request.is_partial)
+void judge_config(const Request& request, const Context& context, Decision& decision) {
+  constexpr std::array kJudged{&ClusterQueue::kCollection, &LocalQueue::kCollection, &Cohort::kCollection,
+                               &ResourceFlavor::kCollection, &Topology::kCollection};
+  const Value& object = *request.object;
+  if (group_of(object["apiVersion"].string()) != kKueueGroup || request.stage == Stage::kMutate || request.is_partial)
     return;
-  const auto* collection = std::ranges::find(kJudged, object["kind"].string(), &model::Collection::kind);
+  const auto* collection = std::ranges::find(kJudged, object["kind"].string(), &Collection::kind);
   if (collection == kJudged.end() || passes_unjudged(request, decision.namespace_name, context.policy)) return;
-  const ConfigSubject subject{
-      object,         **collection,   model::name_in(object["metadata"]), decision.namespace_name,
-      context.policy, context.cluster};
+  const ConfigSubject subject{object,         **collection,   name_in(object["metadata"]), decision.namespace_name,
+                              context.policy, context.cluster};
   // An administrator has to be able to apply these objects in any order.
-  const bool only_warns = request.stage == Stage::kValidate ||
-                          (request.stage == Stage::kFile && model::Release::read(object["metadata"]).marked);
-  const model::Workload as_workload{.object = &object};
+  const bool only_warns =
+      request.stage == Stage::kValidate || (request.stage == Stage::kFile && Release::read(object["metadata"]).marked);
+  const Workload as_workload{.object = &object};
   for (const Rule* rule : config_rules()) {
     Report report(as_workload);
     rule->check_config(subject, report);
     for (Finding& finding : report.findings()) {
       finding.rule = rule->id;
       finding.severity = grade_file_finding(finding, object, context.policy);
-      if (finding.severity == model::Severity::kOff ||
+      if (finding.severity == Severity::kOff ||
           (request.has_placeholders && finding.message.find_first_of("$<") != std::string::npos))
         continue;
       // The object that it misses may have been applied a moment ago.
       if (!context.view_is_fresh && !finding.rests_on.empty()) continue;
       decision.rests_on.insert(decision.rests_on.end(), finding.rests_on.begin(), finding.rests_on.end());
-      if (only_warns) finding.severity = model::Severity::kWarning;
+      if (only_warns) finding.severity = Severity::kWarning;
       decision.verdict =
-          std::max(decision.verdict,
-                   finding.severity == model::Severity::kError ? model::Verdict::kDeny : model::Verdict::kWarn);
+          std::max(decision.verdict, finding.severity == Severity::kError ? Verdict::kDeny : Verdict::kWarn);
       decision.findings.push_back(std::move(finding));
     }
   }
   std::ranges::stable_sort(decision.findings, std::greater(), &Finding::severity);
-  if (decision.findings.size() > model::Decision::kMostFindings)
-    decision.findings.resize(model::Decision::kMostFindings);
+  if (decision.findings.size() > Decision::kMostFindings) decision.findings.resize(Decision::kMostFindings);
   // `usher check` lists each object that has a kind as a workload.
   if (request.stage != Stage::kFile) decision.kind = subject.collection.kind;
   decision.name = subject.name;
-  if (subject.collection.scope == model::Collection::Scope::kCluster) decision.namespace_name.clear();
+  if (subject.collection.scope == Collection::Scope::kCluster) decision.namespace_name.clear();
 }
 
 }  // namespace usher::validators

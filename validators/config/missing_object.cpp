@@ -6,30 +6,29 @@ namespace {
 
 template <class T>
 void report_missing(const ConfigSubject& subject, const Value& field, Report& report) {
-  const model::Known<T> objects = subject.cluster.get<T>();
+  const Known<T> objects = subject.cluster.get<T>();
   if (field.string().empty() || !objects.lacks(field.text())) return;
-  const std::vector<std::string_view> near = model::nearest_names(field.text(), objects.names());
+  const std::vector<std::string_view> near = nearest_names(field.text(), objects.names());
   Finding& finding =
       report.error(field,
                    fmt::format("the cluster has no {} {}, so no workload starts through this {}", T::kCollection.kind,
                                quote(field.text()), subject.collection.kind),
                    fmt::format("{}create the {}", near.empty() ? "" : fmt::format("write {}, or ", list_of(near)),
                                T::kCollection.kind));
-  finding.rests_on = {model::object_name<T>(field.text())};
+  finding.rests_on = {object_name<T>(field.text())};
 }
 
 void check_config_missing_object(const ConfigSubject& subject, Report& report) {
   const Value& spec = subject.object["spec"];
-  report_missing<model::ClusterQueue>(subject, spec["clusterQueue"], report);
-  report_missing<model::Topology>(subject, spec["topologyName"], report);
+  report_missing<ClusterQueue>(subject, spec["clusterQueue"], report);
+  report_missing<Topology>(subject, spec["topologyName"], report);
   for (const Value& group : spec["resourceGroups"].items()) {
     for (const Value& flavor : group["flavors"].items())
-      report_missing<model::ResourceFlavor>(subject, flavor["name"], report);
+      report_missing<ResourceFlavor>(subject, flavor["name"], report);
   }
-  for (const Value& name : spec["admissionChecks"].items())
-    report_missing<model::AdmissionCheck>(subject, name, report);
+  for (const Value& name : spec["admissionChecks"].items()) report_missing<AdmissionCheck>(subject, name, report);
   for (const Value& check : spec.at("admissionChecksStrategy.admissionChecks").items()) {
-    report_missing<model::AdmissionCheck>(subject, check["name"], report);
+    report_missing<AdmissionCheck>(subject, check["name"], report);
   }
 }
 

@@ -1,39 +1,37 @@
-#include "model/kueue_treatment.h"
 #include "validators/config/config.h"
 #include "validators/rule_kit.h"
+#include "workload/kueue_treatment.h"
 
 namespace usher::validators {
 namespace {
 
 void check_selector(const ConfigSubject& subject, Report& report) {
-  const auto selector = model::ClusterQueue::read(subject.object).namespace_selector;
-  const model::FieldPath path = model::FieldPath().child("spec").child("namespaceSelector");
+  const auto selector = ClusterQueue::read(subject.object).namespace_selector;
+  const FieldPath path = FieldPath().child("spec").child("namespaceSelector");
   if (!selector) {
     report.warning(path, "without a namespaceSelector, a ClusterQueue takes work from no namespace",
                    "write namespaceSelector: {} to take all");
     return;
   }
   // Files seldom list all namespaces.
-  const auto namespaces = subject.cluster.get<model::Namespace>();
-  if (selector->empty() || !subject.cluster.live ||
-      !subject.cluster.table(model::Namespace::kCollection).known_everywhere)
+  const auto namespaces = subject.cluster.get<Namespace>();
+  if (selector->empty() || !subject.cluster.live || !subject.cluster.table(Namespace::kCollection).known_everywhere)
     return;
   const auto is_selected = [&](std::string_view name) {
-    return model::selects_namespace(*selector, name, subject.cluster) != false;
+    return selects_namespace(*selector, name, subject.cluster) != false;
   };
   if (std::ranges::any_of(namespaces.names(), is_selected)) return;
-  report.warning(path,
-                 fmt::format("no namespace matches the namespaceSelector ({})", model::describe(selector->front())),
+  report.warning(path, fmt::format("no namespace matches the namespaceSelector ({})", describe(selector->front())),
                  "label the namespaces that may use the queue, or change the selector");
 }
 
 void check_no_namespace(const ConfigSubject& subject, Report& report) {
-  if (subject.is<model::ClusterQueue>()) return check_selector(subject, report);
+  if (subject.is<ClusterQueue>()) return check_selector(subject, report);
   const Value& name = subject.object.at("spec.clusterQueue");
-  const model::ClusterQueue* queue = subject.cluster.get<model::ClusterQueue>().find(name.text());
-  if (!subject.is<model::LocalQueue>() || queue == nullptr) return;
+  const ClusterQueue* queue = subject.cluster.get<ClusterQueue>().find(name.text());
+  if (!subject.is<LocalQueue>() || queue == nullptr) return;
   const auto& selector = queue->namespace_selector;
-  if (selector && model::selects_namespace(*selector, subject.namespace_name, subject.cluster) != false) return;
+  if (selector && selects_namespace(*selector, subject.namespace_name, subject.cluster) != false) return;
   report.error(name,
                fmt::format("the ClusterQueue {} does not take work from namespace {}", quote(name.text()),
                            quote(subject.namespace_name)),

@@ -4,23 +4,23 @@
 namespace usher::validators {
 namespace {
 
-void check_flavor_labels(const ConfigSubject& subject, const model::NodeIndex& index, Report& report) {
-  model::NodeSet nodes = index.all();
+void check_flavor_labels(const ConfigSubject& subject, const NodeIndex& index, Report& report) {
+  NodeSet nodes = index.all();
   for (const Value& label : subject.object.at("spec.nodeLabels").members()) {
-    const auto names_pool = [&](const std::string& pool) { return model::glob_matches(pool, label.text()); };
+    const auto names_pool = [&](const std::string& pool) { return glob_matches(pool, label.text()); };
     if (std::ranges::any_of(subject.policy.nodes.pools_on_demand, names_pool)) return;
   }
   for (const Value& label : subject.object.at("spec.nodeLabels").members()) {
     index.keep_labelled(nodes, label.key(), label.text());
     if (!nodes.empty()) continue;
     std::vector<std::string_view> values;
-    if (const model::NodeIndex::Key* key = model::find(index.keys, label.key())) {
+    if (const NodeIndex::Key* key = find(index.keys, label.key())) {
       for (const auto& entry : key->values) values.emplace_back(entry.first);
     }
     std::ranges::sort(values);
     report.warning(label,
                    fmt::format("no node has {}={}{}, so pods that Kueue admits on this flavor stay Pending",
-                               model::printable(label.key()), model::printable(label.text()),
+                               printable(label.key()), printable(label.text()),
                                label.index() > 0 ? " together with the labels before it" : ""),
                    values.empty() ? "no node has that key at all: label the nodes, or correct it"
                                   : "the nodes have: " + list_of(values));
@@ -28,10 +28,10 @@ void check_flavor_labels(const ConfigSubject& subject, const model::NodeIndex& i
   }
 }
 
-void check_topology_levels(const ConfigSubject& subject, const model::NodeIndex& index, Report& report) {
-  model::NodeSet nodes = index.all();
+void check_topology_levels(const ConfigSubject& subject, const NodeIndex& index, Report& report) {
+  NodeSet nodes = index.all();
   for (const Value& level : subject.object.at("spec.levels").items()) {
-    index.keep_matching(nodes, {std::string(level["nodeLabel"].text()), model::Operator::kExists});
+    index.keep_matching(nodes, {std::string(level["nodeLabel"].text()), Operator::kExists});
     if (!nodes.empty()) continue;
     report.warning(
         level["nodeLabel"],
@@ -44,8 +44,8 @@ void check_topology_levels(const ConfigSubject& subject, const model::NodeIndex&
 
 void check_config_no_node(const ConfigSubject& subject, Report& report) {
   if (subject.nodes() == nullptr || subject.nodes()->node_count == 0) return;
-  if (subject.is<model::ResourceFlavor>()) check_flavor_labels(subject, *subject.nodes(), report);
-  if (subject.is<model::Topology>()) check_topology_levels(subject, *subject.nodes(), report);
+  if (subject.is<ResourceFlavor>()) check_flavor_labels(subject, *subject.nodes(), report);
+  if (subject.is<Topology>()) check_topology_levels(subject, *subject.nodes(), report);
 }
 
 }  // namespace

@@ -7,16 +7,15 @@ namespace {
 // A little more than the nodes have is usual, as nodes come and go.
 constexpr std::int64_t kTimesTheNodes = 2;
 
-void check_flavor_quota(const model::NodeIndex& index, const Value& entry, const model::ResourceFlavor& flavor,
-                        Report& report) {
-  const model::NodeSet nodes = index.labelled(flavor.node_labels);
+void check_flavor_quota(const NodeIndex& index, const Value& entry, const ResourceFlavor& flavor, Report& report) {
+  const NodeSet nodes = index.labelled(flavor.node_labels);
   for (const Value& resource : entry["resources"].items()) {
     const std::string_view name = resource["name"].text();
-    const std::optional<model::Quantity> quota = model::Quantity::parse(resource["nominalQuota"].text());
+    const std::optional<Quantity> quota = Quantity::parse(resource["nominalQuota"].text());
     // Kueue can also count things that no node has, such as credits.
-    if (!quota || nodes.empty() || model::find(index.offers, name) == nullptr) continue;
-    model::Quantity offered;
-    nodes.visit_in(index.every_node, [&](model::NodeNumber node) {
+    if (!quota || nodes.empty() || find(index.offers, name) == nullptr) continue;
+    Quantity offered;
+    nodes.visit_in(index.every_node, [&](NodeNumber node) {
       offered = offered + index.allocatable(node, name);
       return offered < *quota;
     });
@@ -25,7 +24,7 @@ void check_flavor_quota(const model::NodeIndex& index, const Value& entry, const
         resource["nominalQuota"],
         fmt::format(
             "the quota of {} on the flavor {} is {}, and its nodes have {}, so Kueue admits work that stays Pending",
-            model::printable(name), quote(entry["name"].text()), quota->text(), offered.text()),
+            printable(name), quote(entry["name"].text()), quota->text(), offered.text()),
         "write nominalQuota: " + offered.text());
   }
 }
@@ -36,12 +35,12 @@ void check_quota_above_nodes(const ConfigSubject& subject, Report& report) {
   if (subject.nodes() == nullptr || spec["admissionChecks"].size() + spec["admissionChecksStrategy"].size() > 0) return;
   for (const Value& group : spec["resourceGroups"].items()) {
     for (const Value& entry : group["flavors"].items()) {
-      const model::ResourceFlavor* flavor = subject.cluster.get<model::ResourceFlavor>().find(entry["name"].text());
+      const ResourceFlavor* flavor = subject.cluster.get<ResourceFlavor>().find(entry["name"].text());
       // With a Topology, Kueue counts the nodes itself.
       if (flavor == nullptr || !flavor->topology.empty()) continue;
       const auto may_grow = [&](const std::string& pool) {
         return flavor->node_labels.empty() || std::ranges::any_of(flavor->node_labels, [&](const auto& label) {
-                 return model::glob_matches(pool, label.second);
+                 return glob_matches(pool, label.second);
                });
       };
       if (std::ranges::none_of(subject.policy.nodes.pools_on_demand, may_grow))

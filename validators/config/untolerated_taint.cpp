@@ -6,18 +6,16 @@ namespace usher::validators {
 namespace {
 
 void check_untolerated_taint(const ConfigSubject& subject, Report& report) {
-  const model::NodeIndex* index = subject.nodes();
-  if (!subject.is<model::ResourceFlavor>() || index == nullptr) return;
-  const model::ResourceFlavor flavor = model::ResourceFlavor::read(subject.object);
-  model::NodeSet nodes = index->labelled(flavor.node_labels);
-  const model::Taint* first = nullptr;
+  const NodeIndex* index = subject.nodes();
+  if (!subject.is<ResourceFlavor>() || index == nullptr) return;
+  const ResourceFlavor flavor = ResourceFlavor::read(subject.object);
+  NodeSet nodes = index->labelled(flavor.node_labels);
+  const Taint* first = nullptr;
   for (const auto& [taint, tainted] : index->taints) {
     const bool is_provided_for =
-        taint.key.starts_with("node.kubernetes.io/") ||
-        std::ranges::count(flavor.taints, taint.key, &model::Taint::key) > 0 ||
-        std::ranges::any_of(
-            flavor.tolerations,
-            [&, &one = taint](const model::Toleration& toleration) { return toleration.tolerates(one); }) ||
+        taint.key.starts_with("node.kubernetes.io/") || std::ranges::count(flavor.taints, taint.key, &Taint::key) > 0 ||
+        std::ranges::any_of(flavor.tolerations,
+                            [&, &one = taint](const Toleration& toleration) { return toleration.tolerates(one); }) ||
         (subject.policy.nodes.extended_resource_toleration != false && index->offers.contains(taint.key));
     if (is_provided_for || !nodes.intersects(tainted)) continue;
     if (first == nullptr) first = &taint;
@@ -25,7 +23,7 @@ void check_untolerated_taint(const ConfigSubject& subject, Report& report) {
   }
   if (first == nullptr || !nodes.empty()) return;
   report.warning(
-      model::FieldPath().child("spec").child("tolerations"),
+      FieldPath().child("spec").child("tolerations"),
       fmt::format("the flavor's nodes have the taint {}, so Kueue admits pods that no node takes", describe(*first)),
       fmt::format("add to spec.tolerations: {{key: {}, operator: Exists}}\nor list it in spec.nodeTaints, so that only "
                   "pods that tolerate it get this flavor",

@@ -5,7 +5,7 @@ namespace usher::validators {
 namespace {
 
 void check_above_pod_count(const Subject& subject, Report& report) {
-  for (const model::Owner& owner : subject.workload.owners) {
+  for (const Owner& owner : subject.workload.owners) {
     for (const PodSet& pods : subject.workload.pod_sets_of(owner)) {
       if (!pods.count || pods.gang_minimum->integer() <= pods.count) continue;
       report.error(*pods.gang_minimum,

@@ -5,13 +5,13 @@
 namespace usher::validators {
 namespace {
 
-void check_gang_in_quota(const Subject& subject, const model::Owner& owner, std::string_view name,
-                         const model::ResourceQuota& quota, Report& report) {
+void check_gang_in_quota(const Subject& subject, const Owner& owner, std::string_view name, const ResourceQuota& quota,
+                         Report& report) {
   const std::optional<Gang> gang = gang_of(subject, owner);
   if (gang ? gang->minimum > gang->pods : !owner.gang.resources->is_set()) return;
-  for (const model::Resource& hard : quota.hard) {
+  for (const Resource& hard : quota.hard) {
     const auto usage = [&](const PodSet& pods) {
-      return quota_covers(quota, subject, pods) ? quota_usage(hard.name, subject, pods) : model::Quantity();
+      return quota_covers(quota, subject, pods) ? quota_usage(hard.name, subject, pods) : Quantity();
     };
     // One pod above the quota is pod/quota's to tell.
     if (std::ranges::any_of(subject.workload.pod_sets_of(owner),
@@ -20,8 +20,8 @@ void check_gang_in_quota(const Subject& subject, const model::Owner& owner, std:
     const Value& stated = hard.name.starts_with("limits.") || !quota.scopes.empty() || gang
                               ? Value::absent()
                               : (*owner.gang.resources)[resource_of_quota(hard.name)];
-    const model::Quantity needed = gang ? least_taken(subject, owner, *gang, usage)
-                                        : model::Quantity::parse(stated.text()).value_or(model::Quantity());
+    const Quantity needed =
+        gang ? least_taken(subject, owner, *gang, usage) : Quantity::parse(stated.text()).value_or(Quantity());
     if (needed <= hard.amount) continue;
     const Value& field = !gang                   ? stated
                          : gang->field->is_set() ? *gang->field
@@ -30,23 +30,23 @@ void check_gang_in_quota(const Subject& subject, const model::Owner& owner, std:
         field,
         fmt::format(
             "the gang starts only as a whole and needs {} {}, and the ResourceQuota {} allows the whole namespace {}",
-            needed.text(), model::printable(hard.name), quote(name), hard.amount.text()));
-    finding.rests_on = {subject.name_of<model::ResourceQuota>(name)};
+            needed.text(), printable(hard.name), quote(name), hard.amount.text()));
+    finding.rests_on = {subject.name_of<ResourceQuota>(name)};
     finding.grows_with_request = true;
     if (gang) advise_smaller_gang(subject, owner, *gang, (hard.amount * gang->minimum).holds(needed), report);
     report
-        .remedy(fmt::format("ask an administrator: ResourceQuota {} needs {} more {}", model::printable(name),
-                            (needed - hard.amount).text(), model::printable(hard.name)))
+        .remedy(fmt::format("ask an administrator: ResourceQuota {} needs {} more {}", printable(name),
+                            (needed - hard.amount).text(), printable(hard.name)))
         .needs_administrator();
     return;
   }
 }
 
 void check_gang_exceeds_quota(const Subject& subject, Report& report) {
-  const auto quotas = subject.known<model::ResourceQuota>();
+  const auto quotas = subject.known<ResourceQuota>();
   if (quotas.size() == 0 || !subject.runs_here()) return;
   for (const auto& [name, quota] : quotas.all()) {
-    for (const model::Owner& owner : subject.workload.owners) check_gang_in_quota(subject, owner, name, *quota, report);
+    for (const Owner& owner : subject.workload.owners) check_gang_in_quota(subject, owner, name, *quota, report);
   }
 }
 

@@ -2,11 +2,11 @@
 
 #include <algorithm>
 
-#include "model/cluster/scheduler_queues.h"
 #include "validators/json_annotation.h"
 #include "validators/queue/tree/claims.h"
 #include "validators/resizing.h"
 #include "validators/rule_kit.h"
+#include "view/scheduler_queues.h"
 
 namespace usher::validators {
 namespace {
@@ -22,8 +22,8 @@ std::optional<Gang> gang_of_pod_group(const Subject& subject, const PodSet& pods
   const Value& volcanos = pods.metadata.annotations[keys::kVolcanoPodGroup];
   gang.field = volcanos.is_set() ? &volcanos : &pods.metadata.labels["scheduling.x-k8s.io/pod-group"];
   if (!gang.field->is_string()) return std::nullopt;
-  const model::PodGroup* group = volcanos.is_set() ? subject.known<model::VolcanoPodGroup>().find(gang.field->text())
-                                                   : subject.known<model::PodGroup>().find(gang.field->text());
+  const PodGroup* group = volcanos.is_set() ? subject.known<VolcanoPodGroup>().find(gang.field->text())
+                                            : subject.known<PodGroup>().find(gang.field->text());
   if (group == nullptr) return std::nullopt;
   gang.minimum = group->minimum;
   gang.is_shared = true;
@@ -32,7 +32,7 @@ std::optional<Gang> gang_of_pod_group(const Subject& subject, const PodSet& pods
 
 }  // namespace
 
-std::optional<Gang> gang_of(const Subject& subject, const model::Owner& owner) {
+std::optional<Gang> gang_of(const Subject& subject, const Owner& owner) {
   const std::span<const PodSet> pod_sets = subject.workload.pod_sets_of(owner);
   if (pod_sets.empty() || owner.kind->is_pod()) return std::nullopt;
   const bool is_volcanos = trees::scheduler_of(owner, pod_sets.front()) == "volcano";
@@ -45,7 +45,7 @@ std::optional<Gang> gang_of(const Subject& subject, const model::Owner& owner) {
     gang.minimum += own_minimum(pods);
   }
   if (gang.field->is_set()) {
-    gang.minimum = std::min(model::parse_integer(gang.field->text()).value_or(0), kMostGangPods);
+    gang.minimum = std::min(parse_integer(gang.field->text()).value_or(0), kMostGangPods);
     return gang.minimum > 0 ? std::optional(gang) : std::nullopt;
   }
   if (owner.gang.all_by_default && is_volcanos) return gang;
@@ -57,21 +57,21 @@ std::int64_t pods_at_once(const Subject& subject, const PodSet& pods) {
   if (pods.runs_together || count <= 1) return count;
   // Each call adds up the owner's pod sets, so an owner with very many is left out.
   constexpr std::size_t kMostPodSets = 64;
-  const model::Owner& owner = subject.workload.owner_of(pods);
+  const Owner& owner = subject.workload.owner_of(pods);
   const std::optional<Gang> gang = owner.pod_set_count > kMostPodSets ? std::nullopt : gang_of(subject, owner);
   if (!gang) return 1;
   return std::clamp<std::int64_t>(gang->field->is_set() ? gang->minimum - (gang->pods - count) : own_minimum(pods), 1,
                                   count);
 }
 
-model::Quantity least_taken(const Subject& subject, const model::Owner& owner, const Gang& gang,
-                            const std::function<model::Quantity(const PodSet&)>& taken_by_one) {
-  std::vector<std::pair<model::Quantity, std::int64_t>> sizes;
+Quantity least_taken(const Subject& subject, const Owner& owner, const Gang& gang,
+                     const std::function<Quantity(const PodSet&)>& taken_by_one) {
+  std::vector<std::pair<Quantity, std::int64_t>> sizes;
   for (const PodSet& pods : subject.workload.pod_sets_of(owner)) {
     sizes.emplace_back(taken_by_one(pods), gang.field->is_set() ? *pods.count : own_minimum(pods));
   }
   std::ranges::sort(sizes);
-  model::Quantity total;
+  Quantity total;
   std::int64_t left = gang.minimum;
   for (const auto& [each, count] : sizes) {
     total = total + each * std::min(count, left);
@@ -80,7 +80,7 @@ model::Quantity least_taken(const Subject& subject, const model::Owner& owner, c
   return total;
 }
 
-void advise_smaller_gang(const Subject& subject, const model::Owner& owner, const Gang& gang, std::int64_t most,
+void advise_smaller_gang(const Subject& subject, const Owner& owner, const Gang& gang, std::int64_t most,
                          Report& report) {
   if (most < 1 || gang.is_shared) return;
   if (gang.field->is_set()) {
@@ -99,7 +99,7 @@ std::vector<TaskGroup> read_task_groups(const Value& annotation) {
   for (const Value& group : json.document.root().items()) {
     groups.push_back({std::string(go_field(group, "name").text()),
                       std::clamp<std::int64_t>(go_field(group, "minMember").integer().value_or(0), 0, kMostGangPods),
-                      model::read_resources(go_field(group, "minResource"))});
+                      read_resources(go_field(group, "minResource"))});
   }
   return groups;
 }

@@ -16,13 +16,13 @@ void check_members(const Subject& subject, const Value& annotation, const TaskGr
     if (pods.metadata.annotations[kTaskGroupName].text() != group.name) continue;
     members += std::min<std::int64_t>(pods.count.value_or(0), 1 << 30);
     for (const auto& [resource, amount] : subject.scheduler_requests(pods)) {
-      const model::Quantity reserved = amount_of(group.each, resource);
+      const Quantity reserved = amount_of(group.each, resource);
       if (amount <= reserved) continue;
       report.warning(
           pods.metadata.annotations[kTaskGroupName],
           fmt::format(
               "{} requests {} {}, and its task group {} reserves {} for each pod, so YuniKorn gives the reservation up",
-              name_pods(subject.workload, pods), amount.text(), model::printable(resource), quote(group.name),
+              name_pods(subject.workload, pods), amount.text(), printable(resource), quote(group.name),
               reserved.text()));
       report.remedy(fmt::format("in the task group's minResource, write {}: \"{}\"", quote(resource), amount.text()));
     }

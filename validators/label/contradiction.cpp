@@ -13,8 +13,8 @@ void check_contradiction(const Subject& subject, Report& report) {
                    "remove the term, or give it matchExpressions");
       continue;
     }
-    const std::string first = model::describe(clash->first);
-    const std::string second = model::describe(clash->second);
+    const std::string first = describe(clash->first);
+    const std::string second = describe(clash->second);
     const bool alone = clash->first.field == clash->second.field;
     const std::string demand = alone ? first : fmt::format("both {} and {}", first, second);
     const std::string_view others = pods.affinity.size() > 1 ? ", and its other affinity terms fare no better" : "";
@@ -24,8 +24,8 @@ void check_contradiction(const Subject& subject, Report& report) {
                      : "remove one of the two; to accept either, write them as separate nodeSelectorTerms")
         .offender = demand;
     if (alone) continue;
-    for (const model::NodeRequirement* side : {&clash->second, &clash->first}) {
-      if (side->field != nullptr) report.remedy("remove the demand for " + model::describe(*side)).remove(*side->field);
+    for (const NodeRequirement* side : {&clash->second, &clash->first}) {
+      if (side->field != nullptr) report.remedy("remove the demand for " + describe(*side)).remove(*side->field);
     }
   }
 }

@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <array>
 
-#include "model/keys.h"
-#include "model/names.h"
-#include "model/text.h"
+#include "base/keys.h"
+#include "base/names.h"
+#include "base/text.h"
 #include "validators/label/partitions.h"
 #include "validators/label/satisfiable.h"
 #include "validators/subject.h"
@@ -13,7 +13,7 @@
 namespace usher::validators {
 namespace {
 
-using Requirements = std::vector<const model::NodeRequirement*>;
+using Requirements = std::vector<const NodeRequirement*>;
 
 // Past this many requirements on one key, the rest are not compared: a clash may be missed, never invented.
 constexpr std::size_t kMostPerKey = 32;
@@ -22,8 +22,8 @@ constexpr std::size_t kMostChoices = 64;
 void sort_by_key(Requirements& requirements) {
   std::ranges::sort(requirements, [](const auto* left, const auto* right) {
     // Those that list values come first, so that no amount of padding hides a label.
-    const bool left_is_other = left->op != model::Operator::kIn;
-    const bool right_is_other = right->op != model::Operator::kIn;
+    const bool left_is_other = left->op != Operator::kIn;
+    const bool right_is_other = right->op != Operator::kIn;
     return std::tie(left->key, left_is_other, left) < std::tie(right->key, right_is_other, right);
   });
 }
@@ -41,11 +41,10 @@ LabelRequest::Clash clash_among(const Requirements& requirements) {
 // Works out each alternative that a nodeSelector and the affinity terms leave.
 class TermSolver {
  public:
-  TermSolver(const model::PodSet& pods, const model::NodeRequirement* extra, const model::Policy& policy)
-      : policy_(policy) {
-    for (const model::NodeRequirement& requirement : pods.selector) selector_.push_back(&requirement);
+  TermSolver(const PodSet& pods, const NodeRequirement* extra, const Policy& policy) : policy_(policy) {
+    for (const NodeRequirement& requirement : pods.selector) selector_.push_back(&requirement);
     if (extra != nullptr) selector_.push_back(extra);
-    for (const model::NodeRequirement* entry : selector_) {
+    for (const NodeRequirement* entry : selector_) {
       if (is_partition_key(entry->key, policy) && !entry->values[0].empty() && selected_.size() < kMostPerKey) {
         selected_.push_back({entry->key, entry->values[0], entry->field});
       }
@@ -56,16 +55,16 @@ class TermSolver {
   const std::vector<RequestedLabel>& selected() const { return selected_; }
 
   // Nothing if no node could meet the term; `clash` then says why.
-  std::optional<std::vector<RequestedLabel>> solve(const model::AffinityTerm& term, LabelRequest::Clash& clash) const {
+  std::optional<std::vector<RequestedLabel>> solve(const AffinityTerm& term, LabelRequest::Clash& clash) const {
     if (term.requirements.empty() && term.match_fields->size() == 0) return std::nullopt;
     Requirements sorted;
-    for (const model::NodeRequirement& requirement : term.requirements) sorted.push_back(&requirement);
+    for (const NodeRequirement& requirement : term.requirements) sorted.push_back(&requirement);
     sort_by_key(sorted);
 
     std::vector<RequestedLabel> requested_labels = selected_;
     for (auto next = sorted.begin(); next != sorted.end();) {
       const std::string& key = (*next)->key;
-      const auto in_selector = std::ranges::equal_range(selector_, key, {}, &model::NodeRequirement::key);
+      const auto in_selector = std::ranges::equal_range(selector_, key, {}, &NodeRequirement::key);
       Requirements on_key(in_selector.begin(), in_selector.end());
       for (; next != sorted.end() && (*next)->key == key; ++next) {
         if (on_key.size() < kMostPerKey) on_key.push_back(*next);
@@ -84,13 +83,13 @@ class TermSolver {
   }
 
  private:
-  const model::Policy& policy_;
+  const Policy& policy_;
   Requirements selector_;
   std::vector<RequestedLabel> selected_;
 };
 
 // `extra` counts as one more entry of the nodeSelector.
-LabelRequest solve_terms(const model::PodSet& pods, const model::NodeRequirement* extra, const model::Policy& policy) {
+LabelRequest solve_terms(const PodSet& pods, const NodeRequirement* extra, const Policy& policy) {
   LabelRequest request;
   const TermSolver solver(pods, extra, policy);
   if (pods.affinity.empty()) {
@@ -98,28 +97,28 @@ LabelRequest solve_terms(const model::PodSet& pods, const model::NodeRequirement
     return request;
   }
   LabelRequest::Clash clash;
-  for (const model::AffinityTerm& term : pods.affinity) {
+  for (const AffinityTerm& term : pods.affinity) {
     if (auto requested_labels = solver.solve(term, clash)) request.alternatives.push_back(std::move(*requested_labels));
   }
   if (request.alternatives.empty()) request.clash = std::move(clash);
   return request;
 }
 
-const model::Value* find_pin(const model::PodSet& pods, const model::Policy& policy) {
+const Value* find_pin(const PodSet& pods, const Policy& policy) {
   if (!(*pods.spec)["nodeName"].string().empty()) return &(*pods.spec)["nodeName"];
-  const auto pin_among = [&](const std::vector<model::NodeRequirement>& requirements) -> const model::Value* {
-    const auto found = std::ranges::find_if(requirements, [&](const model::NodeRequirement& requirement) {
-      return requirement.op == model::Operator::kIn && is_pin_key(requirement.key, policy);
+  const auto pin_among = [&](const std::vector<NodeRequirement>& requirements) -> const Value* {
+    const auto found = std::ranges::find_if(requirements, [&](const NodeRequirement& requirement) {
+      return requirement.op == Operator::kIn && is_pin_key(requirement.key, policy);
     });
     return found == requirements.end() ? nullptr : found->field;
   };
-  const model::Value* pin = pin_among(pods.selector);
+  const Value* pin = pin_among(pods.selector);
   if (pin != nullptr) return pin;
 
   // One term without a pin frees the pod.
-  for (const model::AffinityTerm& term : pods.affinity) {
+  for (const AffinityTerm& term : pods.affinity) {
     pin = pin_among(term.requirements);
-    for (const model::Value& field : term.match_fields->items()) {
+    for (const Value& field : term.match_fields->items()) {
       if (field["operator"].string() == "In") pin = &field;
     }
     if (pin == nullptr) break;
@@ -127,25 +126,25 @@ const model::Value* find_pin(const model::PodSet& pods, const model::Policy& pol
   return pin;
 }
 
-std::string_view default_label(const Subject& subject, const model::PodSet& pods, const LabelRequest& request) {
+std::string_view default_label(const Subject& subject, const PodSet& pods, const LabelRequest& request) {
   const Placement* placement = subject.policy_queue(pods);
   if (placement == nullptr || request.pin != nullptr) return {};
   // Kueue's flavors choose the nodes, and its webhook names the default LocalQueue only after usher's has run.
   if (subject.kueue().is_named() || subject.kueue().default_exists) return {};
-  const model::Queue& queue = *placement->queue;
-  return model::may_use_label(queue, queue.default_label) ? queue.default_label : std::string_view();
+  const Queue& queue = *placement->queue;
+  return may_use_label(queue, queue.default_label) ? queue.default_label : std::string_view();
 }
 
 }  // namespace
 
-LabelExpression read_label_expression(const model::Value& field) {
+LabelExpression read_label_expression(const Value& field) {
   if (!field.is_string()) return {};
   LabelExpression expression{.field = &field};
-  std::string_view rest = model::trim(field.text());
+  std::string_view rest = trim(field.text());
   for (bool more = !rest.empty(); more;) {
     const std::size_t bars = rest.find("||");
-    const std::string_view label = model::trim(rest.substr(0, bars));
-    const bool is_label = !label.empty() && model::label_value_error(label).empty();
+    const std::string_view label = trim(rest.substr(0, bars));
+    const bool is_label = !label.empty() && label_value_error(label).empty();
     if (!is_label || expression.labels.size() == kMostChoices) return {.field = &field, .valid = false};
     expression.labels.push_back(label);
     more = bars != std::string_view::npos;
@@ -154,13 +153,13 @@ LabelExpression read_label_expression(const model::Value& field) {
   return expression;
 }
 
-LabelRequest read_label_request(const Subject& subject, const model::PodSet& pods) {
-  const model::Policy& policy = subject.policy;
+LabelRequest read_label_request(const Subject& subject, const PodSet& pods) {
+  const Policy& policy = subject.policy;
   LabelRequest request = solve_terms(pods, nullptr, policy);
   request.pin = find_pin(pods, policy);
   const bool requests_own_label = !std::ranges::all_of(request.alternatives, &std::vector<RequestedLabel>::empty);
 
-  request.expression = read_label_expression(pods.metadata.annotations[model::keys::kLabelExpression]);
+  request.expression = read_label_expression(pods.metadata.annotations[keys::kLabelExpression]);
   if (request.expression.field == nullptr && !requests_own_label) request.expression = subject.outer_label_expression();
 
   std::string_view label;
@@ -169,7 +168,7 @@ LabelRequest read_label_request(const Subject& subject, const model::PodSet& pod
   const std::string_view key = first_partition_key(policy);
   if (label.empty() || request.clash || pods.node_selector.has(key)) return request;
 
-  model::NodeRequirement addition{{.key = std::string(key), .values = {std::string(label)}}, request.expression.field};
+  NodeRequirement addition{{.key = std::string(key), .values = {std::string(label)}}, request.expression.field};
   LabelRequest with_label = solve_terms(pods, &addition, policy);
   if (request.expression.field == nullptr) {
     // The default is no demand of the pod's, so it gives way and draws no finding.

@@ -9,7 +9,7 @@ namespace {
 std::string name_label(const RequestedLabel& requested) {
   const bool from_expression = requested.field->key() == keys::kLabelExpression;
   return fmt::format("{} ({})", quote(requested.label),
-                     from_expression ? "its label expression" : model::printable(requested.key));
+                     from_expression ? "its label expression" : printable(requested.key));
 }
 
 void report_two_labels(const Subject& subject, const PodSet& pods, const RequestedLabel& one,
@@ -63,7 +63,7 @@ void check_multiple_labels(const Subject& subject, Report& report) {
     const std::string_view key = first_partition_key(subject.policy);
     const Value& selected = pods.node_selector[key];
     const std::vector<std::string_view>& expressed = request.expression.labels;
-    if (selected.is_string() && !expressed.empty() && !model::contains(expressed, selected.text())) {
+    if (selected.is_string() && !expressed.empty() && !contains(expressed, selected.text())) {
       report_two_labels(subject, pods, {key, expressed[0], request.expression.field}, {key, selected.text(), &selected},
                         true, report);
     } else if (!request.alternatives.empty() && std::ranges::all_of(request.alternatives, second_label)) {

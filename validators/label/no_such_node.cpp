@@ -7,11 +7,9 @@
 namespace usher::validators {
 namespace {
 
-using model::NodeIndex;
-
-void advise_values(const NodeIndex& nodes, const model::NodeRequirement& requirement, Report& report) {
+void advise_values(const NodeIndex& nodes, const NodeRequirement& requirement, Report& report) {
   constexpr std::size_t kMostRead = 200;
-  const NodeIndex::Key* key = model::find(nodes.keys, requirement.key);
+  const NodeIndex::Key* key = find(nodes.keys, requirement.key);
   if (key == nullptr) {
     report.findings().back().hint =
         fmt::format("no node has the key {}: remove it, or check its spelling", quote(requirement.key));
@@ -26,7 +24,7 @@ void advise_values(const NodeIndex& nodes, const model::NodeRequirement& require
   report.findings().back().hint = fmt::format("write a value that nodes have: {}", list_of(values));
   if (requirement.field == nullptr) return;
   if (!requirement.field->is_string()) return advise_dropping(*requirement.field, report);
-  const std::vector<std::string_view> near = model::nearest_names(requirement.field->text(), values);
+  const std::vector<std::string_view> near = nearest_names(requirement.field->text(), values);
   for (const std::string_view value : (near.empty() ? values : near) | std::views::take(3)) {
     report.write(*requirement.field, value);
   }
@@ -36,22 +34,22 @@ void check_pods_on_nodes(const Subject& subject, const PodSet& pods, Report& rep
   const NodeIndex& nodes = *subject.cluster.nodes;
   const LabelRequest& request = subject.label_request(pods);
   if (request.clash || pods.count == 0 || (pods.selector.empty() && pods.affinity.empty() && !request.addition)) return;
-  model::NodeSet left = subject.selected_nodes(pods);
-  const model::Taint* taint = Tolerations(subject, pods, Tolerations::SeenBy::kScheduler).keep_tolerated(left);
+  NodeSet left = subject.selected_nodes(pods);
+  const Taint* taint = Tolerations(subject, pods, Tolerations::SeenBy::kScheduler).keep_tolerated(left);
   if (!left.empty() || may_get_new_nodes(subject, pods)) return;
 
-  std::vector<model::NodeRequirement> demands = pods.selector;
+  std::vector<NodeRequirement> demands = pods.selector;
   if (request.addition) demands.push_back(*request.addition);
-  for (const model::AffinityTerm& term : pods.affinity) {
+  for (const AffinityTerm& term : pods.affinity) {
     demands.insert(demands.end(), term.requirements.begin(), term.requirements.end());
   }
   if (demands.empty()) return;
   const auto unmet = std::ranges::find_if(demands, [&](const auto& demand) {
-    model::NodeSet meeting = nodes.all();
+    NodeSet meeting = nodes.all();
     nodes.keep_matching(meeting, demand);
     return meeting.empty();
   });
-  const model::NodeRequirement& blamed = taint == nullptr && unmet != demands.end() ? *unmet : demands.front();
+  const NodeRequirement& blamed = taint == nullptr && unmet != demands.end() ? *unmet : demands.front();
   const Value& field = blamed.field != nullptr ? *blamed.field : *pods.pod_template;
   const std::string name = name_pods(subject.workload, pods);
   if (taint != nullptr) {
@@ -61,17 +59,16 @@ void check_pods_on_nodes(const Subject& subject, const PodSet& pods, Report& rep
         .cause = describe(*taint);
     advise_toleration(pods, *taint, report);
   } else if (unmet != demands.end()) {
-    report.warning(field, fmt::format("{} needs {}, and no node has that today", name, model::describe(blamed))).cause =
-        model::describe(blamed);
+    report.warning(field, fmt::format("{} needs {}, and no node has that today", name, describe(blamed))).cause =
+        describe(blamed);
     advise_values(nodes, blamed, report);
   } else {
     std::vector<std::string> texts;
     texts.reserve(demands.size());
-    for (const model::NodeRequirement& demand : demands) texts.push_back(model::describe(demand));
-    report.warning(field,
-                   fmt::format("no node today meets all that {} needs: {}", name, list_of(model::views_of(texts))),
+    for (const NodeRequirement& demand : demands) texts.push_back(describe(demand));
+    report.warning(field, fmt::format("no node today meets all that {} needs: {}", name, list_of(views_of(texts))),
                    "some node meets each of them alone: remove one");
-    for (const model::NodeRequirement& demand : demands | std::views::reverse | std::views::take(3)) {
+    for (const NodeRequirement& demand : demands | std::views::reverse | std::views::take(3)) {
       if (demand.field != nullptr) advise_dropping(*demand.field, report);
     }
   }

@@ -8,12 +8,10 @@ namespace {
 
 void report_inaccessible(const Placement& placement, std::string_view label, const Value& field, Report& report) {
   const std::vector<std::string>& accessible = placement.queue->accessible_labels;
-  const std::string hint =
-      accessible.empty() ? "it may use no label: remove this one, or name another queue"
-                         : fmt::format("write one of: {}; or name another queue", list_of(model::views_of(accessible)));
-  report
-      .error(field, fmt::format("queue {} may not use the label {}", model::printable(placement.path), quote(label)),
-             hint)
+  const std::string hint = accessible.empty()
+                               ? "it may use no label: remove this one, or name another queue"
+                               : fmt::format("write one of: {}; or name another queue", list_of(views_of(accessible)));
+  report.error(field, fmt::format("queue {} may not use the label {}", printable(placement.path), quote(label)), hint)
       .offender = fmt::format("{} {}", placement.path, label);
   for (const std::string& allowed : std::span(accessible).first(std::min<std::size_t>(accessible.size(), 3))) {
     if (field.is_string()) report.write(field, allowed);
@@ -27,7 +25,7 @@ void check_not_accessible(const Subject& subject, Report& report) {
     const Placement* placement = subject.policy_queue(pods);
     if (placement == nullptr) continue;
     const auto check_label = [&](std::string_view label, const Value& field) {
-      if (!model::may_use_label(*placement->queue, label) && reported.emplace(&field, label).second) {
+      if (!may_use_label(*placement->queue, label) && reported.emplace(&field, label).second) {
         report_inaccessible(*placement, label, field, report);
       }
     };

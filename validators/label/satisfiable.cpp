@@ -5,25 +5,23 @@
 #include <limits>
 #include <set>
 
-#include "model/text.h"
+#include "base/text.h"
 
 namespace usher::validators {
 namespace {
 
-using model::Operator;
-
 // No requirement lists values, so only absence and numeric bounds can clash. NotIn never empties a range, since a
 // number has many spellings ("7", "07").
-bool unlisted_value_possible(std::span<const model::NodeRequirement* const> requirements) {
+bool unlisted_value_possible(std::span<const NodeRequirement* const> requirements) {
   if (std::ranges::all_of(requirements, [](const auto* requirement) { return requirement->admits(std::nullopt); })) {
     return true;
   }
   std::int64_t above = std::numeric_limits<std::int64_t>::min();
   std::int64_t below = std::numeric_limits<std::int64_t>::max();
-  for (const model::NodeRequirement* requirement : requirements) {
+  for (const NodeRequirement* requirement : requirements) {
     if (requirement->op == Operator::kDoesNotExist) return false;
     if (requirement->op != Operator::kGt && requirement->op != Operator::kLt) continue;
-    const auto bound = requirement->values.size() == 1 ? model::parse_integer(requirement->values[0]) : std::nullopt;
+    const auto bound = requirement->values.size() == 1 ? parse_integer(requirement->values[0]) : std::nullopt;
     if (!bound) return false;
     if (requirement->op == Operator::kGt) above = std::max(above, *bound);
     if (requirement->op == Operator::kLt) below = std::min(below, *bound);
@@ -33,12 +31,12 @@ bool unlisted_value_possible(std::span<const model::NodeRequirement* const> requ
 
 }  // namespace
 
-KeyOutcome solve_key(std::span<const model::NodeRequirement* const> requirements) {
-  const auto listing = std::ranges::find(requirements, Operator::kIn, &model::NodeRequirement::op);
+KeyOutcome solve_key(std::span<const NodeRequirement* const> requirements) {
+  const auto listing = std::ranges::find(requirements, Operator::kIn, &NodeRequirement::op);
   if (listing == requirements.end()) return {.satisfiable = unlisted_value_possible(requirements)};
 
   KeyOutcome outcome{.listing = *listing, .values = {(*listing)->values.begin(), (*listing)->values.end()}};
-  for (const model::NodeRequirement* other : requirements) {
+  for (const NodeRequirement* other : requirements) {
     if (other == *listing) continue;
     if (other->op == Operator::kIn || other->op == Operator::kNotIn) {
       const std::set<std::string_view> listed(other->values.begin(), other->values.end());

@@ -6,7 +6,7 @@
 #include <string_view>
 #include <vector>
 
-#include "model/workload.h"
+#include "workload/workload.h"
 
 namespace usher::validators {
 
@@ -14,10 +14,10 @@ namespace usher::validators {
 struct KeyOutcome {
   bool satisfiable = true;
   // The requirement that lists values, if one does, and those of them that all the others admit.
-  const model::NodeRequirement* listing = nullptr;
+  const NodeRequirement* listing = nullptr;
   std::vector<std::string_view> values;
 };
 
-KeyOutcome solve_key(std::span<const model::NodeRequirement* const> requirements);
+KeyOutcome solve_key(std::span<const NodeRequirement* const> requirements);
 
 }  // namespace usher::validators

@@ -1,9 +1,9 @@
 #include "validators/node/crowding.h"
 
-#include "model/cluster/volumes.h"
 #include "validators/node/room.h"
 #include "validators/pod/containers.h"
 #include "validators/rule_kit.h"
+#include "view/volumes.h"
 
 namespace usher::validators {
 namespace {
@@ -30,7 +30,7 @@ class CrowdingFinder {
     for (const Value& constraint : pods_.setting("topologySpreadConstraints").items()) spread(constraint);
     for (const Value& volume : (*pods_.spec)["volumes"].items()) {
       const Value& name = volume["persistentVolumeClaim"]["claimName"];
-      const auto* claim = name.is_string() ? subject_.known<model::PersistentVolumeClaim>().find(name.text()) : nullptr;
+      const auto* claim = name.is_string() ? subject_.known<PersistentVolumeClaim>().find(name.text()) : nullptr;
       if (claim != nullptr && claim->for_one_pod)
         limit(1, name, fmt::format("the claim {} is ReadWriteOncePod", quote(name.text())));
     }
@@ -57,21 +57,21 @@ class CrowdingFinder {
   std::int64_t rivals_under(const Value& term) const {
     constexpr std::size_t kMostCompared = 32;
     if (!pods_.runs_together || subject_.workload.pod_sets.size() > kMostCompared) return 0;
-    const std::vector<model::Requirement> selector = model::read_label_selector(term["labelSelector"]);
+    const std::vector<Requirement> selector = read_label_selector(term["labelSelector"]);
     std::int64_t rivals = 0;
     for (const PodSet& other : subject_.workload.pod_sets) {
       const std::optional<NodeFit>& others = subject_.node_fit(other);
       const auto terms = other.setting("affinity")["podAntiAffinity"][term.parent()->key()].items();
       if (&other == &pods_ || !other.runs_together || !others || !others->usable.is_within(fit_.usable)) continue;
-      if (std::ranges::none_of(terms, [&](const Value& own) { return model::same_data(own, term); })) continue;
-      if (model::matches(selector, model::read_labels(*other.metadata.labels.node)))
+      if (std::ranges::none_of(terms, [&](const Value& own) { return same_data(own, term); })) continue;
+      if (matches(selector, read_labels(*other.metadata.labels.node)))
         rivals += std::min(other.count.value_or(0), Room::kMostPods);
     }
     return rivals;
   }
 
   // The nodes by the term's topologyKey. Null unless the term selects the set's own pods.
-  const model::NodeIndex::Key* domains_of(const Value& term) {
+  const NodeIndex::Key* domains_of(const Value& term) {
     // Each term costs a walk over its domains.
     constexpr int kMostTerms = 8;
     const Value& selector = term["labelSelector"];
@@ -79,50 +79,49 @@ class CrowdingFinder {
         term["matchLabelKeys"].size() + term["mismatchLabelKeys"].size() + term["namespaces"].size() > 0 ||
         term["namespaceSelector"].size() > 0 || ++terms_ > kMostTerms)
       return nullptr;
-    model::Labels labels = model::read_labels(*pods_.metadata.labels.node);
+    Labels labels = read_labels(*pods_.metadata.labels.node);
     if (pods_.job_spec->exists()) {
       const bool is_own_job = pods_.job_spec->parent() == subject_.workload.object;
       labels.emplace_back(is_own_job ? "job-name" : "jobset.sigs.k8s.io/jobset-name", subject_.workload.name);
       if (is_own_job) labels.emplace_back("batch.kubernetes.io/job-name", subject_.workload.name);
     }
     // A controller may add any label that the selector wants absent.
-    const std::vector<model::Requirement> requirements = model::read_label_selector(selector);
-    const auto is_met = [&](const model::Requirement& one) {
-      return model::label_value(labels, one.key) && one.admits(model::label_value(labels, one.key));
+    const std::vector<Requirement> requirements = read_label_selector(selector);
+    const auto is_met = [&](const Requirement& one) {
+      return label_value(labels, one.key) && one.admits(label_value(labels, one.key));
     };
-    return std::ranges::all_of(requirements, is_met) ? model::find(index_.keys, term["topologyKey"].text()) : nullptr;
+    return std::ranges::all_of(requirements, is_met) ? usher::find(index_.keys, term["topologyKey"].text()) : nullptr;
   }
 
   void keep_apart(const Value& term) {
-    const model::NodeIndex::Key* key = domains_of(term);
+    const NodeIndex::Key* key = domains_of(term);
     if (key == nullptr) return;
     // The term does not hold on a node without the key.
-    model::NodeSet unlabelled = fit_.usable;
+    NodeSet unlabelled = fit_.usable;
     unlabelled.remove(key->present);
     const std::int64_t rivals = unlabelled.empty() ? rivals_under(term) : 0;
     std::int64_t held = Room(index_, unlabelled, fit_.requests).pods_held(enough_);
     for (auto domain = key->values.begin(); domain != key->values.end() && held < enough_ + rivals; ++domain)
       held += fit_.usable.intersects(domain->second) ? 1 : 0;
-    limit(held, term,
-          fmt::format("their anti-affinity allows one in each {}", model::printable(term["topologyKey"].text())),
+    limit(held, term, fmt::format("their anti-affinity allows one in each {}", printable(term["topologyKey"].text())),
           rivals);
   }
 
   void keep_together(const Value& term) {
-    const model::NodeIndex::Key* key = domains_of(term);
+    const NodeIndex::Key* key = domains_of(term);
     if (key == nullptr) return;
     std::int64_t held = 0;
     for (auto domain = key->values.begin(); domain != key->values.end() && held < enough_; ++domain)
       held = std::max(held, room_.pods_held(domain->second, enough_));
-    limit(held, term, fmt::format("their affinity keeps them in one {}", model::printable(term["topologyKey"].text())));
+    limit(held, term, fmt::format("their affinity keeps them in one {}", printable(term["topologyKey"].text())));
   }
 
   // No domain may get more than maxSkew above the emptiest. One counts even if its nodes are tainted or too small.
   void spread(const Value& constraint) {
-    const model::NodeIndex::Key* key =
+    const NodeIndex::Key* key =
         constraint["whenUnsatisfiable"].text() == "DoNotSchedule" ? domains_of(constraint) : nullptr;
     if (key == nullptr) return;
-    model::NodeSet counted = constraint["nodeTaintsPolicy"].text() == "Honor" ? fit_.tolerated : fit_.reachable;
+    NodeSet counted = constraint["nodeTaintsPolicy"].text() == "Honor" ? fit_.tolerated : fit_.reachable;
     if (constraint["nodeAffinityPolicy"].text() == "Ignore" && constraint["nodeTaintsPolicy"].text() != "Honor" &&
         terms_ == 1 && pods_.setting("topologySpreadConstraints").size() == 1)
       counted = index_.all();
@@ -135,15 +134,15 @@ class CrowdingFinder {
                               std::clamp<std::int64_t>(constraint["maxSkew"].integer().value_or(1), 1, enough_);
     std::int64_t held = 0;
     for (const std::int64_t room : rooms) held += std::min(room, most);
-    limit(held, constraint,
-          fmt::format("their spread constraint allows {} in each {}", most,
-                      model::printable(constraint["topologyKey"].text())));
+    limit(
+        held, constraint,
+        fmt::format("their spread constraint allows {} in each {}", most, printable(constraint["topologyKey"].text())));
   }
 
   const Subject& subject_;
   const PodSet& pods_;
   const NodeFit& fit_;
-  const model::NodeIndex& index_;
+  const NodeIndex& index_;
   std::int64_t enough_;
   const Value* port_;
   Room room_;

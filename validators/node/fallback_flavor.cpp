@@ -20,7 +20,7 @@ void check_fallback_flavor(const Subject& subject, Report& report) {
                     quote(fallback->usual->name), quote(fallback->instead->name), finding.message);
     finding.cause += fallback->instead->name;
     // The pods run as they are, so keeping them on their usual nodes comes before any other change.
-    std::vector<model::Remedy> others = std::exchange(finding.remedies, {});
+    std::vector<Remedy> others = std::exchange(finding.remedies, {});
     advise_flavor_instead(subject, pods, *fallback->usual, *fallback->instead, report);
     if (finding.remedies.empty()) finding.remedies = std::move(others);
   }

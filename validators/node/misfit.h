@@ -1,16 +1,16 @@
 #pragma once
 
-#include "model/report.h"
 #include "validators/node/node_fit.h"
+#include "workload/report.h"
 
 namespace usher::validators {
 
 // Warns of the constraint that rules out the last nodes of a fit that has no usable node, and gives the remedies.
-void report_misfit(const Subject& subject, const model::PodSet& pods, const NodeFit& fit, model::Report& report);
+void report_misfit(const Subject& subject, const PodSet& pods, const NodeFit& fit, Report& report);
 
 // Adds a remedy to the last finding, if a node label tells the two flavors apart. Kueue passes over a flavor whose
 // labels contradict the pods' nodeSelector.
-void advise_flavor_instead(const Subject& subject, const model::PodSet& pods, const KueueFlavor& wanted,
-                           const KueueFlavor& unwanted, model::Report& report);
+void advise_flavor_instead(const Subject& subject, const PodSet& pods, const KueueFlavor& wanted,
+                           const KueueFlavor& unwanted, Report& report);
 
 }  // namespace usher::validators

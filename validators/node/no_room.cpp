@@ -16,9 +16,7 @@ std::int64_t pods_in_the_way(const Subject& subject, const PodSet& pods, const N
   for (const PodSet& other : subject.workload.pod_sets) {
     const std::optional<NodeFit>& others = subject.node_fit(other);
     if (&other == &pods || !other.runs_together || !pods.runs_together || !others || others->usable.empty()) continue;
-    const auto is_matched = [&](const model::Resource& one) {
-      return amount_of(others->requests, one.name) >= one.amount;
-    };
+    const auto is_matched = [&](const Resource& one) { return amount_of(others->requests, one.name) >= one.amount; };
     // Kueue may send the second set on to another flavor.
     if (subject.kueue().flavors.size() > 1 || !std::ranges::all_of(fit.requests, is_matched) ||
         !others->usable.is_within(fit.usable))
@@ -30,9 +28,9 @@ std::int64_t pods_in_the_way(const Subject& subject, const PodSet& pods, const N
 
 void advise_more_room(const Subject& subject, const PodSet& pods, const NodeFit& fit, const Crowding& crowding,
                       std::int64_t most, Report& report) {
-  model::NodeSet tainted = fit.reachable;
+  NodeSet tainted = fit.reachable;
   for (const auto& [resource, amount] : fit.requests) subject.cluster.nodes->keep_offering(tainted, resource, amount);
-  if (const model::Taint* taint = Tolerations(subject, pods, Tolerations::SeenBy::kScheduler).keep_tolerated(tainted))
+  if (const Taint* taint = Tolerations(subject, pods, Tolerations::SeenBy::kScheduler).keep_tolerated(tainted))
     advise_toleration(pods, *taint, report);
   if (crowding.field != nullptr && (*crowding.field)["whenUnsatisfiable"].exists())
     report.write((*crowding.field)["whenUnsatisfiable"], "ScheduleAnyway");
@@ -47,13 +45,13 @@ void advise_more_room(const Subject& subject, const PodSet& pods, const NodeFit&
 
 // The request of which the largest node holds the fewest.
 std::string scarcest_request(const Subject& subject, const NodeFit& fit) {
-  const auto held = [&](const model::Resource& one) {
+  const auto held = [&](const Resource& one) {
     return subject.cluster.nodes->largest(fit.usable, one.name).holds(one.amount);
   };
   const auto scarcest = std::ranges::min_element(fit.requests, {}, held);
   return scarcest == fit.requests.end()
              ? "each node takes only so many pods"
-             : fmt::format("each requests {} {}", scarcest->amount.text(), model::printable(scarcest->name));
+             : fmt::format("each requests {} {}", scarcest->amount.text(), printable(scarcest->name));
 }
 
 void check_no_room(const Subject& subject, Report& report) {

@@ -1,10 +1,10 @@
 #include "validators/node/node_fit.h"
 
-#include "model/cluster/volumes.h"
 #include "validators/node/on_demand.h"
 #include "validators/node/tolerations.h"
 #include "validators/queue/tree/claims.h"
 #include "validators/rule_kit.h"
+#include "view/volumes.h"
 
 namespace usher::validators {
 namespace {
@@ -23,13 +23,13 @@ bool could_get(const FlavorSlot& slot, const FlavorOption& option) {
 
 // The first flavor with quota, since Kueue does not look at its nodes. Null where Kueue does, and so may go on to
 // the next. Nothing if no flavor takes the pods.
-std::optional<const KueueFlavor*> first_flavor(const FlavorSlot& slot, const model::ClusterQueue& queue) {
+std::optional<const KueueFlavor*> first_flavor(const FlavorSlot& slot, const ClusterQueue& queue) {
   std::optional<const KueueFlavor*> first;
   for (const FlavorOption& option : slot.options) {
     if (!could_get(slot, option)) continue;
     if (first && slot.under_topology) return nullptr;
-    const bool borrows = std::ranges::any_of(slot.total, [&](const model::Resource& resource) {
-      const model::Quota* quota = quota_for(resource.name, *option.flavor->quotas);
+    const bool borrows = std::ranges::any_of(slot.total, [&](const Resource& resource) {
+      const Quota* quota = quota_for(resource.name, *option.flavor->quotas);
       return quota != nullptr && resource.amount > quota->nominal;
     });
     if (!slot.under_topology && (!borrows || !queue.avoids_borrowing)) return option.flavor;
@@ -61,7 +61,7 @@ class FitFinder {
     fit_.requests = subject_.scheduler_requests(pods_);
     // Another scheduler may hand out shares of a device that no node lists.
     if (!trees::scheduler_of(subject_.workload.owner_of(pods_), pods_).empty())
-      std::erase_if(fit_.requests, [&](const model::Resource& one) { return is_device_share(one.name); });
+      std::erase_if(fit_.requests, [&](const Resource& one) { return is_device_share(one.name); });
     fit_.usable = fit_.tolerated;
     for (const auto& [resource, amount] : fit_.requests) index_.keep_offering(fit_.usable, resource, amount);
     return std::move(fit_);
@@ -81,7 +81,7 @@ class FitFinder {
 
   void follow_labels() {
     if (const Value& name = pods_.setting("nodeName"); !name.string().empty()) {
-      index_.keep_named(fit_.reachable, {"metadata.name", model::Operator::kIn, {std::string(name.text())}});
+      index_.keep_named(fit_.reachable, {"metadata.name", Operator::kIn, {std::string(name.text())}});
       narrowed(name, [&] { return "the name " + quote(name.text()); });
     }
     for (const KueueFlavor* link : fit_.flavors) {
@@ -89,18 +89,18 @@ class FitFinder {
       narrowed(pods_.selector.empty() ? Value::absent() : *pods_.selector.front().field,
                [&] { return fmt::format("the labels of the flavor {}, which Kueue gives it", quote(link->name)); });
     }
-    if (const model::RuntimeClass* runtime = subject_.runtime_class(pods_)) {
+    if (const RuntimeClass* runtime = subject_.runtime_class(pods_)) {
       index_.keep_labelled(fit_.reachable, runtime->node_selector);
       narrowed(pods_.setting("runtimeClassName"), [&] { return "the labels that its RuntimeClass selects"; });
     }
   }
 
-  void keep_meeting(const model::NodeTerms& terms) {
+  void keep_meeting(const NodeTerms& terms) {
     if (terms.empty()) return;
-    model::NodeSet by_any_term(index_.node_count);
-    for (const std::vector<model::Requirement>& term : terms) {
-      model::NodeSet by_term = fit_.reachable;
-      for (const model::Requirement& requirement : term) index_.keep_matching(by_term, requirement);
+    NodeSet by_any_term(index_.node_count);
+    for (const std::vector<Requirement>& term : terms) {
+      NodeSet by_term = fit_.reachable;
+      for (const Requirement& requirement : term) index_.keep_matching(by_term, requirement);
       by_any_term.add(by_term);
     }
     fit_.reachable = std::move(by_any_term);
@@ -110,14 +110,13 @@ class FitFinder {
     const Value& claim_name = volume["persistentVolumeClaim"]["claimName"];
     const Value& field =
         claim_name.exists() ? claim_name : volume.at("ephemeral.volumeClaimTemplate.spec.storageClassName");
-    if (!field.is_string() || model::contains(pods_.added_volumes, volume["name"].text())) return;
-    const auto* claim =
-        claim_name.exists() ? subject_.known<model::PersistentVolumeClaim>().find(field.text()) : nullptr;
+    if (!field.is_string() || contains(pods_.added_volumes, volume["name"].text())) return;
+    const auto* claim = claim_name.exists() ? subject_.known<PersistentVolumeClaim>().find(field.text()) : nullptr;
     if (claim != nullptr && !claim->volume.empty()) {
-      if (const auto* bound = subject_.known<model::PersistentVolume>().find(claim->volume)) keep_meeting(bound->nodes);
+      if (const auto* bound = subject_.known<PersistentVolume>().find(claim->volume)) keep_meeting(bound->nodes);
     } else if (claim != nullptr || !claim_name.exists()) {
       if (const auto* storage =
-              subject_.known<model::StorageClass>().find(claim != nullptr ? claim->storage_class : field.text()))
+              subject_.known<StorageClass>().find(claim != nullptr ? claim->storage_class : field.text()))
         keep_meeting(storage->nodes);
     }
     narrowed(field, [&] {
@@ -129,7 +128,7 @@ class FitFinder {
   void follow_topology_keys() {
     const auto require = [&](const Value& key) {
       if (key.string().empty()) return;
-      index_.keep_matching(fit_.reachable, {std::string(key.text()), model::Operator::kExists});
+      index_.keep_matching(fit_.reachable, {std::string(key.text()), Operator::kExists});
       narrowed(key, [&] { return fmt::format("the label {}, which is its topologyKey", quote(key.text())); });
     };
     for (const Value& constraint : pods_.setting("topologySpreadConstraints").items()) {
@@ -142,7 +141,7 @@ class FitFinder {
 
   const Subject& subject_;
   const PodSet& pods_;
-  const model::NodeIndex& index_;
+  const NodeIndex& index_;
   NodeFit fit_;
 };
 

@@ -4,12 +4,11 @@
 
 namespace usher::validators {
 
-bool may_get_new_nodes(const Subject& subject, const model::PodSet& pods) {
+bool may_get_new_nodes(const Subject& subject, const PodSet& pods) {
   const std::vector<std::string>& pools = subject.policy.nodes.pools_on_demand;
   if (pools.empty()) return false;
   const auto grows = [&](const RequestedLabel& requested) {
-    return std::ranges::any_of(pools,
-                               [&](const std::string& pool) { return model::glob_matches(pool, requested.label); });
+    return std::ranges::any_of(pools, [&](const std::string& pool) { return glob_matches(pool, requested.label); });
   };
   const LabelRequest& request = subject.label_request(pods);
   if (request.addition) return grows({.label = request.addition->values[0]});

@@ -5,8 +5,8 @@
 #include <limits>
 #include <vector>
 
-#include "model/node_index.h"
-#include "model/quantity.h"
+#include "base/quantity.h"
+#include "view/node_index.h"
 
 namespace usher::validators {
 
@@ -17,26 +17,25 @@ class Room {
   static constexpr std::int64_t kMostPods = std::numeric_limits<std::int32_t>::max();
 
   // `allowed` are the nodes that the pod may use, whatever their size. `index` and `requests` must outlive the Room.
-  Room(const model::NodeIndex& index, model::NodeSet allowed, const model::Resources& requests,
-       std::int64_t most_per_node = kMostPods);
+  Room(const NodeIndex& index, NodeSet allowed, const Resources& requests, std::int64_t most_per_node = kMostPods);
 
   // The nodes that hold at least one pod.
-  const model::NodeSet& nodes() const { return holding_one_; }
+  const NodeSet& nodes() const { return holding_one_; }
   // How many pods the nodes hold, counted no further than `enough`.
   std::int64_t pods_held(std::int64_t enough = kMostPods) { return pods_held(index_.every_node, enough); }
   // The same for those of the nodes that are in `group`, such as one rack.
-  std::int64_t pods_held(const model::PackedNodes& group, std::int64_t enough);
+  std::int64_t pods_held(const PackedNodes& group, std::int64_t enough);
 
  private:
-  const model::NodeSet& holding(std::int64_t pods);
-  void keep_holding(model::NodeSet& nodes, std::int64_t pods) const;
-  std::int64_t held_by_node(model::NodeNumber node) const;
+  const NodeSet& holding(std::int64_t pods);
+  void keep_holding(NodeSet& nodes, std::int64_t pods) const;
+  std::int64_t held_by_node(NodeNumber node) const;
 
-  const model::NodeIndex& index_;
-  const model::Resources& requests_;
+  const NodeIndex& index_;
+  const Resources& requests_;
   std::int64_t most_per_node_;
-  model::NodeSet holding_one_;
-  std::vector<model::NodeSet> holding_more_;  // the nodes that hold 2 pods, 3 pods and so on, as far as needed
+  NodeSet holding_one_;
+  std::vector<NodeSet> holding_more_;  // the nodes that hold 2 pods, 3 pods and so on, as far as needed
 };
 
 }  // namespace usher::validators

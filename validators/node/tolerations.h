@@ -1,8 +1,8 @@
 #pragma once
 
-#include "model/cluster_view.h"
-#include "model/report.h"
-#include "model/workload.h"
+#include "view/cluster_view.h"
+#include "workload/report.h"
+#include "workload/workload.h"
 
 namespace usher::validators {
 
@@ -15,31 +15,30 @@ class Tolerations {
   enum class SeenBy { kKueue, kScheduler };
 
   // Kueue adds the tolerations of the pod set's flavor. Without `flavor`, those of any flavor of the queue count.
-  Tolerations(const Subject& subject, const model::PodSet& pods, SeenBy seen_by,
-              const model::ResourceFlavor* flavor = nullptr)
+  Tolerations(const Subject& subject, const PodSet& pods, SeenBy seen_by, const ResourceFlavor* flavor = nullptr)
       : subject_(subject), pods_(pods), seen_by_(seen_by), flavor_(flavor) {}
 
-  bool tolerate(const model::Taint& taint) const;
+  bool tolerate(const Taint& taint) const;
   // Removes each node with a taint that is not tolerated. Returns the first such taint, or null if no node had one.
-  const model::Taint* keep_tolerated(model::NodeSet& nodes) const;
+  const Taint* keep_tolerated(NodeSet& nodes) const;
 
  private:
-  bool added_by_kueue(const model::Taint& taint) const;
-  bool added_to_the_pod(const model::Taint& taint) const;
+  bool added_by_kueue(const Taint& taint) const;
+  bool added_to_the_pod(const Taint& taint) const;
 
   const Subject& subject_;
-  const model::PodSet& pods_;
+  const PodSet& pods_;
   SeenBy seen_by_;
-  const model::ResourceFlavor* flavor_;
+  const ResourceFlavor* flavor_;
 };
 
 // "key=value:NoSchedule"
-std::string describe(const model::Taint& taint);
+std::string describe(const Taint& taint);
 
 // Adds the remedy that drops an entry of a nodeSelector, or an expression of node affinity, to the report's last
 // finding.
-void advise_dropping(const model::Value& requirement, model::Report& report);
+void advise_dropping(const Value& requirement, Report& report);
 // Adds the remedy that tolerates the taint to the report's last finding.
-void advise_toleration(const model::PodSet& pods, const model::Taint& taint, model::Report& report);
+void advise_toleration(const PodSet& pods, const Taint& taint, Report& report);
 
 }  // namespace usher::validators

@@ -4,8 +4,8 @@
 
 #include <unordered_set>
 
-#include "model/keys.h"
-#include "model/text.h"
+#include "base/keys.h"
+#include "base/text.h"
 
 namespace usher::validators {
 namespace {
@@ -13,11 +13,10 @@ namespace {
 // A node label and a queue. The record is the user's to write, so it must not make work.
 constexpr std::size_t kMostPerPodSet = 2;
 
-void copy_except(model::Document& copy, model::Value* parent, const model::Value& source,
-                 const std::unordered_set<const model::Value*>& left_out) {
+void copy_except(Document& copy, Value* parent, const Value& source, const std::unordered_set<const Value*>& left_out) {
   if (left_out.contains(&source)) return;
-  model::Value& node = copy.add(parent, source.key(), source.type(), source.text());
-  for (const model::Value& child : source.is_array() ? source.items() : source.members()) {
+  Value& node = copy.add(parent, source.key(), source.type(), source.text());
+  for (const Value& child : source.is_array() ? source.items() : source.members()) {
     copy_except(copy, &node, child, left_out);
   }
 }
@@ -35,15 +34,15 @@ std::string to_record(const Additions& additions) {
   return record;
 }
 
-Additions listed_additions(const model::Workload& workload) {
+Additions listed_additions(const Workload& workload) {
   Additions additions(workload.pod_sets.size());
-  const std::string_view record = workload.metadata.annotations[model::keys::kPatched].string();
+  const std::string_view record = workload.metadata.annotations[keys::kPatched].string();
   if (record.empty()) return additions;
 
-  for (const std::string_view item : model::split(record, ',')) {
+  for (const std::string_view item : split(record, ',')) {
     const std::size_t equals = item.find('=');
-    const std::vector<std::string_view> parts = model::split(item.substr(0, equals), ':');
-    const auto index = static_cast<std::size_t>(model::parse_integer(parts[0]).value_or(-1));
+    const std::vector<std::string_view> parts = split(item.substr(0, equals), ':');
+    const auto index = static_cast<std::size_t>(parse_integer(parts[0]).value_or(-1));
     if (parts.size() != 3 || index >= additions.size() || equals >= item.size() - 1) continue;
     if (additions[index].size() == kMostPerPodSet) continue;
     additions[index].push_back(
@@ -52,7 +51,7 @@ Additions listed_additions(const model::Workload& workload) {
   return additions;
 }
 
-Additions recorded_additions(const model::Workload& workload) {
+Additions recorded_additions(const Workload& workload) {
   Additions additions = listed_additions(workload);
   for (std::size_t i = 0; i < additions.size(); ++i) {
     std::erase_if(additions[i], [&](const Addition& addition) { return !addition.stands_in(workload.pod_sets[i]); });
@@ -60,15 +59,15 @@ Additions recorded_additions(const model::Workload& workload) {
   return additions;
 }
 
-model::Document without(const model::Workload& workload, const Additions& additions) {
-  std::unordered_set<const model::Value*> left_out;
+Document without(const Workload& workload, const Additions& additions) {
+  std::unordered_set<const Value*> left_out;
   for (std::size_t i = 0; i < additions.size(); ++i) {
     for (const Addition& addition : additions[i]) {
-      const model::Value& entry = addition.map_in(workload.pod_sets[i])[addition.key];
+      const Value& entry = addition.map_in(workload.pod_sets[i])[addition.key];
       if (entry.is_string()) left_out.insert(&entry);
     }
   }
-  model::Document copy;
+  Document copy;
   copy_except(copy, nullptr, *workload.object, left_out);
   return copy;
 }

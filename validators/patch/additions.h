@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "model/workload.h"
+#include "workload/workload.h"
 
 namespace usher::validators {
 
@@ -13,10 +13,10 @@ struct Addition {
   std::string key;
   std::string value;
 
-  const model::StringMap& map_in(const model::PodSet& pods) const {
+  const StringMap& map_in(const PodSet& pods) const {
     return in_node_selector ? pods.node_selector : pods.metadata.annotations;
   }
-  bool stands_in(const model::PodSet& pods) const { return map_in(pods)[key].string() == value; }
+  bool stands_in(const PodSet& pods) const { return map_in(pods)[key].string() == value; }
   bool operator==(const Addition&) const = default;
 };
 
@@ -27,12 +27,12 @@ using Additions = std::vector<std::vector<Addition>>;
 // It reads "0:nodeSelector:KEY=VALUE,1:annotations:KEY=VALUE", each number being a pod set's position.
 std::string to_record(const Additions& additions);
 // All that the record lists, whether or not the object still holds them.
-Additions listed_additions(const model::Workload& workload);
+Additions listed_additions(const Workload& workload);
 
 // Those of the record that the object really holds.
-Additions recorded_additions(const model::Workload& workload);
+Additions recorded_additions(const Workload& workload);
 
 // The object as its author wrote it. It shares the strings of the original.
-model::Document without(const model::Workload& workload, const Additions& additions);
+Document without(const Workload& workload, const Additions& additions);
 
 }  // namespace usher::validators

@@ -4,12 +4,12 @@
 
 #include <algorithm>
 
-#include "model/keys.h"
-#include "model/report.h"
-#include "model/text.h"
+#include "base/keys.h"
+#include "base/text.h"
 #include "validators/patch/additions.h"
 #include "validators/patch/writer.h"
 #include "validators/update.h"
+#include "workload/report.h"
 
 namespace usher::validators {
 namespace {
@@ -30,7 +30,7 @@ Plan plan_afresh(const Subject& subject) {
   if (placement != nullptr && placement->outcome != Placement::Outcome::kForbidden) plan.queue_path = placement->path;
 
   const std::string& write_to = subject.policy.queues.write_to;
-  for (const model::PodSet& pods : subject.workload.pod_sets) {
+  for (const PodSet& pods : subject.workload.pod_sets) {
     std::vector<Addition>& additions = plan.additions.emplace_back();
     if (!pods.patchable) continue;
     if (const auto& label = subject.label_request(pods).addition)
@@ -45,19 +45,19 @@ Plan plan_afresh(const Subject& subject) {
 
 Plan plan_without(const Additions& ours, const Subject& subject, const Request& request) {
   if (std::ranges::all_of(ours, &std::vector<Addition>::empty)) return plan_afresh(subject);
-  const model::Workload& patched = subject.workload;
-  const model::Document written = without(patched, ours);
-  const model::Workload workload =
-      model::decode(written.root(), *patched.kind, patched.namespace_name, subject.cluster, subject.policy.kinds);
+  const Workload& patched = subject.workload;
+  const Document written = without(patched, ours);
+  const Workload workload =
+      decode(written.root(), *patched.kind, patched.namespace_name, subject.cluster, subject.policy.kinds);
   Plan plan = plan_afresh(Subject(workload, request, subject.context, subject.recorded_queue));
   plan.additions.resize(ours.size());
   return plan;
 }
 
 // A Job and its kin take new scheduling fields only while they are suspended and have not started.
-bool templates_may_change(const model::Workload& now, const model::Workload& before) {
-  const auto waits = [](const model::Workload& workload) {
-    const model::Value& object = *workload.object;
+bool templates_may_change(const Workload& now, const Workload& before) {
+  const auto waits = [](const Workload& workload) {
+    const Value& object = *workload.object;
     return (object.at("spec.suspend").is_true() || object.at("spec.runPolicy.suspend").is_true()) &&
            !object.at("status.startTime").is_set();
   };
@@ -65,14 +65,14 @@ bool templates_may_change(const model::Workload& now, const model::Workload& bef
 }
 
 // An update keeps what usher added earlier, unless the user changed what that came from.
-Plan plan_update(Additions& ours, const Subject& subject, const model::Workload& before, const Request& request,
+Plan plan_update(Additions& ours, const Subject& subject, const Workload& before, const Request& request,
                  bool may_decide) {
-  const model::Workload& now = subject.workload;
+  const Workload& now = subject.workload;
   const Additions recorded = recorded_additions(before);
-  const std::vector<const model::PodSet*> earlier = earlier_pod_sets(now, before);
+  const std::vector<const PodSet*> earlier = earlier_pod_sets(now, before);
   const auto position = [&](std::size_t i) { return static_cast<std::size_t>(earlier[i] - before.pod_sets.data()); };
 
-  Plan kept{std::string(before.metadata.annotations[model::keys::kQueuePath].string()), Additions(earlier.size())};
+  Plan kept{std::string(before.metadata.annotations[keys::kQueuePath].string()), Additions(earlier.size())};
   for (std::size_t i = 0; i < earlier.size(); ++i) {
     if (earlier[i] == nullptr) continue;
     for (const Addition& addition : recorded[position(i)]) {
@@ -106,16 +106,16 @@ Plan plan_update(Additions& ours, const Subject& subject, const model::Workload&
 }
 
 // Past Kubernetes' limit for annotations, usher's own would get the object refused.
-bool has_room(const model::StringMap& annotations, std::size_t more) {
-  constexpr std::size_t kKeys = model::keys::kQueuePath.size() + model::keys::kPatched.size();
-  std::size_t size = model::bytes_in(*annotations.node) + kKeys + more;
-  for (const auto key : {model::keys::kQueuePath, model::keys::kPatched}) {
+bool has_room(const StringMap& annotations, std::size_t more) {
+  constexpr std::size_t kKeys = keys::kQueuePath.size() + keys::kPatched.size();
+  std::size_t size = bytes_in(*annotations.node) + kKeys + more;
+  for (const auto key : {keys::kQueuePath, keys::kPatched}) {
     if (annotations.has(key)) size -= key.size() + annotations[key].text().size();
   }
-  return size <= model::kMostAnnotationBytes;
+  return size <= kMostAnnotationBytes;
 }
 
-void write_pod_set(PatchWriter& writer, const model::PodSet& pods, const std::vector<Addition>& ours,
+void write_pod_set(PatchWriter& writer, const PodSet& pods, const std::vector<Addition>& ours,
                    std::vector<Addition>& wanted) {
   std::erase_if(wanted, [&](const Addition& addition) { return !PatchWriter::can_write(addition.map_in(pods)); });
   for (const Addition& addition : ours) {
@@ -124,11 +124,11 @@ void write_pod_set(PatchWriter& writer, const model::PodSet& pods, const std::ve
   for (const Addition& addition : wanted) writer.set(addition.map_in(pods), addition.key, addition.value);
 }
 
-void announce(const Subject& subject, const model::PodSet& pods, const model::PodSet* earlier,
-              const std::vector<Addition>& ours, const std::vector<Addition>& wanted, model::Decision& decision) {
+void announce(const Subject& subject, const PodSet& pods, const PodSet* earlier, const std::vector<Addition>& ours,
+              const std::vector<Addition>& wanted, Decision& decision) {
   const auto say = [&](const Addition& addition, std::string_view change) {
     decision.notices.push_back(fmt::format("{} {} {}", name_pods(subject.workload, pods), change,
-                                           model::printable(addition.key + '=' + addition.value)));
+                                           printable(addition.key + '=' + addition.value)));
   };
   for (const Addition& addition : ours) {
     if (addition.in_node_selector && !holds(wanted, addition)) say(addition, "no longer selects nodes with");
@@ -145,13 +145,12 @@ void announce(const Subject& subject, const model::PodSet& pods, const model::Po
 
 }  // namespace
 
-void plan_patch(const Subject& subject, const model::Workload* before, const Request& request,
-                model::Decision& decision) {
-  const bool may_decide = decision.mode != model::Mode::kAudit;
-  const model::Workload& workload = subject.workload;
+void plan_patch(const Subject& subject, const Workload* before, const Request& request, Decision& decision) {
+  const bool may_decide = decision.mode != Mode::kAudit;
+  const Workload& workload = subject.workload;
   PatchWriter writer(*workload.object);
   if (!may_decide && before == nullptr) {
-    writer.remove(workload.metadata.annotations, model::keys::kQueuePath);  // the user wrote it
+    writer.remove(workload.metadata.annotations, keys::kQueuePath);  // the user wrote it
     decision.patch = writer.take();
     return;
   }
@@ -160,26 +159,26 @@ void plan_patch(const Subject& subject, const model::Workload* before, const Req
                                 : plan_update(ours, subject, *before, request, may_decide);
 
   const auto earlier =
-      before == nullptr ? std::vector<const model::PodSet*>(ours.size()) : earlier_pod_sets(workload, *before);
+      before == nullptr ? std::vector<const PodSet*>(ours.size()) : earlier_pod_sets(workload, *before);
   for (std::size_t i = 0; i < ours.size(); ++i) {
     write_pod_set(writer, workload.pod_sets[i], ours[i], plan.additions[i]);
     announce(subject, workload.pod_sets[i], earlier[i], ours[i], plan.additions[i], decision);
   }
 
-  const model::StringMap& annotations = workload.metadata.annotations;
+  const StringMap& annotations = workload.metadata.annotations;
   const std::string record = to_record(plan.additions);
   const bool fits = has_room(annotations, plan.queue_path.size() + record.size());
   const auto note = [&](std::string_view key, std::string_view value) {
     value.empty() || !fits ? writer.remove(annotations, key) : writer.set(annotations, key, value);
   };
-  note(model::keys::kQueuePath, plan.queue_path);
-  note(model::keys::kPatched, record);
+  note(keys::kQueuePath, plan.queue_path);
+  note(keys::kPatched, record);
   // `kubectl create job --from=cronjob` copies only the Job template, so the queue has to be there too.
-  if (workload.kind->queue_site == model::QueueSite::kJobTemplate && !workload.pod_sets.empty()) {
-    const model::StringMap& of_jobs = workload.pod_sets.front().job_metadata.annotations;
+  if (workload.kind->queue_site == QueueSite::kJobTemplate && !workload.pod_sets.empty()) {
+    const StringMap& of_jobs = workload.pod_sets.front().job_metadata.annotations;
     plan.queue_path.empty() || !has_room(of_jobs, plan.queue_path.size())
-        ? writer.remove(of_jobs, model::keys::kQueuePath)
-        : writer.set(of_jobs, model::keys::kQueuePath, plan.queue_path);
+        ? writer.remove(of_jobs, keys::kQueuePath)
+        : writer.set(of_jobs, keys::kQueuePath, plan.queue_path);
   }
   decision.patch = writer.take();
 }

@@ -7,8 +7,8 @@ namespace {
 // What is wrong with [HOST[:PORT]/]PATH[:TAG][@DIGEST], or nothing.
 std::string_view image_error(std::string_view image) {
   const auto is_allowed = [](char c) {
-    return model::is_letter_or_digit(c) || c == '.' || c == '-' || c == '/' || c == '_' || c == ':' || c == '@' ||
-           c == '[' || c == ']';
+    return is_letter_or_digit(c) || c == '.' || c == '-' || c == '/' || c == '_' || c == ':' || c == '@' || c == '[' ||
+           c == ']';
   };
   if (!std::ranges::all_of(image, is_allowed)) return "holds a character that no image's name has";
   if (image.ends_with('@')) return "has an empty digest";
@@ -35,10 +35,10 @@ void check_image(const Subject& subject, Report& report) {
       const std::string_view cause = image.string().empty() ? "" : image_error(image.text());
       if (cause.empty()) return;
       // No webhook that rewrites images takes one without its tag, and a space is refused by the API server.
-      const bool is_certain = image.text().ends_with(':') || model::trim(image.text()) != image.text();
+      const bool is_certain = image.text().ends_with(':') || trim(image.text()) != image.text();
       report.add(error_if(is_certain), image,
                  fmt::format("the image {} {}, so no node can pull it", quote(image.text()), cause), {});
-      if (model::trim(image.text()) != image.text()) report.write(image, model::trim(image.text()));
+      if (trim(image.text()) != image.text()) report.write(image, trim(image.text()));
       report.remedy("write the whole name, as in registry.example.com/team/trainer:1.4");
     });
   }

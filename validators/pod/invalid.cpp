@@ -1,11 +1,9 @@
-#include "model/names.h"
-#include "model/nearest_valid.h"
+#include "base/names.h"
+#include "base/nearest_valid.h"
 #include "validators/pod/validation/validation.h"
 
 namespace usher::validators {
 namespace {
-
-namespace schema = model::schema;
 
 // The checks, indexed by the numbers of the schema's types and fields.
 struct CheckIndex {
@@ -51,7 +49,7 @@ void validate_field(const Value& value, const FieldCheck& check, const Validatio
   if (cause.empty()) return;
   validation.refuse(
       value, fmt::format("the {} {} {}", check.field.substr(check.field.rfind('.') + 1), quote(value.text()), cause));
-  if (const auto number = model::parse_integer(value.text()); number && check.most == 65535)
+  if (const auto number = parse_integer(value.text()); number && check.most == 65535)
     validation.report.write(value, *number);
   const std::string nearest = nearest_valid_text(check, value.text());
   nearest.empty() ? validation.report.remedy("correct the value") : validation.report.write(value, nearest);
@@ -105,7 +103,7 @@ void report_unknown_choice(const Subject& subject, const schema::Mismatch& misma
   if ((mismatch.holder->name == "Toleration" && (value.text() == "Gt" || value.text() == "Lt")) ||
       value.key() == "stopSignal")
     return;
-  const std::vector<std::string_view> near = model::nearest_names(value.text(), choices, 1);
+  const std::vector<std::string_view> near = nearest_names(value.text(), choices, 1);
   if (!mismatch.holder->is_kubernetes() && subject.is_accepted_by_api_server()) return;
   report.add(
       error_if(mismatch.holder->is_kubernetes() || !near.empty()), value,
@@ -115,10 +113,10 @@ void report_unknown_choice(const Subject& subject, const schema::Mismatch& misma
 
 void validate_name(const Subject& subject, Report& report) {
   const Value& name = (*subject.workload.object)["metadata"]["name"];
-  const std::string_view cause = name.string().empty() ? "" : model::dns_subdomain_error(name.text());
+  const std::string_view cause = name.string().empty() ? "" : dns_subdomain_error(name.text());
   if (cause.empty()) return;
   report.error(name, fmt::format("the name {} {}", quote(name.text()), cause));
-  report.write(name, model::nearest_object_name(name.text()));
+  report.write(name, nearest_object_name(name.text()));
 }
 
 void check_invalid_pod(const Subject& subject, Report& report) {

@@ -7,7 +7,7 @@ namespace {
 
 void check_left_out(const Subject& subject, Report& report) {
   for (const PodSet& pods : subject.workload.pod_sets) {
-    if (!pods.is_whole_template || subject.workload.owner_of(pods).kind->validation != model::Validation::kWithThePod)
+    if (!pods.is_whole_template || subject.workload.owner_of(pods).kind->validation != ValidatedWhen::kWithThePod)
       continue;
     report_mounts_without_volume(*pods.spec, {subject, report, &pods}, Severity::kWarning);
     if (subject.workload.kind->custom) continue;

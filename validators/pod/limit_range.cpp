@@ -5,16 +5,13 @@
 namespace usher::validators {
 namespace {
 
-using model::Quantity;
-using model::Resources;
-
 // Holds one container, or one pod, against one item of a LimitRange.
 class RangeCheck {
  public:
   RangeCheck(const Subject& subject, std::string_view range, const PodSet& pods, const Value* container, Report& report)
       : subject_(subject), range_(range), pods_(pods), container_(container), report_(report) {}
 
-  void run(const model::LimitRange::Item& item, const Resources& requests, const Resources& limits) {
+  void run(const LimitRange::Item& item, const Resources& requests, const Resources& limits) {
     for (const auto& [resource, most] : item.most) {
       const Quantity highest = std::max(amount_of(limits, resource), amount_of(requests, resource));
       if (highest > most) {
@@ -42,7 +39,7 @@ class RangeCheck {
   std::string who() const {
     return container_ != nullptr ? name_container(*container_) : "a pod of " + name_pods(subject_.workload, pods_);
   }
-  model::FieldPath path_to(std::string_view map, std::string_view resource) const {
+  FieldPath path_to(std::string_view map, std::string_view resource) const {
     const Value& containers = (*pods_.spec)["containers"];
     const Value& container = container_ != nullptr                            ? *container_
                              : containers.size() > 0 && containers.is_array() ? *containers.items().begin()
@@ -50,9 +47,9 @@ class RangeCheck {
     return subject_.workload.path_of(container).child("resources").child(map).child(resource);
   }
 
-  Finding& add(Severity severity, model::FieldPath path, std::string message) {
+  Finding& add(Severity severity, FieldPath path, std::string message) {
     Finding& finding = report_.add(severity, std::move(path), std::move(message), {});
-    finding.rests_on = {subject_.name_of<model::LimitRange>()};
+    finding.rests_on = {subject_.name_of<LimitRange>()};
     finding.offender = finding.message;
     return finding;
   }
@@ -60,19 +57,18 @@ class RangeCheck {
   void refuse(std::string_view resource, std::string_view map, Quantity amount, const std::string& bound) {
     add(Severity::kError, path_to(map, resource),
         fmt::format("{} has {} {} in its {}, and the LimitRange {} allows {}", who(), amount.text(),
-                    model::printable(resource), map, quote(range_), bound));
+                    printable(resource), map, quote(range_), bound));
   }
 
   void want_stated(std::string_view resource, std::string_view map, Quantity amount) {
     add(Severity::kWarning, path_to(map, resource),
-        fmt::format("the LimitRange {} wants {} to have {} in its {}", quote(range_), who(), model::printable(resource),
-                    map));
+        fmt::format("the LimitRange {} wants {} to have {} in its {}", quote(range_), who(), printable(resource), map));
     report_.write(path_to(map, resource), amount.text());
   }
 
   template <class IsBeyond>
   void write_both(const std::string& resource, Quantity bound, IsBeyond is_beyond) {
-    model::RemedyBuilder remedy = report_.remedy("write " + entry_line(resource, bound.text())).smaller_pods();
+    RemedyBuilder remedy = report_.remedy("write " + entry_line(resource, bound.text())).smaller_pods();
     for (const std::string_view map : {"requests", "limits"}) {
       const Value& field = resources()[map][resource];
       if (const auto amount = Quantity::parse(field.text()); amount && is_beyond(*amount, bound))
@@ -82,7 +78,7 @@ class RangeCheck {
 
   void advise_smaller_limits(const std::string& resource, Quantity most) {
     advise_smaller_pods(subject_, pods_, resource, most, report_);
-    report_.remedy(fmt::format("lower the containers' {} to {} together", model::printable(resource), most.text()))
+    report_.remedy(fmt::format("lower the containers' {} to {} together", printable(resource), most.text()))
         .smaller_pods();
   }
 
@@ -95,12 +91,11 @@ class RangeCheck {
     add(Severity::kError, path_to("limits", resource),
         fmt::format("the {} limit of {}, {}, is more than {:g} times its request, {}, which is all that the LimitRange "
                     "{} allows",
-                    model::printable(resource), who(), limit.text(), ratio.approximate(), request.text(),
-                    quote(range_)));
+                    printable(resource), who(), limit.text(), ratio.approximate(), request.text(), quote(range_)));
     report_.write(path_to("limits", resource), request.text());
   }
 
-  void check_default_limits(const model::LimitRange::Item& item, const Resources& requests, const Resources& limits) {
+  void check_default_limits(const LimitRange::Item& item, const Resources& requests, const Resources& limits) {
     for (const auto& [resource, limit] : item.default_limits) {
       const Quantity request = amount_of(requests, resource);
       const Quantity* most = find_amount(item.most, resource);
@@ -108,9 +103,9 @@ class RangeCheck {
           (most != nullptr && request > *most))
         continue;
       // With several LimitRanges, any of their defaults may be the one that is applied.
-      add(error_if(subject_.known<model::LimitRange>().size() == 1), path_to("requests", resource),
+      add(error_if(subject_.known<LimitRange>().size() == 1), path_to("requests", resource),
           fmt::format("{} requests {} {} and states no limit, so the LimitRange {} gives it the lower limit {}", who(),
-                      request.text(), model::printable(resource), quote(range_), limit.text()))
+                      request.text(), printable(resource), quote(range_), limit.text()))
           .is_about_omission = true;
       report_.remedy(fmt::format("add limits: {{{}}}", entry_line(resource, request.text())))
           .set(path_to("limits", resource), request.text());
@@ -118,7 +113,7 @@ class RangeCheck {
   }
 
   // A pod would request its own limit. Kueue fills the default into the template first, and then finds it invalid.
-  void check_default_requests(const model::LimitRange::Item& item) {
+  void check_default_requests(const LimitRange::Item& item) {
     for (const auto& [resource, request] : item.default_requests) {
       const Value& limit = resources()["limits"][resource];
       if (resources()["requests"][resource].is_set() || Quantity::parse(limit.text()).value_or(request) >= request)
@@ -126,7 +121,7 @@ class RangeCheck {
       add(Severity::kWarning, path_to("limits", resource),
           fmt::format(
               "{} requests no {}, so Kueue gives it the default of the LimitRange {}, {}, which is above its limit",
-              who(), model::printable(resource), quote(range_), request.text()))
+              who(), printable(resource), quote(range_), request.text()))
           .is_about_omission = true;
       report_.remedy(fmt::format("add requests: {{{}}}", entry_line(resource, limit.text())))
           .set(path_to("requests", resource), limit.text());
@@ -141,11 +136,11 @@ class RangeCheck {
 };
 
 void check_limit_range(const Subject& subject, Report& report) {
-  const auto ranges = subject.known<model::LimitRange>();
+  const auto ranges = subject.known<LimitRange>();
   if (ranges.size() == 0) return;
   const Subject::ContainerDefaults& defaults = subject.container_defaults();
   for (const auto& entry : ranges.all()) {
-    for (const model::LimitRange::Item& item : entry.second->items) {
+    for (const LimitRange::Item& item : entry.second->items) {
       for_each_pod_to_admit(subject, [&](const PodSet& pods) {
         if (!pods.is_whole_template) return;
         if (item.for_pod) {
@@ -155,7 +150,7 @@ void check_limit_range(const Subject& subject, Report& report) {
         for_each_container(*pods.spec, [&](const Value& container) {
           const Value& resources = container["resources"];
           RangeCheck(subject, entry.first, pods, &container, report)
-              .run(item, model::container_requests(resources, defaults.requests), container_limits(subject, resources));
+              .run(item, container_requests(resources, defaults.requests), container_limits(subject, resources));
         });
       });
     }

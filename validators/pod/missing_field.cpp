@@ -4,9 +4,9 @@
 namespace usher::validators {
 namespace {
 
-using model::schema::Mismatch;
+using schema::Mismatch;
 
-void report_missing(const Subject& subject, const Value& map, const model::schema::Field& field, Report& report) {
+void report_missing(const Subject& subject, const Value& map, const schema::Field& field, Report& report) {
   const std::string_view holder = map.key().empty() && map.parent() != nullptr ? map.parent()->key() : map.key();
   std::string lacking = holder.empty() ? "the object" : quote(holder);
   if (map.key().empty() && !holder.empty())
@@ -27,10 +27,10 @@ void check_template_fields(const Subject& subject, const PodSet& pods, Report& r
   const auto require = [&](const Value& map, std::string_view type, std::string_view key) {
     const bool is_absent = !map[key].is_set() || (map[key].is_string() && map[key].text().empty());
     if (is_absent && !has_unknown_field(subject, map))
-      report_missing(subject, map, *model::schema::type_named(type).field(key), report);
+      report_missing(subject, map, *schema::type_named(type).field(key), report);
   };
   require(*pods.pod_template, "PodTemplateSpec", "spec");
-  if (subject.workload.owner_of(pods).kind->validation == model::Validation::kWithThePod) return;
+  if (subject.workload.owner_of(pods).kind->validation == ValidatedWhen::kWithThePod) return;
   const std::size_t before = report.findings().size();
   for_each_container(*pods.spec, [&](const Value& container) { require(container, "Container", "image"); });
   // Spark and Airflow take a Pod without an image as the template for their own.
@@ -41,7 +41,7 @@ void check_template_fields(const Subject& subject, const PodSet& pods, Report& r
   if (!pods.job_spec->exists() || pods.restart_policy_has_default || !pods.spec->is_object()) return;
   if ((policy.is_set() && (!policy.is_string() || !policy.text().empty())) || has_unknown_field(subject, *pods.spec))
     return;
-  const model::FieldPath path = subject.workload.path_of(*pods.spec).child("restartPolicy");
+  const FieldPath path = subject.workload.path_of(*pods.spec).child("restartPolicy");
   report.error(path, "a Job's pods need a restartPolicy, since the default, Always, would never let them end");
   for (const std::string_view choice : {"Never", "OnFailure"}) report.write(path, choice);
 }
@@ -59,7 +59,7 @@ void check_missing_field(const Subject& subject, Report& report) {
   const Value& object = *subject.workload.object;
   if (!object["spec"].is_set() && !subject.workload.kind->is_pod() && !subject.workload.kind->custom &&
       !has_unknown_field(subject, object)) {
-    report.add(error_if(subject.workload.kind->is_built_into_kubernetes()), model::FieldPath().child("spec"),
+    report.add(error_if(subject.workload.kind->is_built_into_kubernetes()), FieldPath().child("spec"),
                fmt::format("the {} has no \"spec:\"", subject.workload.kind->name), "add it, or check its indentation");
   } else if (subject.workload.pod_sets.empty() && subject.mismatches().empty() &&
              subject.workload.kind->is_built_into_kubernetes()) {

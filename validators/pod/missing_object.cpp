@@ -1,8 +1,8 @@
-#include "model/adapters/adapter.h"
-#include "model/cluster/volumes.h"
 #include "validators/pod/containers.h"
 #include "validators/reference.h"
 #include "validators/rule_kit.h"
+#include "view/volumes.h"
+#include "workload/adapters/adapter.h"
 
 namespace usher::validators {
 namespace {
@@ -11,8 +11,8 @@ constexpr std::string_view kPodsWait = "so the pods wait until it exists";
 
 // A class that no StorageClass defines still pairs a claim with a volume that was made by hand.
 bool nothing_provides(const Subject& subject, std::string_view storage_class) {
-  if (storage_class.empty() || !subject.known<model::StorageClass>().lacks(storage_class)) return false;
-  const auto volumes = subject.known<model::PersistentVolume>();
+  if (storage_class.empty() || !subject.known<StorageClass>().lacks(storage_class)) return false;
+  const auto volumes = subject.known<PersistentVolume>();
   return (volumes || !subject.cluster.live) && std::ranges::none_of(volumes.all(), [&](const auto& volume) {
            return volume.second->storage_class == storage_class;
          });
@@ -21,51 +21,51 @@ bool nothing_provides(const Subject& subject, std::string_view storage_class) {
 void check_claim(const Subject& subject, const Value& volume, Report& report) {
   if (const Value& name = volume.at("ephemeral.volumeClaimTemplate.spec.storageClassName");
       nothing_provides(subject, name.string())) {
-    report_if_missing<model::StorageClass>(subject, name, Severity::kWarning, kPodsWait, report);
+    report_if_missing<StorageClass>(subject, name, Severity::kWarning, kPodsWait, report);
   }
   const Value& name = volume["persistentVolumeClaim"]["claimName"];
   if (!name.is_string() ||
-      report_if_missing<model::PersistentVolumeClaim>(subject, name, Severity::kWarning, kPodsWait, report))
+      report_if_missing<PersistentVolumeClaim>(subject, name, Severity::kWarning, kPodsWait, report))
     return;
-  const model::PersistentVolumeClaim* claim = subject.known<model::PersistentVolumeClaim>().find(name.text());
+  const PersistentVolumeClaim* claim = subject.known<PersistentVolumeClaim>().find(name.text());
   if (claim == nullptr || !claim->volume.empty() || !nothing_provides(subject, claim->storage_class)) return;
   report.warning(name,
                  fmt::format("the claim {} cannot bind, since the cluster has no StorageClass {}", quote(name.text()),
                              quote(claim->storage_class)),
-                 "create the claim again with one of: " + list_of(subject.known<model::StorageClass>().names()));
+                 "create the claim again with one of: " + list_of(subject.known<StorageClass>().names()));
 }
 
 // `holder` is a volume, a projection, an item of envFrom or a variable's valueFrom.
 void check_configuration(const Subject& subject, const Value& holder, Report& report) {
   for (const Value& source : holder.members()) {
-    const Value& name = model::first_given({&source["secretName"], &source["name"]});
+    const Value& name = first_given({&source["secretName"], &source["name"]});
     // Kubernetes makes the first, and an operator names its own after the workload.
     const bool comes_by_itself =
         name.text() == "kube-root-ca.crt" ||
-        (subject.workload.kind->validation == model::Validation::kWithThePod &&
+        (subject.workload.kind->validation == ValidatedWhen::kWithThePod &&
          name.text().starts_with(subject.workload.name) && name.text() != subject.workload.name &&
          (name.text().ends_with("-config") || name.text().ends_with("-ssh")));
     if (source["optional"].is_true() || comes_by_itself) continue;
     if (source.key().starts_with("configMap"))
-      report_if_missing<model::ConfigMap>(subject, name, Severity::kWarning, kPodsWait, report);
+      report_if_missing<ConfigMap>(subject, name, Severity::kWarning, kPodsWait, report);
     if (source.key().starts_with("secret"))
-      report_if_missing<model::Secret>(subject, name, Severity::kWarning, kPodsWait, report);
+      report_if_missing<Secret>(subject, name, Severity::kWarning, kPodsWait, report);
   }
 }
 
 void check_missing_object(const Subject& subject, Report& report) {
   if (subject.cluster.tables.empty() || !subject.runs_here()) return;
-  const bool knows_configuration = subject.known<model::ConfigMap>() || subject.known<model::Secret>();
+  const bool knows_configuration = subject.known<ConfigMap>() || subject.known<Secret>();
   for (const PodSet& pods : subject.workload.pod_sets) {
     if (pods.count == 0) continue;
-    const Value& account = model::first_given({&pods.setting("serviceAccountName"), &pods.setting("serviceAccount")});
+    const Value& account = first_given({&pods.setting("serviceAccountName"), &pods.setting("serviceAccount")});
     if (account.text() != "default") {
-      report_if_missing<model::ServiceAccount>(subject, account, Severity::kWarning,
-                                               "so no pod can be created until it exists", report);
+      report_if_missing<ServiceAccount>(subject, account, Severity::kWarning,
+                                        "so no pod can be created until it exists", report);
     }
     for (const Value& volume : (*pods.spec)["volumes"].items()) {
       // A controller replaces the volume that has the name of one of its claim templates.
-      if (model::contains(pods.added_volumes, volume["name"].text())) continue;
+      if (contains(pods.added_volumes, volume["name"].text())) continue;
       check_claim(subject, volume, report);
       if (!knows_configuration) continue;
       check_configuration(subject, volume, report);

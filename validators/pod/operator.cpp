@@ -1,12 +1,12 @@
-#include "model/adapters/adapter.h"
 #include "validators/rule_kit.h"
+#include "workload/adapters/adapter.h"
 
 namespace usher::validators {
 namespace {
 
 void check_operator(const Subject& subject, Report& report) {
-  for (const model::Owner& owner : subject.workload.owners) {
-    const model::Adapter* adapter = owner.kind->adapter;
+  for (const Owner& owner : subject.workload.owners) {
+    const Adapter* adapter = owner.kind->adapter;
     if (adapter != nullptr && adapter->check_operator != nullptr)
       adapter->check_operator(subject.workload, owner, report);
   }

@@ -5,11 +5,10 @@ namespace usher::validators {
 namespace {
 
 // The entries of a quota for which the container states nothing, as map and resource.
-std::vector<std::pair<std::string_view, std::string_view>> unstated(const model::ResourceQuota& quota,
-                                                                    const Value& resources,
+std::vector<std::pair<std::string_view, std::string_view>> unstated(const ResourceQuota& quota, const Value& resources,
                                                                     const Subject::ContainerDefaults& defaults) {
   std::vector<std::pair<std::string_view, std::string_view>> missing;
-  for (const model::Resource& hard : quota.hard) {
+  for (const Resource& hard : quota.hard) {
     const std::string_view resource = resource_of_quota(hard.name);
     if ((resource != "cpu" && resource != "memory") || resources["limits"][resource].is_set()) continue;
     const bool is_limit = hard.name.starts_with("limits.");
@@ -20,35 +19,34 @@ std::vector<std::pair<std::string_view, std::string_view>> unstated(const model:
   return missing;
 }
 
-void check_values_stated(const Subject& subject, std::string_view name, const model::ResourceQuota& quota,
-                         const PodSet& pods, Report& report) {
+void check_values_stated(const Subject& subject, std::string_view name, const ResourceQuota& quota, const PodSet& pods,
+                         Report& report) {
   if (!pods.is_whole_template || (*pods.spec)["resources"].size() > 0 || !quota_covers(quota, subject, pods)) return;
   const Subject::ContainerDefaults& defaults = subject.container_defaults();
   for_each_container(*pods.spec, [&](const Value& container) {
     const auto missing = unstated(quota, container["resources"], defaults);
     if (missing.empty()) return;
-    const model::FieldPath resources = subject.workload.path_of(container).child("resources");
+    const FieldPath resources = subject.workload.path_of(container).child("resources");
     std::vector<std::string> entries;
     std::vector<std::string> lines;
-    std::vector<model::FieldEdit> edits;
+    std::vector<FieldEdit> edits;
     for (const auto& [map, resource] : missing) {
       const std::string_view request = container["resources"]["requests"][resource].text();
       const std::string_view value = !request.empty() ? request : resource == "cpu" ? "100m" : "128Mi";
       entries.push_back(fmt::format("{}.{}", map, resource));
       lines.push_back(fmt::format("{}.{}", map, entry_line(resource, value)));
-      edits.push_back(
-          {model::FieldEdit::Action::kSet, resources.child(map).child(resource), model::json_string(value)});
+      edits.push_back({FieldEdit::Action::kSet, resources.child(map).child(resource), json_string(value)});
     }
     report.warning(resources, fmt::format("the ResourceQuota {} refuses the pods unless {} states {}", quote(name),
-                                          name_container(container), list_of(model::views_of(entries))));
-    report.remedy("state what it needs, such as " + list_of(model::views_of(lines))).edits(std::move(edits));
+                                          name_container(container), list_of(views_of(entries))));
+    report.remedy("state what it needs, such as " + list_of(views_of(lines))).edits(std::move(edits));
   });
 }
 
 void check_quota_needs_value(const Subject& subject, Report& report) {
   // An unread LimitRange may fill the values in.
-  if (!subject.known<model::LimitRange>()) return;
-  for (const auto& entry : subject.known<model::ResourceQuota>().all()) {
+  if (!subject.known<LimitRange>()) return;
+  for (const auto& entry : subject.known<ResourceQuota>().all()) {
     for_each_pod_to_admit(
         subject, [&](const PodSet& pods) { check_values_stated(subject, entry.first, *entry.second, pods, report); });
   }

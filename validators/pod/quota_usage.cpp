@@ -4,12 +4,12 @@
 
 namespace usher::validators {
 
-bool quota_covers(const model::ResourceQuota& quota, const Subject& subject, const model::PodSet& pods) {
+bool quota_covers(const ResourceQuota& quota, const Subject& subject, const PodSet& pods) {
   const auto is_best_effort = [&] {
-    const model::Resources& requests = subject.scheduler_requests(pods);
+    const Resources& requests = subject.scheduler_requests(pods);
     return amount_of(requests, "cpu").is_zero() && amount_of(requests, "memory").is_zero();
   };
-  return std::ranges::all_of(quota.scopes, [&](const model::Requirement& scope) {
+  return std::ranges::all_of(quota.scopes, [&](const Requirement& scope) {
     // The pod's own deadline counts, not its Job's.
     if (scope.key.ends_with("Terminating"))
       return (*pods.spec)["activeDeadlineSeconds"].is_set() == (scope.key == "Terminating");
@@ -28,8 +28,8 @@ std::string_view resource_of_quota(std::string_view entry) {
   return entry.starts_with(kLimits) ? entry.substr(kLimits.size()) : entry;
 }
 
-model::Quantity quota_usage(std::string_view entry, const Subject& subject, const model::PodSet& pods) {
-  if (entry == "pods" || entry == "count/pods") return model::Quantity::units(1);
+Quantity quota_usage(std::string_view entry, const Subject& subject, const PodSet& pods) {
+  if (entry == "pods" || entry == "count/pods") return Quantity::units(1);
   const std::string_view resource = resource_of_quota(entry);
   // A device counts only under requests.NAME.
   if (resource.find('/') != std::string_view::npos && !entry.starts_with("requests.")) return {};

@@ -6,10 +6,10 @@
 namespace usher::validators {
 
 // False also where that depends on something that usher does not know.
-bool quota_covers(const model::ResourceQuota& quota, const Subject& subject, const model::PodSet& pods);
+bool quota_covers(const ResourceQuota& quota, const Subject& subject, const PodSet& pods);
 
 // What one pod counts against an entry of a quota's `hard`, such as limits.cpu or requests.nvidia.com/gpu.
-model::Quantity quota_usage(std::string_view entry, const Subject& subject, const model::PodSet& pods);
+Quantity quota_usage(std::string_view entry, const Subject& subject, const PodSet& pods);
 
 // "cpu" for limits.cpu.
 std::string_view resource_of_quota(std::string_view entry);

@@ -6,40 +6,39 @@
 namespace usher::validators {
 namespace {
 
-void advise_larger_quota(std::string_view quota, const model::Resource& hard, model::Quantity needed, Report& report) {
+void advise_larger_quota(std::string_view quota, const Resource& hard, Quantity needed, Report& report) {
   report
-      .remedy(fmt::format("ask an administrator: ResourceQuota {} needs {} more {}", model::printable(quota),
-                          (needed - hard.amount).text(), model::printable(hard.name)))
+      .remedy(fmt::format("ask an administrator: ResourceQuota {} needs {} more {}", printable(quota),
+                          (needed - hard.amount).text(), printable(hard.name)))
       .needs_administrator();
 }
 
-void report_pod_above_quota(const Subject& subject, const PodSet& pods, std::string_view quota,
-                            const model::Resource& hard, model::Quantity usage, Report& report) {
+void report_pod_above_quota(const Subject& subject, const PodSet& pods, std::string_view quota, const Resource& hard,
+                            Quantity usage, Report& report) {
   const std::string_view resource = resource_of_quota(hard.name);
   const std::vector<const Value*> fields = fields_naming(pods, resource);
   Finding& finding = report.error(fields.empty() ? *pods.pod_template : *fields.front(),
                                   fmt::format("{} needs {} {}, and the ResourceQuota {} allows the whole namespace {}",
-                                              name_one_pod(subject.workload, pods), usage.text(),
-                                              model::printable(hard.name), quote(quota), hard.amount.text()));
-  finding.rests_on = {subject.name_of<model::ResourceQuota>(quota)};
-  if (subject.known<model::LimitRange>().size() > 0) finding.rests_on.push_back(subject.name_of<model::LimitRange>());
+                                              name_one_pod(subject.workload, pods), usage.text(), printable(hard.name),
+                                              quote(quota), hard.amount.text()));
+  finding.rests_on = {subject.name_of<ResourceQuota>(quota)};
+  if (subject.known<LimitRange>().size() > 0) finding.rests_on.push_back(subject.name_of<LimitRange>());
   finding.offender = finding.cause = fmt::format("{} {} {}", quota, hard.name, usage.text());
   advise_smaller_pods(subject, pods, resource, hard.amount, report, usage);
   advise_larger_quota(quota, hard, usage, report);
 }
 
-void check_quota_entry(const Subject& subject, std::string_view name, const model::ResourceQuota& quota,
-                       const model::Resource& hard, Report& report) {
-  model::Quantity total;
-  model::Quantity largest_share;
+void check_quota_entry(const Subject& subject, std::string_view name, const ResourceQuota& quota, const Resource& hard,
+                       Report& report) {
+  Quantity total;
+  Quantity largest_share;
   const PodSet* largest = nullptr;
   bool each_fits = true;
   for_each_pod_to_admit(subject, [&](const PodSet& pods) {
-    const model::Quantity usage =
-        quota_covers(quota, subject, pods) ? quota_usage(hard.name, subject, pods) : model::Quantity();
+    const Quantity usage = quota_covers(quota, subject, pods) ? quota_usage(hard.name, subject, pods) : Quantity();
     if (usage > hard.amount) report_pod_above_quota(subject, pods, name, hard, usage, report);
     each_fits = each_fits && usage <= hard.amount;
-    const model::Quantity share = usage * (pods.runs_together ? pods.count.value_or(1) : 0);
+    const Quantity share = usage * (pods.runs_together ? pods.count.value_or(1) : 0);
     total = total + share;
     if (share <= largest_share) return;
     largest_share = share;
@@ -50,7 +49,7 @@ void check_quota_entry(const Subject& subject, std::string_view name, const mode
       .warning(*largest->pod_template,
                fmt::format(
                    "the pods must run together and need {} {}, and the ResourceQuota {} allows the whole namespace {}",
-                   total.text(), model::printable(hard.name), quote(name), hard.amount.text()))
+                   total.text(), printable(hard.name), quote(name), hard.amount.text()))
       .grows_with_request = true;
   advise_fewer_pods(subject, *largest,
                     (hard.amount - (total - largest_share)).holds(quota_usage(hard.name, subject, *largest)), report);
@@ -58,8 +57,8 @@ void check_quota_entry(const Subject& subject, std::string_view name, const mode
 }
 
 void check_resource_quota(const Subject& subject, Report& report) {
-  for (const auto& [name, quota] : subject.known<model::ResourceQuota>().all()) {
-    for (const model::Resource& hard : quota->hard) check_quota_entry(subject, name, *quota, hard, report);
+  for (const auto& [name, quota] : subject.known<ResourceQuota>().all()) {
+    for (const Resource& hard : quota->hard) check_quota_entry(subject, name, *quota, hard, report);
   }
 }
 

@@ -80,11 +80,10 @@ class SecurityCheck {
 
   void refuse(const Value& field, const std::string& what) {
     report_
-        .error(field,
-               fmt::format("namespace {} enforces the Pod Security level {}, which forbids {}",
-                           quote(subject_.workload.namespace_name), level_.name(),
-                           what.empty() ? model::printable(fmt::format("{}: {}", field.key(), field.text())) : what))
-        .rests_on = {subject_.name_of<model::Namespace>(subject_.workload.namespace_name)};
+        .error(field, fmt::format("namespace {} enforces the Pod Security level {}, which forbids {}",
+                                  quote(subject_.workload.namespace_name), level_.name(),
+                                  what.empty() ? printable(fmt::format("{}: {}", field.key(), field.text())) : what))
+        .rests_on = {subject_.name_of<Namespace>(subject_.workload.namespace_name)};
   }
 
   void forbid(const Value& field, const std::string& what = {}) {
@@ -96,7 +95,7 @@ class SecurityCheck {
   void check_volume(const Value& volume) {
     for (const Value& source : volume.members()) {
       if (level_.is_restricted ? allows(kRestrictedVolumeFields, source.key()) : source.key() != "hostPath") continue;
-      if (!source.is_set() || model::schema::type_named("Volume").field(source.key()) == nullptr) continue;
+      if (!source.is_set() || schema::type_named("Volume").field(source.key()) == nullptr) continue;
       refuse(source, fmt::format("a volume of type {}", source.key()));
       report_.remedy("use a claim for data that lasts, or an emptyDir for data that does not");
     }
@@ -116,8 +115,7 @@ class SecurityCheck {
     for (const Value& option : context["seLinuxOptions"].members()) {
       const bool is_allowed = option.key() == "type" ? allows(kSeLinuxTypes, option.text())
                                                      : option.key() == "level" || option.text().empty();
-      if (!is_allowed)
-        forbid(option, fmt::format("the SELinux {} {}", model::printable(option.key()), quote(option.text())));
+      if (!is_allowed) forbid(option, fmt::format("the SELinux {} {}", printable(option.key()), quote(option.text())));
     }
     // In a user namespace, later versions allow root and an unmasked /proc.
     if (spec_["hostUsers"].text() == "false") return;

@@ -34,19 +34,19 @@ void check_security_context(const Subject& subject, Report& report) {
     if (!pods.is_whole_template) return;
     for_each_container(*pods.spec, [&](const Value& container) {
       std::vector<std::string> lines;
-      std::vector<model::FieldEdit> edits;
+      std::vector<FieldEdit> edits;
       for (const SecurityDemand& demand : kSecurityDemands) {
         if (demand.since > level->minor_version || meets(demand, *pods.spec, container)) continue;
-        model::FieldPath path = subject.workload.path_of(container).child("securityContext");
-        for (const std::string_view key : model::split(demand.field, '.')) path = std::move(path).child(key);
-        edits.push_back({model::FieldEdit::Action::kSet, path, std::string(demand.json)});
+        FieldPath path = subject.workload.path_of(container).child("securityContext");
+        for (const std::string_view key : split(demand.field, '.')) path = std::move(path).child(key);
+        edits.push_back({FieldEdit::Action::kSet, path, std::string(demand.json)});
         const std::size_t dot = demand.field.find('.');
         lines.push_back(dot == std::string_view::npos
                             ? fmt::format("{}: {}", demand.field, demand.json)
                             : fmt::format("{}: {{{}: {}}}", demand.field.substr(0, dot), path.last_key(), demand.json));
       }
       if (lines.empty()) return;
-      const std::string entries = list_of(model::views_of(lines));
+      const std::string entries = list_of(views_of(lines));
       report
           .warning(subject.workload.path_of(container).child("securityContext"),
                    fmt::format("namespace {} enforces the Pod Security level restricted, which wants more in the "

@@ -1,7 +1,7 @@
-#include "model/cluster/training_runtime.h"
 #include "validators/pod/containers.h"
 #include "validators/reference.h"
 #include "validators/rule_kit.h"
+#include "view/training_runtime.h"
 
 namespace usher::validators {
 namespace {
@@ -12,16 +12,15 @@ void check_unknown_class(const Subject& subject, Report& report) {
     // Every cluster has the two system classes, though a file may leave them out.
     if (const Value& priority = pods.setting("priorityClassName");
         priority.text() != "system-cluster-critical" && priority.text() != "system-node-critical") {
-      report_if_missing<model::PriorityClass>(subject, priority, Severity::kError, kEffect, report);
+      report_if_missing<PriorityClass>(subject, priority, Severity::kError, kEffect, report);
     }
-    report_if_missing<model::RuntimeClass>(subject, pods.setting("runtimeClassName"), Severity::kError, kEffect,
-                                           report);
+    report_if_missing<RuntimeClass>(subject, pods.setting("runtimeClassName"), Severity::kError, kEffect, report);
   });
   const auto& source = subject.workload.template_source;
   if (!source || !subject.runs_here()) return;
-  source->name.collection == &model::TrainingRuntime::kCollection
-      ? report_if_missing<model::TrainingRuntime>(subject, *source->field, Severity::kError, kEffect, report)
-      : report_if_missing<model::ClusterTrainingRuntime>(subject, *source->field, Severity::kError, kEffect, report);
+  source->name.collection == &TrainingRuntime::kCollection
+      ? report_if_missing<TrainingRuntime>(subject, *source->field, Severity::kError, kEffect, report)
+      : report_if_missing<ClusterTrainingRuntime>(subject, *source->field, Severity::kError, kEffect, report);
 }
 
 }  // namespace

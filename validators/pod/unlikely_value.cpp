@@ -10,13 +10,12 @@ void check_units(const Value& amounts, Report& report) {
   for (const Value& amount : amounts.members()) {
     const std::string_view text = amount.text();
     const bool in_bytes = amount.key() == "memory" || amount.key() == "ephemeral-storage";
-    if (in_bytes && text.ends_with('m') && model::Quantity::parse(text) < model::Quantity::units(1 << 20) &&
-        model::Quantity::parse(text)) {
-      report.warning(amount, fmt::format("{}: {} is in thousandths of a byte", amount.key(), model::printable(text)));
+    if (in_bytes && text.ends_with('m') && Quantity::parse(text) < Quantity::units(1 << 20) && Quantity::parse(text)) {
+      report.warning(amount, fmt::format("{}: {} is in thousandths of a byte", amount.key(), printable(text)));
       report.write(amount, std::string(text.substr(0, text.size() - 1)) + "Mi");
     } else if (amount.key() == "cpu" && text.size() > 1 && text.find_first_of("MGT") != std::string_view::npos &&
-               model::Quantity::parse(text)) {
-      report.warning(amount, fmt::format("cpu: {} is millions of cores", model::printable(text)));
+               Quantity::parse(text)) {
+      report.warning(amount, fmt::format("cpu: {} is millions of cores", printable(text)));
       report.write(amount, std::string(text.substr(0, text.find_first_of("MGT"))) +
                                (text.find('M') != std::string_view::npos ? "m" : ""));
     }
@@ -26,8 +25,8 @@ void check_units(const Value& amounts, Report& report) {
 // The product of "4x4x2", or 0.
 std::int64_t chips_in(std::string_view topology) {
   std::int64_t chips = 1;
-  for (const std::string_view side : model::split(topology, 'x')) {
-    const std::int64_t length = model::parse_integer(side).value_or(0);
+  for (const std::string_view side : split(topology, 'x')) {
+    const std::int64_t length = parse_integer(side).value_or(0);
     if (length < 1 || length > 1024 || chips > (1 << 20)) return 0;
     chips *= length;
   }
@@ -42,8 +41,7 @@ void check_tpu_topology(const Subject& subject, Report& report) {
   for (const PodSet& pods : subject.workload.pod_sets) {
     const Value& topology = pods.node_selector[kTopology];
     if (!topology.is_string()) continue;
-    const std::int64_t each =
-        amount_of(subject.scheduler_requests(pods), "google.com/tpu").holds(model::Quantity::units(1));
+    const std::int64_t each = amount_of(subject.scheduler_requests(pods), "google.com/tpu").holds(Quantity::units(1));
     if (!pods.count || each > 1024 || (each == 0 && subject.has_placeholders)) return;
     auto& [field, chips] = requested[topology.text()];
     field = &topology;

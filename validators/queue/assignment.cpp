@@ -17,16 +17,16 @@ class Ledger {
   explicit Ledger(const FlavorSlot& any) : covered_(any.group->covered), given_(any.options.size() * covered_.size()) {}
 
   // `bound` is the most that the queue can get, or its own quota.
-  bool has_room(const FlavorSlot& slot, std::size_t option, model::Quantity model::Quota::* bound) {
+  bool has_room(const FlavorSlot& slot, std::size_t option, Quantity Quota::* bound) {
     return slot.options[option].objection == Objection::kNone &&
-           std::ranges::all_of(slot.total, [&](const model::Resource& resource) {
-             const model::Quota* quota = quota_for(resource.name, *slot.options[option].flavor->quotas);
+           std::ranges::all_of(slot.total, [&](const Resource& resource) {
+             const Quota* quota = quota_for(resource.name, *slot.options[option].flavor->quotas);
              return quota == nullptr || given(option, resource.name) + resource.amount <= quota->*bound;
            });
   }
 
   bool take(const FlavorSlot& slot, std::size_t option) {
-    if (!has_room(slot, option, &model::Quota::most)) return false;
+    if (!has_room(slot, option, &Quota::most)) return false;
     for (const auto& [name, amount] : slot.total) given(option, name) = given(option, name) + amount;
     return true;
   }
@@ -36,39 +36,37 @@ class Ledger {
   }
 
  private:
-  model::Quantity& given(std::size_t option, const std::string& resource) {
+  Quantity& given(std::size_t option, const std::string& resource) {
     const auto position = static_cast<std::size_t>(std::ranges::find(covered_, resource) - covered_.begin());
     return given_[option * covered_.size() + position];
   }
 
   const std::vector<std::string>& covered_;
-  std::vector<model::Quantity> given_;
+  std::vector<Quantity> given_;
 };
 
 }  // namespace
 
-std::vector<Assignment> assignments_tried(std::span<const FlavorSlot> slots, const model::ClusterQueue& queue) {
+std::vector<Assignment> assignments_tried(std::span<const FlavorSlot> slots, const ClusterQueue& queue) {
   constexpr std::size_t kMostCycles = 16;
   std::vector<Assignment> tried;
   std::vector<std::size_t> starts(slots.size());
   for (std::set<std::vector<std::size_t>> seen; seen.insert(starts).second;) {
     if (seen.size() > kMostCycles) return {};
-    std::map<const model::ResourceGroup*, Ledger> ledgers;
+    std::map<const ResourceGroup*, Ledger> ledgers;
     Assignment assignment;
     for (std::size_t i = 0; i < slots.size(); ++i) {
       Ledger& ledger = ledgers.try_emplace(slots[i].group, slots[i]).first->second;
       const std::size_t end = slots[i].options.size();
-      const auto first_within = [&](model::Quantity model::Quota::* bound, std::size_t from) {
+      const auto first_within = [&](Quantity Quota::* bound, std::size_t from) {
         while (from < end && !ledger.has_room(slots[i], from, bound)) ++from;
         return from;
       };
       // A queue that avoids borrowing looks through all the later flavors before it borrows in one.
-      const std::size_t last_seen =
-          first_within(queue.avoids_borrowing ? &model::Quota::nominal : &model::Quota::most, starts[i]);
-      const std::size_t option = last_seen < end ? last_seen : first_within(&model::Quota::most, starts[i]);
+      const std::size_t last_seen = first_within(queue.avoids_borrowing ? &Quota::nominal : &Quota::most, starts[i]);
+      const std::size_t option = last_seen < end ? last_seen : first_within(&Quota::most, starts[i]);
       // Of several, it borrows from the nearest cohort, which usher does not work out.
-      if (last_seen == end && option < end && queue.cohorts.size() > 1 &&
-          first_within(&model::Quota::most, option + 1) < end)
+      if (last_seen == end && option < end && queue.cohorts.size() > 1 && first_within(&Quota::most, option + 1) < end)
         return {};
       if (option == end) {
         // The slots from this one on have no flavor to go on from.

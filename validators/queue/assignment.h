@@ -16,6 +16,6 @@ using Assignment = std::vector<const KueueFlavor*>;
 // The assignments that Kueue tries, one in each scheduling cycle. It goes by quota alone, and if the pods then do not
 // fit the nodes, it moves every slot on to its next flavor at once. So it can miss an assignment that would fit.
 // Empty if usher cannot tell, or if there are too many to list.
-std::vector<Assignment> assignments_tried(std::span<const FlavorSlot> slots, const model::ClusterQueue& queue);
+std::vector<Assignment> assignments_tried(std::span<const FlavorSlot> slots, const ClusterQueue& queue);
 
 }  // namespace usher::validators

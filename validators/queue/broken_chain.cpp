@@ -11,16 +11,16 @@ void check_broken_chain(const Subject& subject, Report& report) {
         .warning(queue_label_path(subject.workload),
                  fmt::format("the ClusterQueue {} behind queue {} admits nothing for now: {}",
                              quote(chain.local_queue->cluster_queue), quote(chain.name),
-                             model::printable(chain.cluster_queue->inactive_because)),
+                             printable(chain.cluster_queue->inactive_because)),
                  "name another queue, or tell the queue's owner")
         .offender = chain.name;
   }
   for (const auto& [missing, flavor] : chain.missing) {
-    if (missing.collection == &model::LocalQueue::kCollection) continue;
+    if (missing.collection == &LocalQueue::kCollection) continue;
     std::string way = "the ClusterQueue " + quote(chain.local_queue->cluster_queue);
-    if (missing.collection == &model::ResourceFlavor::kCollection) {
+    if (missing.collection == &ResourceFlavor::kCollection) {
       way += " lists the ResourceFlavor " + quote(missing.name);
-    } else if (missing.collection == &model::Topology::kCollection) {
+    } else if (missing.collection == &Topology::kCollection) {
       way += fmt::format(" lists the flavor {}, which names the Topology {}", quote(flavor), quote(missing.name));
     } else {
       way.insert(0, "it points at ");

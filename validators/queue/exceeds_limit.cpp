@@ -21,7 +21,7 @@ class LimitCheck {
   bool check_one_pod() {
     return placement_.pods != nullptr && placement_.pods->count != 0 &&
            std::ranges::any_of(limits_, [&](const QueueLimit& limit) {
-             const model::Quantity needed = taken_by(*placement_.pods, limit);
+             const Quantity needed = taken_by(*placement_.pods, limit);
              if (needed <= limit.most.amount) return false;
              refuse(name_one_pod(subject_.workload, *placement_.pods), needed, limit);
              advise_smaller_pods(subject_, *placement_.pods, limit.most.name, limit.most.amount, report_);
@@ -37,18 +37,17 @@ class LimitCheck {
     if (gang && gang->minimum > gang->pods) return false;
     return std::ranges::any_of(limits_, [&](const QueueLimit& limit) {
       const Value& stated = is_yunikorns ? Value::absent() : (*owner_.gang.resources)[limit.most.name];
-      model::Quantity needed = model::Quantity::parse(stated.text()).value_or(model::Quantity());
+      Quantity needed = Quantity::parse(stated.text()).value_or(Quantity());
       if (gang)
         needed = std::max(
             needed, least_taken(subject_, owner_, *gang, [&](const PodSet& pods) { return taken_by(pods, limit); }));
       for (const TaskGroup& group : groups) {
-        needed =
-            needed + (limit.most.name == "pods" ? model::Quantity::units(1) : amount_of(group.each, limit.most.name)) *
-                         group.members;
+        needed = needed + (limit.most.name == "pods" ? Quantity::units(1) : amount_of(group.each, limit.most.name)) *
+                              group.members;
       }
       if (needed <= limit.most.amount) return false;
       refuse("the gang starts only as a whole, and", needed, limit);
-      if (model::Quantity::parse(stated.text()) == needed) {
+      if (Quantity::parse(stated.text()) == needed) {
         report_.write(stated, limit.most.amount.text()).smaller_pods();
       } else if (gang) {
         advise_smaller_gang(subject_, owner_, *gang, (limit.most.amount * gang->minimum).holds(needed), report_);
@@ -58,36 +57,35 @@ class LimitCheck {
   }
 
  private:
-  model::Quantity taken_by(const PodSet& pods, const QueueLimit& limit) const {
-    return limit.most.name == "pods" ? model::Quantity::units(1)
+  Quantity taken_by(const PodSet& pods, const QueueLimit& limit) const {
+    return limit.most.name == "pods" ? Quantity::units(1)
                                      : amount_of(subject_.scheduler_requests(pods), limit.most.name);
   }
 
-  void refuse(const std::string& who, model::Quantity needed, const QueueLimit& limit) {
-    const std::string queue = model::printable(limit.set_by->path);
-    Finding& finding =
-        report_.add(error_if(!placement_.only_probable), placement_.field,
-                    fmt::format("{} needs {} {}; the queue {} allows {}at most {}", who, needed.text(),
-                                model::printable(limit.most.name), queue,
-                                limit.for_whom.empty() ? "" : limit.for_whom + ' ', limit.most.amount.text()),
-                    {});
+  void refuse(const std::string& who, Quantity needed, const QueueLimit& limit) {
+    const std::string queue = printable(limit.set_by->path);
+    Finding& finding = report_.add(
+        error_if(!placement_.only_probable), placement_.field,
+        fmt::format("{} needs {} {}; the queue {} allows {}at most {}", who, needed.text(), printable(limit.most.name),
+                    queue, limit.for_whom.empty() ? "" : limit.for_whom + ' ', limit.most.amount.text()),
+        {});
     finding.offender = placement_.path;
     finding.grows_with_request = true;
     finding.rests_on = objects_behind(placement_);
     advise_other_queues();
     report_
         .remedy(fmt::format("ask an administrator: the queue {} needs {} more {}", queue,
-                            (needed - limit.most.amount).text(), model::printable(limit.most.name)))
+                            (needed - limit.most.amount).text(), printable(limit.most.name)))
         .needs_administrator();
   }
 
   void advise_other_queues() {
     constexpr std::size_t kMostTried = 8;
-    const model::Queue* root = placement_.queue;
+    const Queue* root = placement_.queue;
     while (root->parent != nullptr) root = root->parent;
-    std::vector<const model::Queue*> found{root};
+    std::vector<const Queue*> found{root};
     for (std::size_t next = 0, tried = 0; next < found.size() && next < 8 * kMostTried && tried < kMostTried; ++next) {
-      const model::Queue& queue = *found[next];
+      const Queue& queue = *found[next];
       found.insert(
           found.end(), queue.children.begin(),
           queue.children.begin() + static_cast<std::ptrdiff_t>(std::min(queue.children.size(), 8 * kMostTried)));
@@ -100,12 +98,12 @@ class LimitCheck {
   const Subject& subject_;
   const Placement& placement_;
   Report& report_;
-  const model::Owner& owner_;
+  const Owner& owner_;
   std::vector<QueueLimit> limits_;
 };
 
 void check_exceeds_limit(const Subject& subject, Report& report) {
-  const model::Queue* gang_checked_in = nullptr;
+  const Queue* gang_checked_in = nullptr;
   for (const Placement& placement : subject.placements()) {
     if (placement.source == Placement::Source::kPolicy || placement.queue == nullptr) continue;
     if (placement.outcome != Placement::Outcome::kPlaced && placement.outcome != Placement::Outcome::kRedirected)

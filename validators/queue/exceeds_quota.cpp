@@ -11,11 +11,11 @@ namespace {
 // The resource of which a flavor has the smallest share of what is needed.
 struct Scarcity {
   const KueueFlavor* flavor = nullptr;
-  model::Resource needed;
-  model::Quota quota;
+  Resource needed;
+  Quota quota;
   double share = std::numeric_limits<double>::infinity();
 
-  void consider(const model::Resource& resource, const model::Quota& offered) {
+  void consider(const Resource& resource, const Quota& offered) {
     const double offered_share = offered.most.approximate() / resource.amount.approximate();
     if (offered_share >= share) return;
     needed = resource;
@@ -24,16 +24,16 @@ struct Scarcity {
   }
 };
 
-Scarcity scarcity_in(const KueueFlavor& flavor, const model::Resources& total) {
+Scarcity scarcity_in(const KueueFlavor& flavor, const Resources& total) {
   Scarcity scarcity{.flavor = &flavor};
-  for (const model::Resource& resource : total) {
-    if (const model::Quota* quota = quota_for(resource.name, *flavor.quotas)) scarcity.consider(resource, *quota);
+  for (const Resource& resource : total) {
+    if (const Quota* quota = quota_for(resource.name, *flavor.quotas)) scarcity.consider(resource, *quota);
   }
   return scarcity;
 }
 
 // In the usable flavor that comes nearest to holding `total`.
-Scarcity least_scarce(const FlavorSlot& slot, const model::Resources& total) {
+Scarcity least_scarce(const FlavorSlot& slot, const Resources& total) {
   Scarcity best{.share = -1};
   for (const FlavorOption& option : slot.options) {
     if (option.objection != Objection::kNone) continue;
@@ -43,9 +43,9 @@ Scarcity least_scarce(const FlavorSlot& slot, const model::Resources& total) {
 }
 
 std::string needs_and_most(const Subject& subject, const Scarcity& scarcity) {
-  const model::Quota& quota = scarcity.quota;
+  const Quota& quota = scarcity.quota;
   std::string text = fmt::format("{} {}; queue {} can get at most {}", scarcity.needed.amount.text(),
-                                 model::printable(quota.resource), quote(subject.kueue().name), quota.most.text());
+                                 printable(quota.resource), quote(subject.kueue().name), quota.most.text());
   if (quota.most > quota.nominal)
     text += fmt::format(" ({} its own, {} borrowed)", quota.nominal.text(), (quota.most - quota.nominal).text());
   return text;
@@ -55,28 +55,25 @@ void report_over_quota(const Subject& subject, std::string message, Report& repo
   Finding& finding = report.error(queue_label_path(subject.workload), std::move(message));
   finding.offender = subject.kueue().name;
   finding.grows_with_request = true;
-  if (subject.known<model::LimitRange>().size() > 0) finding.rests_on.push_back(subject.name_of<model::LimitRange>());
+  if (subject.known<LimitRange>().size() > 0) finding.rests_on.push_back(subject.name_of<LimitRange>());
 }
 
 // What takes `pods` off the scarce resource by as much as is lacking, or else as far as it goes.
 void advise_less(const Subject& subject, const PodSet& pods, const Scarcity& scarcity, Report& report) {
   const std::string& resource = scarcity.needed.name;
-  const model::Quantity each =
-      resource == "pods" ? model::Quantity::units(1) : model::amount_of(subject.requests(pods), resource);
+  const Quantity each = resource == "pods" ? Quantity::units(1) : amount_of(subject.requests(pods), resource);
   if (each.is_zero()) return;
-  const model::Quantity room = (each * *pods.least_admitted) - (scarcity.needed.amount - scarcity.quota.most);
+  const Quantity room = (each * *pods.least_admitted) - (scarcity.needed.amount - scarcity.quota.most);
   advise_fewer_pods(subject, pods, std::max<std::int64_t>(room.holds(each), 1), report);
-  const model::Quantity for_each_pod =
-      *model::Quantity::parse("1m") * room.holds(*model::Quantity::parse("1m") * *pods.least_admitted);
+  const Quantity for_each_pod = *Quantity::parse("1m") * room.holds(*Quantity::parse("1m") * *pods.least_admitted);
   advise_smaller_pods(subject, pods, resource, for_each_pod, report);
 }
 
 void advise_more_quota(const Subject& subject, const Scarcity& scarcity, Report& report) {
   report
       .remedy(fmt::format("ask an administrator: ClusterQueue {} needs {} more {}",
-                          model::printable(subject.kueue().local_queue->cluster_queue),
-                          (scarcity.needed.amount - scarcity.quota.most).text(),
-                          model::printable(scarcity.needed.name)))
+                          printable(subject.kueue().local_queue->cluster_queue),
+                          (scarcity.needed.amount - scarcity.quota.most).text(), printable(scarcity.needed.name)))
       .needs_administrator();
 }
 
@@ -109,15 +106,15 @@ Scarcity joint_scarcity(const std::vector<const FlavorSlot*>& slots) {
   Scarcity scarcity;
   const FlavorSlot& first = *slots.front();
   for (const std::string& name : first.group->covered) {
-    model::Resource needed{.name = name};
-    for (const FlavorSlot* slot : slots) needed.amount = needed.amount + model::amount_of(slot->total, name);
-    model::Quota offered{.resource = name};
+    Resource needed{.name = name};
+    for (const FlavorSlot* slot : slots) needed.amount = needed.amount + amount_of(slot->total, name);
+    Quota offered{.resource = name};
     for (std::size_t i = 0; i < first.options.size(); ++i) {
       if (std::ranges::none_of(slots,
                                [&](const FlavorSlot* slot) { return slot->options[i].objection == Objection::kNone; }))
         continue;
-      const model::Quota* quota = quota_for(name, *first.options[i].flavor->quotas);
-      offered.most = offered.most + (quota != nullptr ? quota->most : model::Quantity::unlimited());
+      const Quota* quota = quota_for(name, *first.options[i].flavor->quotas);
+      offered.most = offered.most + (quota != nullptr ? quota->most : Quantity::unlimited());
       if (quota != nullptr) offered.nominal = offered.nominal + quota->nominal;
     }
     if (!needed.amount.is_zero()) scarcity.consider(needed, offered);
@@ -130,9 +127,8 @@ Scarcity joint_scarcity(const std::vector<const FlavorSlot*>& slots) {
 void check_pod_group_quota(const Subject& subject, const FlavorSlot& slot, Report& report) {
   const auto size = parse_size(subject.workload.metadata.annotations[keys::kPodGroupCount].text());
   if (!size || !subject.workload.kind->is_pod() || !subject.workload.kueue.pods_admitted_alone) return;
-  model::Resources total = slot.total;
-  for (model::Resource& resource : total)
-    resource.amount = resource.amount * (resource.name == "pods" ? *size : *size - 1);
+  Resources total = slot.total;
+  for (Resource& resource : total) resource.amount = resource.amount * (resource.name == "pods" ? *size : *size - 1);
   const Scarcity best = least_scarce(slot, total);
   if (best.needed.amount <= best.quota.most) return;
   Finding& finding =
@@ -142,7 +138,7 @@ void check_pod_group_quota(const Subject& subject, const FlavorSlot& slot, Repor
   finding.offender = subject.kueue().name;
 }
 
-void check_group_quota(const Subject& subject, const model::ResourceGroup& group, Report& report) {
+void check_group_quota(const Subject& subject, const ResourceGroup& group, Report& report) {
   std::vector<const FlavorSlot*> slots;
   slots.reserve(subject.workload.pod_sets.size());
   std::vector<const FlavorSlot*> too_large;
@@ -177,7 +173,7 @@ void check_group_quota(const Subject& subject, const model::ResourceGroup& group
       report);
   // The pod set that takes most of the scarce resource gives way first.
   std::ranges::stable_sort(slots, std::greater(),
-                           [&](const FlavorSlot* slot) { return model::amount_of(slot->total, scarcity.needed.name); });
+                           [&](const FlavorSlot* slot) { return amount_of(slot->total, scarcity.needed.name); });
   for (const FlavorSlot* slot : slots | std::views::take(2)) {
     const PodSet& pods = *slot->members.back();
     over_in_sum ? advise_less(subject, pods, scarcity, report)
@@ -188,7 +184,7 @@ void check_group_quota(const Subject& subject, const model::ResourceGroup& group
 
 void check_exceeds_quota(const Subject& subject, Report& report) {
   if (subject.flavor_options().slots.empty() || subject.kueue().cluster_queue->has_no_quota_at_all()) return;
-  for (const model::ResourceGroup& group : subject.kueue().cluster_queue->resource_groups)
+  for (const ResourceGroup& group : subject.kueue().cluster_queue->resource_groups)
     check_group_quota(subject, group, report);
 }
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <map>
 
-#include "model/keys.h"
+#include "base/keys.h"
 #include "validators/node/tolerations.h"
 #include "validators/subject.h"
 #include "validators/topology/levels.h"
@@ -11,32 +11,30 @@
 namespace usher::validators {
 namespace {
 
-using Members = std::vector<const model::PodSet*>;
+using Members = std::vector<const PodSet*>;
 
 bool is_excluded(std::string_view resource, const Subject& subject) {
   const auto is_prefix = [&](std::string_view prefix) { return resource.starts_with(prefix); };
-  const model::KueueSettings* settings = subject.cluster.kueue_settings();
+  const KueueSettings* settings = subject.cluster.kueue_settings();
   return std::ranges::any_of(subject.policy.excluded_resource_prefixes, is_prefix) ||
          (settings != nullptr && std::ranges::any_of(settings->excluded_prefixes, is_prefix));
 }
 
 bool needs_no_quota(std::string_view resource, const Subject& subject) {
-  const model::KueueSettings* settings = subject.cluster.kueue_settings();
-  return is_excluded(resource, subject) ||
-         (settings != nullptr && model::contains(settings->replaced_resources, resource));
+  const KueueSettings* settings = subject.cluster.kueue_settings();
+  return is_excluded(resource, subject) || (settings != nullptr && contains(settings->replaced_resources, resource));
 }
 
 // Kueue holds against a flavor only the keys that the flavor sets.
-const model::NodeRequirement* unmet_by(const model::ResourceFlavor& flavor, const model::PodSet& pods,
-                                       const LabelRequest& labels) {
-  const auto is_unmet = [&](const model::NodeRequirement& requirement) {
-    const auto value = model::label_value(flavor.node_labels, requirement.key);
+const NodeRequirement* unmet_by(const ResourceFlavor& flavor, const PodSet& pods, const LabelRequest& labels) {
+  const auto is_unmet = [&](const NodeRequirement& requirement) {
+    const auto value = label_value(flavor.node_labels, requirement.key);
     return value && !requirement.admits(value);
   };
   if (const auto found = std::ranges::find_if(pods.selector, is_unmet); found != pods.selector.end()) return &*found;
   if (labels.addition && labels.addition->field != nullptr && is_unmet(*labels.addition)) return &*labels.addition;
-  const model::NodeRequirement* first = nullptr;
-  for (const model::AffinityTerm& term : pods.affinity) {
+  const NodeRequirement* first = nullptr;
+  for (const AffinityTerm& term : pods.affinity) {
     const auto found = std::ranges::find_if(term.requirements, is_unmet);
     if (found == term.requirements.end()) return nullptr;
     if (first == nullptr) first = &*found;
@@ -56,7 +54,7 @@ class OptionFinder {
   }
 
   void add(const Members& members) {
-    const model::PodSet& first = *members.front();
+    const PodSet& first = *members.front();
     const TopologyRequest& request = subject_.topology_request(first);
     // With a request that is in doubt, or made elsewhere, every flavor gets the benefit of the doubt.
     const bool judges_topology = request.sound && !chain_.cluster_queue->runs_elsewhere &&
@@ -64,7 +62,7 @@ class OptionFinder {
     const bool under_topology = judges_topology && (request.asked() != nullptr || implies_topology_);
 
     const std::size_t first_slot = found_.slots.size();
-    for (const model::ResourceGroup& group : chain_.cluster_queue->resource_groups) {
+    for (const ResourceGroup& group : chain_.cluster_queue->resource_groups) {
       FlavorSlot slot{.members = members, .group = &group, .total = drawn_from(group, members)};
       if (slot.total.empty()) continue;
       // Counting pods is no request of the pod's, and any flavor can do that.
@@ -76,7 +74,7 @@ class OptionFinder {
       }
       found_.slots.push_back(std::move(slot));
     }
-    for (const model::PodSet* pods : members) note_uncovered(*pods);
+    for (const PodSet* pods : members) note_uncovered(*pods);
     if (under_topology) count_topology_flavors(members, std::span(found_.slots).subspan(first_slot));
   }
 
@@ -104,14 +102,13 @@ class OptionFinder {
     }
   }
 
-  model::Resources drawn_from(const model::ResourceGroup& group, const Members& members) const {
-    model::Resources total;
+  Resources drawn_from(const ResourceGroup& group, const Members& members) const {
+    Resources total;
     total.reserve(group.covered.size());
     for (const std::string& resource : group.covered) {
-      model::Quantity amount;
-      for (const model::PodSet* pods : members) {
-        const model::Quantity each =
-            resource == "pods" ? model::Quantity::units(1) : model::amount_of(subject_.requests(*pods), resource);
+      Quantity amount;
+      for (const PodSet* pods : members) {
+        const Quantity each = resource == "pods" ? Quantity::units(1) : amount_of(subject_.requests(*pods), resource);
         amount = amount + each * *pods->least_admitted;
       }
       if (!amount.is_zero() && !needs_no_quota(resource, subject_)) total.push_back({resource, amount});
@@ -120,12 +117,12 @@ class OptionFinder {
   }
 
   FlavorOption weigh(const KueueFlavor& link, const Members& members, bool judges_topology) const {
-    for (const model::PodSet* pods : members) {
+    for (const PodSet* pods : members) {
       if (const auto* unmet = unmet_by(*link.flavor, *pods, subject_.label_request(*pods))) {
         return {.flavor = &link, .objection = Objection::kSelector, .pods = pods, .requirement = unmet};
       }
       const Tolerations tolerations(subject_, *pods, Tolerations::SeenBy::kKueue, link.flavor);
-      for (const model::Taint& taint : link.flavor->taints) {
+      for (const Taint& taint : link.flavor->taints) {
         if (tolerations.tolerate(taint)) continue;
         return {.flavor = &link, .objection = Objection::kTaint, .pods = pods, .taint = &taint};
       }
@@ -134,7 +131,7 @@ class OptionFinder {
             .objection = judges_topology ? topology_objection(link, *members.front()) : Objection::kNone};
   }
 
-  Objection topology_objection(const KueueFlavor& link, const model::PodSet& pods) const {
+  Objection topology_objection(const KueueFlavor& link, const PodSet& pods) const {
     const TopologyRequest& request = subject_.topology_request(pods);
     const bool has_topology = !link.flavor->topology.empty();
     if (request.asked() == nullptr)
@@ -144,12 +141,10 @@ class OptionFinder {
                                                                                       : Objection::kLacksLevel;
   }
 
-  void note_uncovered(const model::PodSet& pods) {
+  void note_uncovered(const PodSet& pods) {
     std::vector<std::string_view> uncovered;
-    for (const model::Resource& resource : subject_.requests(pods)) {
-      const auto covers = [&](const model::ResourceGroup& group) {
-        return model::contains(group.covered, resource.name);
-      };
+    for (const Resource& resource : subject_.requests(pods)) {
+      const auto covers = [&](const ResourceGroup& group) { return contains(group.covered, resource.name); };
       if (!resource.amount.is_zero() && !std::ranges::any_of(chain_.cluster_queue->resource_groups, covers) &&
           !needs_no_quota(resource.name, subject_)) {
         uncovered.emplace_back(resource.name);
@@ -159,9 +154,9 @@ class OptionFinder {
   }
 
   // Device claims and a RuntimeClass's overhead are requests that the template does not show.
-  bool surely_requests_nothing(const model::PodSet& pods) const {
-    const model::Value& spec = *pods.spec;
-    const auto is_ignored = [&](const model::Resource& resource) { return is_excluded(resource.name, subject_); };
+  bool surely_requests_nothing(const PodSet& pods) const {
+    const Value& spec = *pods.spec;
+    const auto is_ignored = [&](const Resource& resource) { return is_excluded(resource.name, subject_); };
     return !pods.unknown.requests && std::ranges::all_of(subject_.requests(pods), is_ignored) &&
            spec["resourceClaims"].size() == 0 && !spec["runtimeClassName"].is_set();
   }
@@ -189,15 +184,15 @@ FlavorSlot::Obstacle FlavorSlot::obstacle() const {
 }
 
 FlavorOptions find_flavor_options(const Subject& subject) {
-  const model::Metadata& queued = model::queued_metadata(subject.workload);
+  const Metadata& queued = queued_metadata(subject.workload);
   // A prebuilt Workload, not the object, says what is admitted.
-  if (!subject.kueue().sound || queued.labels.has(model::keys::kPrebuiltWorkload) ||
-      queued.annotations.has(model::keys::kPrebuiltWorkload)) {
+  if (!subject.kueue().sound || queued.labels.has(keys::kPrebuiltWorkload) ||
+      queued.annotations.has(keys::kPrebuiltWorkload)) {
     return {};
   }
   OptionFinder finder(subject);
   std::map<std::string_view, Members> groups;
-  for (const model::PodSet& pods : subject.workload.pod_sets) {
+  for (const PodSet& pods : subject.workload.pod_sets) {
     if (pods.least_admitted.value_or(0) == 0) continue;
     const TopologyRequest& request = subject.topology_request(pods);
     if (request.group != nullptr && request.level() != nullptr) {
@@ -210,15 +205,15 @@ FlavorOptions find_flavor_options(const Subject& subject) {
   return finder.take();
 }
 
-const model::Quota* quota_for(std::string_view resource, const model::FlavorQuotas& quotas) {
-  const auto found = std::ranges::find_if(
-      quotas.quotas, [&](const model::Quota& quota) { return model::same_text(quota.resource, resource); });
+const Quota* quota_for(std::string_view resource, const FlavorQuotas& quotas) {
+  const auto found =
+      std::ranges::find_if(quotas.quotas, [&](const Quota& quota) { return same_text(quota.resource, resource); });
   return found == quotas.quotas.end() ? nullptr : &*found;
 }
 
-bool within_quota(const model::Resources& total, const model::FlavorQuotas& quotas) {
-  return std::ranges::all_of(total, [&](const model::Resource& resource) {
-    const model::Quota* quota = quota_for(resource.name, quotas);
+bool within_quota(const Resources& total, const FlavorQuotas& quotas) {
+  return std::ranges::all_of(total, [&](const Resource& resource) {
+    const Quota* quota = quota_for(resource.name, quotas);
     return quota == nullptr || resource.amount <= quota->most;
   });
 }

@@ -3,9 +3,9 @@
 #include <string>
 #include <vector>
 
-#include "model/cluster_view.h"
-#include "model/workload.h"
 #include "validators/queue/kueue_chain.h"
+#include "view/cluster_view.h"
+#include "workload/workload.h"
 
 namespace usher::validators {
 
@@ -17,18 +17,18 @@ enum class Objection { kNone, kTaint, kSelector, kNoTopology, kLacksLevel, kNeed
 struct FlavorOption {
   const KueueFlavor* flavor = nullptr;
   Objection objection = Objection::kNone;
-  const model::PodSet* pods = nullptr;                  // for kTaint and kSelector
-  const model::Taint* taint = nullptr;                  // for kTaint
-  const model::NodeRequirement* requirement = nullptr;  // for kSelector
+  const PodSet* pods = nullptr;                  // for kTaint and kSelector
+  const Taint* taint = nullptr;                  // for kTaint
+  const NodeRequirement* requirement = nullptr;  // for kSelector
 };
 
 // What one pod set, or a leader with its workers, draws from one resource group. It gets one flavor for all of that.
 struct FlavorSlot {
   enum class Obstacle { kNone, kNodes, kTopology };
 
-  std::vector<const model::PodSet*> members;
-  const model::ResourceGroup* group = nullptr;
-  model::Resources total;
+  std::vector<const PodSet*> members;
+  const ResourceGroup* group = nullptr;
+  Resources total;
   bool under_topology = false;
   std::vector<FlavorOption> options;
 
@@ -40,16 +40,16 @@ struct FlavorSlot {
 struct FlavorOptions {
   std::vector<FlavorSlot> slots;
   // Pod sets with the resources that they request and that no resource group covers.
-  std::vector<std::pair<const model::PodSet*, std::vector<std::string_view>>> uncovered;
+  std::vector<std::pair<const PodSet*, std::vector<std::string_view>>> uncovered;
   // Pod sets under topology that would get no flavor, or several.
-  std::vector<const model::PodSet*> requesting_nothing;
-  std::vector<const model::PodSet*> spanning_groups;
+  std::vector<const PodSet*> requesting_nothing;
+  std::vector<const PodSet*> spanning_groups;
 };
 
 FlavorOptions find_flavor_options(const Subject& subject);
 
 // Null if the flavor does not list the resource.
-const model::Quota* quota_for(std::string_view resource, const model::FlavorQuotas& quotas);
-bool within_quota(const model::Resources& total, const model::FlavorQuotas& quotas);
+const Quota* quota_for(std::string_view resource, const FlavorQuotas& quotas);
+bool within_quota(const Resources& total, const FlavorQuotas& quotas);
 
 }  // namespace usher::validators

@@ -9,16 +9,15 @@ void check_forbidden(const Subject& subject, Report& report) {
   const KueueChain& chain = subject.kueue();
   if (chain.cluster_queue == nullptr) return;
   const auto& selector = chain.cluster_queue->namespace_selector;
-  if (selector && model::selects_namespace(*selector, subject.workload.namespace_name, subject.cluster).value_or(true))
-    return;
+  if (selector && selects_namespace(*selector, subject.workload.namespace_name, subject.cluster).value_or(true)) return;
 
   std::string hint =
       "it has no namespaceSelector, which selects no namespace: name another queue, or have namespaceSelector: {} set";
   if (selector) {
     std::vector<std::string> demands;
-    for (const model::Requirement& requirement : *selector) demands.push_back(model::describe(requirement));
+    for (const Requirement& requirement : *selector) demands.push_back(describe(requirement));
     hint = fmt::format("it takes only namespaces with {}: name another queue, or submit in such a namespace",
-                       list_of(model::views_of(demands)));
+                       list_of(views_of(demands)));
   }
   Finding& finding = report.error(
       queue_label_path(subject.workload),
@@ -26,9 +25,9 @@ void check_forbidden(const Subject& subject, Report& report) {
                   quote(chain.local_queue->cluster_queue), quote(chain.name), quote(subject.workload.namespace_name)),
       hint);
   finding.offender = chain.name;
-  finding.rests_on = {subject.name_of<model::LocalQueue>(chain.name),
-                      subject.name_of<model::ClusterQueue>(chain.local_queue->cluster_queue)};
-  if (selector) finding.rests_on.push_back(subject.name_of<model::Namespace>(subject.workload.namespace_name));
+  finding.rests_on = {subject.name_of<LocalQueue>(chain.name),
+                      subject.name_of<ClusterQueue>(chain.local_queue->cluster_queue)};
+  if (selector) finding.rests_on.push_back(subject.name_of<Namespace>(subject.workload.namespace_name));
 }
 
 }  // namespace

@@ -1,9 +1,9 @@
 #include <set>
 
-#include "model/adapters/adapter.h"
-#include "model/names.h"
+#include "base/names.h"
 #include "validators/gang/gang.h"
 #include "validators/rule_kit.h"
+#include "workload/adapters/adapter.h"
 
 namespace usher::validators {
 namespace {
@@ -37,7 +37,7 @@ void check_equal_completions(const Value& field, const Value& spec, Report& repo
                  "write\n" + entry_line(field.key(), "true"));
     report.write(field, "true");
   } else if (*flag && (spec["completionMode"].string() != "Indexed" ||
-                       model::count_in(spec["parallelism"], 1) != model::count_in(spec["completions"], 1))) {
+                       count_in(spec["parallelism"], 1) != count_in(spec["completions"], 1))) {
     report.error(field, fmt::format("{} needs an indexed Job with as many completions as parallel pods", field.key()),
                  fmt::format("write in the Job's spec\ncompletionMode: Indexed\ncompletions: {}",
                              spec["parallelism"].integer().value_or(1)));
@@ -75,15 +75,15 @@ void check_pod_group(const Metadata& pod, Report& report) {
 void check_admission_gates(const Subject& subject, const Value& field, Report& report) {
   if (field.string().empty()) return;
   std::set<std::string_view> seen;
-  for (const std::string_view item : model::split(field.text(), ',')) {
-    const std::string_view gate = model::trim(item);
+  for (const std::string_view item : split(field.text(), ',')) {
+    const std::string_view gate = trim(item);
     const std::size_t slash = gate.find('/');
     const bool is_valid = slash != std::string_view::npos && slash + 1 < gate.size() && gate.size() <= 63 &&
                           gate.find(' ') == std::string_view::npos &&
-                          model::dns_subdomain_error(gate.substr(0, slash)).empty();
+                          dns_subdomain_error(gate.substr(0, slash)).empty();
     if (is_valid && seen.insert(gate).second) continue;
-    const model::KueueSettings* settings = subject.cluster.kueue_settings();
-    const bool* reads_gates = settings == nullptr ? nullptr : model::find(settings->feature_gates, "AdmissionGatedBy");
+    const KueueSettings* settings = subject.cluster.kueue_settings();
+    const bool* reads_gates = settings == nullptr ? nullptr : find(settings->feature_gates, "AdmissionGatedBy");
     report.add(
         error_if(reads_gates != nullptr && *reads_gates), field,
         fmt::format("Kueue refuses the admission gate {} where it reads such gates: {}", quote(gate),
@@ -93,7 +93,7 @@ void check_admission_gates(const Subject& subject, const Value& field, Report& r
   }
 }
 
-void check_volcano_minimum(const Subject& subject, const model::Owner& owner, Report& report) {
+void check_volcano_minimum(const Subject& subject, const Owner& owner, Report& report) {
   const std::optional<Gang> gang = owner.volcano_spec != nullptr ? gang_of(subject, owner) : std::nullopt;
   if (!gang || gang->minimum <= gang->pods) return;
   report
@@ -110,27 +110,27 @@ void check_yunikorn_gang(const Placement& placement, Report& report) {
     return;
   const Value& groups = placement.pods->metadata.annotations[kTaskGroups];
   if (placement.queue == nullptr || placement.queue->path != placement.path || read_task_groups(groups).empty()) return;
-  const model::Queue* setter = placement.queue;
+  const Queue* setter = placement.queue;
   while (setter->sort_policy.empty() && setter->parent != nullptr) setter = setter->parent;
   if (setter->sort_policy != "fair") return;
   report
       .error(groups,
              fmt::format("YuniKorn takes gangs only in a fifo queue, and {} has the sort policy fair",
-                         model::printable(placement.path)),
+                         printable(placement.path)),
              "name a fifo queue, or remove the task groups")
       .rests_on = objects_behind(placement);
 }
 
 void check_invalid_setting(const Subject& subject, Report& report) {
-  for (const model::Owner& owner : subject.workload.owners) check_volcano_minimum(subject, owner, report);
+  for (const Owner& owner : subject.workload.owners) check_volcano_minimum(subject, owner, report);
   for (const Placement& placement : subject.placements()) check_yunikorn_gang(placement, report);
   if (subject.stage == Stage::kStored) return;
-  const model::Workload& workload = subject.workload;
-  const model::Kind& kind = *workload.kind;
+  const Workload& workload = subject.workload;
+  const Kind& kind = *workload.kind;
   const Metadata& queued = queued_metadata(workload);
 
   if (const Value& seconds = queued.labels[keys::kMaxExecTime];
-      seconds.is_string() && !(model::parse_integer(seconds.text()) > 0)) {
+      seconds.is_string() && !(parse_integer(seconds.text()) > 0)) {
     report.error(
         seconds,
         fmt::format("{} is {}, and must be a whole number of seconds from 1", seconds.key(), quote(seconds.text())),
@@ -155,7 +155,7 @@ void check_invalid_setting(const Subject& subject, Report& report) {
     check_equal_completions(queued.annotations[keys::kCompletionsEqualParallelism], *pods.job_spec, report);
   }
   if (workload.pod_sets.size() > kMostKueuePodSets && subject.kueue().is_named() && !kind.custom &&
-      kind.queue_site == model::QueueSite::kObject) {
+      kind.queue_site == QueueSite::kObject) {
     report.warning(queue_label_path(workload),
                    fmt::format("the {} has {} pod sets, and Kueue takes {} at most", kind.name,
                                workload.pod_sets.size(), kMostKueuePodSets),
@@ -164,7 +164,7 @@ void check_invalid_setting(const Subject& subject, Report& report) {
   const bool is_kueues = subject.kueue().is_named() || queued.labels["kueue.x-k8s.io/managed"].text() == "true";
   if (!is_kueues) return;
   if (kind.is_pod()) check_pod_group(queued, report);
-  if (kind.adapter != nullptr && kind.adapter->check_kueue != nullptr && kind.queue_site == model::QueueSite::kObject &&
+  if (kind.adapter != nullptr && kind.adapter->check_kueue != nullptr && kind.queue_site == QueueSite::kObject &&
       !workload.kueue.integration_is_off && !workload.kueue.pods_admitted_alone) {
     kind.adapter->check_kueue(workload, workload.owners.front(), report);
   }

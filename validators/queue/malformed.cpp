@@ -1,5 +1,5 @@
-#include "model/names.h"
-#include "model/nearest_valid.h"
+#include "base/names.h"
+#include "base/nearest_valid.h"
 #include "validators/queue/queue_findings.h"
 #include "validators/rule_kit.h"
 
@@ -10,12 +10,12 @@ void check_malformed(const Subject& subject, Report& report) {
   report_placements(subject, Placement::Outcome::kMalformed, report);
   const Value* label = subject.kueue().label;
   if (label == nullptr || !label->is_string() || !subject.kueue().name.empty()) return;
-  report.error(*label,
-               fmt::format("no LocalQueue can be named {}: it {}", quote(label->text()),
-                           model::dns_subdomain_error(label->text())),
-               "write the name of a LocalQueue in this namespace, such as\n" +
-                   entry_line(label->key(), model::nearest_object_name(label->text())));
-  report.write(*label, model::nearest_object_name(label->text()));
+  report.error(
+      *label,
+      fmt::format("no LocalQueue can be named {}: it {}", quote(label->text()), dns_subdomain_error(label->text())),
+      "write the name of a LocalQueue in this namespace, such as\n" +
+          entry_line(label->key(), nearest_object_name(label->text())));
+  report.write(*label, nearest_object_name(label->text()));
 }
 
 }  // namespace

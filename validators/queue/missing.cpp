@@ -6,12 +6,12 @@ namespace {
 
 void check_missing_queue(const Subject& subject, Report& report) {
   report_placements(subject, Placement::Outcome::kMissing, report);
-  const model::Policy::Queues& queues = subject.policy.queues;
-  const model::Kind& kind = *subject.workload.kind;
+  const Policy::Queues& queues = subject.policy.queues;
+  const Kind& kind = *subject.workload.kind;
   if (!queues.required || kind.makes_no_pods || !subject.placements().empty() || subject.kueue().is_named()) return;
-  if (!queues.required_kinds.empty() && !model::contains(queues.required_kinds, kind.name)) return;
+  if (!queues.required_kinds.empty() && !contains(queues.required_kinds, kind.name)) return;
   // Kueue names the default LocalQueue on the Jobs and pods that it sees, not on a CronJob or DaemonSet above them.
-  if (subject.kueue().default_exists && kind.queue_site != model::QueueSite::kObject) return;
+  if (subject.kueue().default_exists && kind.queue_site != QueueSite::kObject) return;
   const Metadata& metadata = subject.workload.metadata;
   // A name of the wrong type has a finding of its own.
   const auto is_mistyped = [](const Value& name) { return name.is_set() && !name.is_string(); };

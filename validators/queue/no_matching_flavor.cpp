@@ -9,9 +9,8 @@ std::string objection_text(const FlavorOption& option) {
   if (option.taint != nullptr) return fmt::format("{} has the taint {}", flavor, describe(*option.taint));
   if (option.requirement == nullptr) return flavor + " has no Topology";
   const std::string& key = option.requirement->key;
-  return fmt::format("{} is for {}={}, and the pods need {}", flavor, model::printable(key),
-                     model::printable(*model::label_value(option.flavor->flavor->node_labels, key)),
-                     model::describe(*option.requirement));
+  return fmt::format("{} is for {}={}, and the pods need {}", flavor, printable(key),
+                     printable(*label_value(option.flavor->flavor->node_labels, key)), describe(*option.requirement));
 }
 
 void report_no_flavor(const Subject& subject, const FlavorSlot& slot, Report& report) {
@@ -38,13 +37,13 @@ void report_no_flavor(const Subject& subject, const FlavorSlot& slot, Report& re
   for (const FlavorOption& option : slot.options) {
     if (option.requirement == nullptr) continue;
     const Value& field = *option.requirement->field;
-    const std::string_view offered = *model::label_value(option.flavor->flavor->node_labels, option.requirement->key);
+    const std::string_view offered = *label_value(option.flavor->flavor->node_labels, option.requirement->key);
     if (field.is_string()) {
       report.write(field, offered);
     } else {
       report.remedy(fmt::format("let the affinity for {} take {}", quote(option.requirement->key), quote(offered)))
           .set({field, "operator"}, "In")
-          .set_json({field, "values"}, '[' + model::json_string(offered) + ']');
+          .set_json({field, "values"}, '[' + json_string(offered) + ']');
     }
   }
   report.remedy("name a queue with a flavor for these nodes").needs_administrator();

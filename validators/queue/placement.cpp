@@ -5,19 +5,16 @@
 #include <set>
 #include <utility>
 
-#include "model/cluster/scheduler_queues.h"
-#include "model/cluster/yunikorn_config.h"
-#include "model/keys.h"
+#include "base/keys.h"
 #include "validators/queue/tree/by_policy.h"
 #include "validators/queue/tree/claims.h"
 #include "validators/queue/tree/resolve.h"
+#include "view/scheduler_queues.h"
+#include "view/yunikorn_config.h"
 
 namespace usher::validators {
 namespace trees {
 namespace {
-
-using model::PodSet;
-using model::Value;
 
 // A longer one is no queue, and not worth reading again for each pod set.
 constexpr std::size_t kLongestSharedName = 1024;
@@ -25,29 +22,29 @@ constexpr std::size_t kLongestSharedName = 1024;
 // Adds what YuniKorn and Volcano will do with each pod set.
 class SchedulerPlacer {
  public:
-  SchedulerPlacer(const model::Workload& workload, const model::User* user, const Context& context,
+  SchedulerPlacer(const Workload& workload, const User* user, const Context& context,
                   std::vector<Placement>& placements)
       : workload_(workload), user_(user), context_(context), placements_(placements) {
     if (placements.empty()) return;
     refused_by_policy_ = std::ranges::any_of(placements, is_refused);
-    if (context.policy.queues.write_to == model::keys::kYuniKornQueue && context.policy.queues.tree) {
+    if (context.policy.queues.write_to == keys::kYuniKornQueue && context.policy.queues.tree) {
       to_be_written_ = placements.front();
     }
   }
 
   void run() {
     for (const PodSet& pods : workload_.pod_sets) {
-      const model::Owner& owner = workload_.owner_of(pods);
+      const Owner& owner = workload_.owner_of(pods);
       const bool patched = to_be_written_ && pods.patchable;
       const bool yunikorns = is_yunikorns(workload_, pods, context_, patched);
-      if (yunikorns && !speaks_for_policy(model::keys::kYuniKornQueue)) add_yunikorn(owner, pods, patched);
+      if (yunikorns && !speaks_for_policy(keys::kYuniKornQueue)) add_yunikorn(owner, pods, patched);
       if (auto in_kai = place_in_kai(workload_, pods, context_.cluster)) placements_.push_back(std::move(*in_kai));
       const auto claim = volcano_claim(owner, pods);
       if (!claim) add_queue_of_pod_group(owner, pods);
       if (claim && (claim->volcano_job || !yunikorns) && !speaks_for_policy(claim->field->key()))
         add_volcano(*claim, owner, &pods);
     }
-    for (const model::Owner& owner : workload_.owners) {
+    for (const Owner& owner : workload_.owners) {
       if (owner.kind->makes_no_pods && owner.volcano_spec != nullptr)
         add_volcano({owner.volcano_queue, true}, owner, nullptr);
     }
@@ -78,7 +75,7 @@ class SchedulerPlacer {
   }
 
   Placement ask_yunikorn(Question question, const PodSet& pods) const {
-    const std::optional<model::User> recorded = context_.cluster.yunikorn ? recorded_user(pods) : std::nullopt;
+    const std::optional<User> recorded = context_.cluster.yunikorn ? recorded_user(pods) : std::nullopt;
     if (recorded) question.user = &*recorded;
     // YuniKorn's webhook records the submitter on Kubernetes' own kinds.
     if (recorded || user_ == nullptr || workload_.kind->is_built_into_kubernetes()) {
@@ -105,11 +102,11 @@ class SchedulerPlacer {
     return *some_names_queue_;
   }
 
-  void add_yunikorn(const model::Owner& owner, const PodSet& pods, bool patched) {
+  void add_yunikorn(const Owner& owner, const PodSet& pods, bool patched) {
     const Value& field = yunikorn_field(owner, pods);
     if (told_.contains(&field) || joins_application(workload_, pods)) return;
-    Question question = question_for(Source::kYuniKorn, field, model::keys::kYuniKornQueue);
-    if (patched && field.key() != model::keys::kYuniKornQueue) return add_written(question, pods);
+    Question question = question_for(Source::kYuniKorn, field, keys::kYuniKornQueue);
+    if (patched && field.key() != keys::kYuniKornQueue) return add_written(question, pods);
     if (field.exists() && !field.is_string()) return add(question.answer(Outcome::kUndetermined), field, &pods);
     if (field.exists()) return add(ask_yunikorn(question, pods), field, &pods);
 
@@ -121,7 +118,7 @@ class SchedulerPlacer {
     if (is_refused(placement) && (pods.unknown.metadata || (follows && owner.kind->is_pod())))
       placement.only_probable = true;
     if (pods.unknown.metadata && !is_refused(placement)) placement = question.answer(Outcome::kUndetermined);
-    placement.field = pods.metadata.labels.path(*workload_.object).child(model::keys::kYuniKornQueue);
+    placement.field = pods.metadata.labels.path(*workload_.object).child(keys::kYuniKornQueue);
     add(std::move(placement), field, &pods);
   }
 
@@ -136,31 +133,29 @@ class SchedulerPlacer {
 
   // Where its webhook for PodGroups is on, Volcano moves work from "default" to the namespace's queue.
   bool namespace_has_queue() const {
-    const model::Namespace* record = context_.cluster.get<model::Namespace>().find(workload_.namespace_name);
-    return record != nullptr && model::label_value(record->annotations, model::keys::kVolcanoQueue);
+    const Namespace* record = context_.cluster.get<Namespace>().find(workload_.namespace_name);
+    return record != nullptr && label_value(record->annotations, keys::kVolcanoQueue);
   }
 
   // The PodGroup's own faults are told when that is applied. Its queue's limits hold for these pods.
-  void add_queue_of_pod_group(const model::Owner& owner, const PodSet& pods) {
+  void add_queue_of_pod_group(const Owner& owner, const PodSet& pods) {
     if (context_.cluster.volcano == nullptr || scheduler_of(owner, pods) != "volcano") return;
-    const Value& name = pods.metadata.annotations[model::keys::kVolcanoPodGroup];
-    const model::PodGroup* group =
-        context_.cluster.get<model::VolcanoPodGroup>(workload_.namespace_name).find(name.text());
+    const Value& name = pods.metadata.annotations[keys::kVolcanoPodGroup];
+    const PodGroup* group = context_.cluster.get<VolcanoPodGroup>(workload_.namespace_name).find(name.text());
     if (group == nullptr || group->queue.empty()) return;
     Placement placement =
         resolve_in_volcano(context_.cluster.volcano.get(), {Source::kVolcano, group->queue, "queue"}, false);
-    if (is_refused(placement)) placement.hint = "correct the queue in the PodGroup " + model::quote(name.text());
+    if (is_refused(placement)) placement.hint = "correct the queue in the PodGroup " + quote(name.text());
     placement.only_probable = true;
     add(std::move(placement), name, &pods);
   }
 
   // `pods` is null for a PodGroup.
-  void add_volcano(const VolcanoClaim& claim, const model::Owner& owner, const PodSet* pods) {
+  void add_volcano(const VolcanoClaim& claim, const Owner& owner, const PodSet* pods) {
     const Value& field = *claim.field;
     if (told_.contains(&field)) return;
-    const model::QueueTree* tree = context_.cluster.volcano.get();
-    const Question question =
-        question_for(Source::kVolcano, field, claim.volcano_job ? "queue" : model::keys::kVolcanoQueue);
+    const QueueTree* tree = context_.cluster.volcano.get();
+    const Question question = question_for(Source::kVolcano, field, claim.volcano_job ? "queue" : keys::kVolcanoQueue);
     if (tree == nullptr && (!names_queue(field) || !claim.certain)) return;
     const bool is_default = question.name.empty() || question.name == "default";
     const bool may_move = (!claim.volcano_job || pods == nullptr) && is_default && namespace_has_queue();
@@ -173,7 +168,7 @@ class SchedulerPlacer {
       placement.only_probable = true;
     if (is_refused(placement) && tree != nullptr) {
       const std::string_view missing = is_default ? "default" : question.name;
-      placement.rests_on = {model::object_name<model::VolcanoQueue>(placement.queue_is_missing ? missing : "")};
+      placement.rests_on = {object_name<VolcanoQueue>(placement.queue_is_missing ? missing : "")};
     }
     if (!field.exists()) {
       if (claim.volcano_job && is_refused(placement) && !told_.insert(owner.object).second) return;
@@ -183,8 +178,8 @@ class SchedulerPlacer {
     add(std::move(placement), field, pods);
   }
 
-  const model::Workload& workload_;
-  const model::User* user_;
+  const Workload& workload_;
+  const User* user_;
   const Context& context_;
   std::vector<Placement>& placements_;
   bool refused_by_policy_ = false;
@@ -196,18 +191,17 @@ class SchedulerPlacer {
 }  // namespace
 }  // namespace trees
 
-std::vector<model::ObjectName> objects_behind(const Placement& placement) {
+std::vector<ObjectName> objects_behind(const Placement& placement) {
   switch (placement.source) {
-    case Placement::Source::kYuniKorn:
-      return {model::object_name<model::YuniKornDefaults>(), model::object_name<model::YuniKornConfigs>()};
-    case Placement::Source::kVolcano: return {model::object_name<model::VolcanoQueue>()};
-    case Placement::Source::kKai: return {model::object_name<model::KaiQueue>()};
+    case Placement::Source::kYuniKorn: return {object_name<YuniKornDefaults>(), object_name<YuniKornConfigs>()};
+    case Placement::Source::kVolcano: return {object_name<VolcanoQueue>()};
+    case Placement::Source::kKai: return {object_name<KaiQueue>()};
     case Placement::Source::kPolicy: break;
   }
   return {};
 }
 
-std::vector<Placement> place(const model::Workload& workload, const model::User* user, const Context& context,
+std::vector<Placement> place(const Workload& workload, const User* user, const Context& context,
                              std::string_view recorded) {
   std::vector<Placement> placements = trees::place_by_policy(workload, user, context, recorded);
   trees::SchedulerPlacer(workload, user, context, placements).run();

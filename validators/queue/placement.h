@@ -3,9 +3,9 @@
 #include <string>
 #include <vector>
 
-#include "model/queue_tree.h"
-#include "model/workload.h"
 #include "validators/request.h"
+#include "view/queue_tree.h"
+#include "workload/workload.h"
 
 namespace usher::validators {
 
@@ -41,34 +41,34 @@ struct Placement {
 
   Source source = Source::kPolicy;
   Outcome outcome = Outcome::kUndetermined;
-  const model::PodSet* pods = nullptr;  // null: the whole workload
+  const PodSet* pods = nullptr;  // null: the whole workload
   // The full path, and the queue or the parent that will create it. Both are empty if no queue was reached.
   std::string path;
-  const model::Queue* queue = nullptr;
+  const Queue* queue = nullptr;
   // It is the path that usher recorded when the object was created.
   bool is_recorded = false;
 
   // Whom the scheduler takes as the owner of the pods, where it has limits for users and that is known.
-  std::optional<model::User> user;
+  std::optional<User> user;
 
   // For the outcomes that are faults.
-  model::FieldPath field;
+  FieldPath field;
   std::string asked;
   std::string message;
   QueueHint hint;
   bool only_probable = false;  // a warning
-  std::vector<model::ObjectName> rests_on;
+  std::vector<ObjectName> rests_on;
   // The last of those does not exist, and may have been made a moment ago.
   bool queue_is_missing = false;
 };
 
 // The cluster objects that the placement's tree was built from.
-std::vector<model::ObjectName> objects_behind(const Placement& placement);
+std::vector<ObjectName> objects_behind(const Placement& placement);
 
 // Empty where no tree has a say: nothing is named, and no rule places the workload.
 // `recorded` is the path that usher gave the workload when it was created, on an update that names the same queue:
 // it stands, whoever makes the update and whatever the queue's state.
-std::vector<Placement> place(const model::Workload& workload, const model::User* user, const Context& context,
+std::vector<Placement> place(const Workload& workload, const User* user, const Context& context,
                              std::string_view recorded = {});
 
 }  // namespace usher::validators

@@ -4,7 +4,7 @@
 
 namespace usher::validators {
 
-void blame_absence(Finding& finding, model::ObjectName missing) {
+void blame_absence(Finding& finding, ObjectName missing) {
   finding.offender = missing.name;
   finding.rests_on.push_back(std::move(missing));
   finding.only_absence = true;

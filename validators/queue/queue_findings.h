@@ -9,6 +9,6 @@ namespace usher::validators {
 void report_placements(const Subject& subject, Placement::Outcome outcome, Report& report);
 
 // Marks a finding whose only cause is that this cluster object does not exist.
-void blame_absence(Finding& finding, model::ObjectName missing);
+void blame_absence(Finding& finding, ObjectName missing);
 
 }  // namespace usher::validators

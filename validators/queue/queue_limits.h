@@ -1,17 +1,17 @@
 #pragma once
 
-#include "model/queue_tree.h"
+#include "view/queue_tree.h"
 
 namespace usher::validators {
 
 // The most that one application can have of a resource in a queue of a tree.
 struct QueueLimit {
-  model::Resource most;
-  const model::Queue* set_by = nullptr;  // the queue or an ancestor
-  std::string for_whom;                  // empty, or such as: user "ann"
+  Resource most;
+  const Queue* set_by = nullptr;  // the queue or an ancestor
+  std::string for_whom;           // empty, or such as: user "ann"
 };
 
 // The tightest for each resource that has any. `user` is null if unknown.
-std::vector<QueueLimit> limits_of(const model::Queue& queue, const model::User* user);
+std::vector<QueueLimit> limits_of(const Queue& queue, const User* user);
 
 }  // namespace usher::validators

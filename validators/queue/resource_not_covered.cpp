@@ -6,10 +6,10 @@ namespace {
 
 void report_uncovered(const Subject& subject, const PodSet& pods, std::span<const std::string_view> resources,
                       Report& report) {
-  const model::KueueSettings* settings = subject.cluster.kueue_settings();
+  const KueueSettings* settings = subject.cluster.kueue_settings();
   const KueueChain& chain = subject.kueue();
   std::vector<std::string_view> covered;
-  for (const model::ResourceGroup& group : chain.cluster_queue->resource_groups) {
+  for (const ResourceGroup& group : chain.cluster_queue->resource_groups) {
     covered.insert(covered.end(), group.covered.begin(), group.covered.end());
   }
   const std::string names = list_of(resources);
@@ -24,25 +24,25 @@ void report_uncovered(const Subject& subject, const PodSet& pods, std::span<cons
       {});
   finding.offender = fmt::format("{} {}", resources.front(), chain.name);
   finding.cause = names;
-  if (settings != nullptr) finding.rests_on.push_back(subject.name_of<model::KueueSettings>());
-  for (const std::string_view near : model::nearest_names(resources.front(), covered, 1)) {
-    model::RemedyBuilder renaming = report.remedy("write " + model::printable(near));
+  if (settings != nullptr) finding.rests_on.push_back(subject.name_of<KueueSettings>());
+  for (const std::string_view near : nearest_names(resources.front(), covered, 1)) {
+    RemedyBuilder renaming = report.remedy("write " + printable(near));
     for (const Value* field : fields) renaming.rename(*field, near);
   }
-  model::RemedyBuilder removal = report.remedy("remove the request for " + names).smaller_pods();
+  RemedyBuilder removal = report.remedy("remove the request for " + names).smaller_pods();
   for (const std::string_view resource : resources) {
     for (const Value* field : fields_naming(pods, resource)) removal.remove(*field);
   }
   report
       .remedy(fmt::format("ask an administrator: ClusterQueue {} needs quota for {}",
-                          model::printable(chain.local_queue->cluster_queue), names))
+                          printable(chain.local_queue->cluster_queue), names))
       .needs_administrator();
 }
 
 void check_resource_not_covered(const Subject& subject, Report& report) {
   const auto& uncovered = subject.flavor_options().uncovered;
   if (uncovered.empty()) return;
-  const model::KueueSettings* settings = subject.cluster.kueue_settings();
+  const KueueSettings* settings = subject.cluster.kueue_settings();
   if (settings != nullptr && settings->ignores_undeclared) return;
   for (const auto& [pods, resources] : uncovered) report_uncovered(subject, *pods, resources, report);
 }

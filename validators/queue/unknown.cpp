@@ -6,7 +6,7 @@ namespace usher::validators {
 namespace {
 
 void advise_local_queue(const Subject& subject, std::string_view name, Finding& finding) {
-  const auto queues = subject.known<model::LocalQueue>();
+  const auto queues = subject.known<LocalQueue>();
   const auto offer = [&](std::string_view lead, std::string_view local) {
     finding.hint = std::string(lead) + entry_line(keys::kKueueQueue, local);
     finding.remedies.push_back(in_kueue_queue(subject.workload, local));
@@ -16,14 +16,13 @@ void advise_local_queue(const Subject& subject, std::string_view name, Finding& 
       return offer("that is a ClusterQueue; write the LocalQueue that leads to it:\n", local_name);
   }
   const std::vector<std::string_view> names = queues.names();
-  if (const auto near = model::nearest_names(name, names, 1); !near.empty()) {
+  if (const auto near = nearest_names(name, names, 1); !near.empty()) {
     return offer("if it is a new queue, apply it first; otherwise write\n", near[0]);
   }
   finding.hint = names.empty() ? "this namespace has no LocalQueue: ask an administrator for one"
                                : fmt::format("apply the queue first, or write one of: {}", list_of(names));
-  std::vector<std::string_view> elsewhere = subject.cluster.namespaces_with(model::LocalQueue::kCollection);
-  std::erase_if(elsewhere,
-                [&](std::string_view other) { return subject.cluster.get<model::LocalQueue>(other).lacks(name); });
+  std::vector<std::string_view> elsewhere = subject.cluster.namespaces_with(LocalQueue::kCollection);
+  std::erase_if(elsewhere, [&](std::string_view other) { return subject.cluster.get<LocalQueue>(other).lacks(name); });
   if (!elsewhere.empty())
     finding.hint += fmt::format("; a queue of this name exists in the namespace {}", list_of(elsewhere, 3));
 }
@@ -31,7 +30,7 @@ void advise_local_queue(const Subject& subject, std::string_view name, Finding& 
 void check_unknown_queue(const Subject& subject, Report& report) {
   report_placements(subject, Placement::Outcome::kUnknown, report);
   for (const auto& [missing, named_by] : subject.kueue().missing) {
-    if (missing.collection != &model::LocalQueue::kCollection) continue;
+    if (missing.collection != &LocalQueue::kCollection) continue;
     Finding& finding = report.error(queue_label_path(subject.workload),
                                     fmt::format("there is no LocalQueue {} in the namespace {}", quote(missing.name),
                                                 quote(missing.namespace_name)));

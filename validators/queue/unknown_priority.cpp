@@ -7,8 +7,8 @@ namespace {
 void check_unknown_priority(const Subject& subject, Report& report) {
   if (!subject.workload.kueue.is_managed || !subject.kueue().is_named()) return;
   const Value& label = queued_metadata(subject.workload).labels["kueue.x-k8s.io/priority-class"];
-  const bool is_for_pods = subject.known<model::PriorityClass>().find(label.text()) != nullptr;
-  report_if_missing<model::WorkloadPriorityClass>(
+  const bool is_for_pods = subject.known<PriorityClass>().find(label.text()) != nullptr;
+  report_if_missing<WorkloadPriorityClass>(
       subject, label, Severity::kError,
       is_for_pods
           ? "so Kueue never queues the workload: the PriorityClass of that name is for a pod's priorityClassName"

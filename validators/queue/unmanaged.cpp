@@ -4,9 +4,9 @@ namespace usher::validators {
 namespace {
 
 void check_unmanaged(const Subject& subject, Report& report) {
-  const model::Workload& workload = subject.workload;
-  const model::KueueSettings* settings = subject.cluster.kueue_settings();
-  if (settings == nullptr || workload.kind->custom || workload.kind->queue_site == model::QueueSite::kNowhere) return;
+  const Workload& workload = subject.workload;
+  const KueueSettings* settings = subject.cluster.kueue_settings();
+  if (settings == nullptr || workload.kind->custom || workload.kind->queue_site == QueueSite::kNowhere) return;
   const KueueChain& chain = subject.kueue();
   const auto is_external = [&](const std::string& framework) {
     return framework.starts_with(workload.kind->name + '.');
@@ -21,7 +21,7 @@ void check_unmanaged(const Subject& subject, Report& report) {
   }
   const bool has_owner = workload.object->at("metadata.ownerReferences").size() > 0;
   if (settings->manages_jobs_without_queue && workload.kueue.is_managed && !chain.is_named() && !chain.default_exists &&
-      !has_owner && subject.known<model::LocalQueue>()) {
+      !has_owner && subject.known<LocalQueue>()) {
     report.warning(queue_label_path(workload),
                    "this cluster's Kueue suspends work that names no queue, and never starts it",
                    "add the label\n" + entry_line(keys::kKueueQueue, "QUEUE"));

@@ -70,7 +70,7 @@ void check_json_annotation(const Value& entry, const JsonFormat& format, Report&
   report.add(error_if(format.vital), entry,
              json.fault.empty() ? fmt::format("the JSON in {} has the wrong shape", quote(entry.key()))
                                 : fmt::format("{} must hold JSON, but {}", quote(entry.key()), json.fault),
-             fmt::format("write it in this form:\n{}: '{}'", model::printable(entry.key()), format.sample));
+             fmt::format("write it in this form:\n{}: '{}'", printable(entry.key()), format.sample));
 }
 
 void check_embedded_json(const Subject& subject, Report& report) {
@@ -78,7 +78,7 @@ void check_embedded_json(const Subject& subject, Report& report) {
     for (const Value* annotations : {pods.metadata.annotations.node, pods.metadata.annotations.underlay}) {
       for (const Value& entry : annotations->members()) {
         const auto* format = std::ranges::find_if(kJsonFormats, [&](const JsonFormat& one) {
-          return entry.key().starts_with(one.key.front()) && model::glob_matches(one.key, entry.key());
+          return entry.key().starts_with(one.key.front()) && glob_matches(one.key, entry.key());
         });
         if (entry.is_string() && format != kJsonFormats.end()) check_json_annotation(entry, *format, report);
       }

@@ -1,5 +1,5 @@
-#include "model/names.h"
-#include "model/nearest_valid.h"
+#include "base/names.h"
+#include "base/nearest_valid.h"
 #include "validators/rule_kit.h"
 #include "validators/structure/string_maps.h"
 
@@ -8,17 +8,16 @@ namespace {
 
 void check_invalid_key(const Subject& subject, Report& report) {
   for_each_string_map(subject, [&](const Value& map) {
-    const auto fault_in = map.key() == "annotations" ? model::annotation_key_error : model::label_key_error;
+    const auto fault_in = map.key() == "annotations" ? annotation_key_error : label_key_error;
     for (const Value& entry : map.members()) {
       const std::string_view cause = fault_in(entry.key());
       if (cause.empty()) continue;
       Finding& finding =
           report.error(entry, fmt::format("the {} key {} {}", entry_noun(map), quote(entry.key()), cause),
-                       "write a key such as: " + model::nearest_label_key(entry.key()));
+                       "write a key such as: " + nearest_label_key(entry.key()));
       finding.at_key = true;
       finding.offender.clear();
-      report.remedy("write the key " + model::nearest_label_key(entry.key()))
-          .rename(entry, model::nearest_label_key(entry.key()));
+      report.remedy("write the key " + nearest_label_key(entry.key())).rename(entry, nearest_label_key(entry.key()));
     }
   });
 }

@@ -1,5 +1,5 @@
-#include "model/names.h"
-#include "model/nearest_valid.h"
+#include "base/names.h"
+#include "base/nearest_valid.h"
 #include "validators/rule_kit.h"
 #include "validators/structure/string_maps.h"
 
@@ -10,14 +10,14 @@ void check_invalid_value(const Subject& subject, Report& report) {
   for_each_string_map(subject, [&](const Value& map) {
     if (map.key() == "annotations") return;
     for (const Value& entry : map.members()) {
-      const std::string_view cause = model::label_value_error(entry.string());
+      const std::string_view cause = label_value_error(entry.string());
       if (cause.empty()) continue;
       report.error(
           entry,
           fmt::format("the value {} of the {} {} {}", quote(entry.text()), entry_noun(map), quote(entry.key()), cause),
           fmt::format("{}write a value such as\n{}", map.key() == "labels" ? "make it an annotation, or " : "",
-                      entry_line(entry.key(), model::nearest_label_value(entry.text()))));
-      report.write(entry, model::nearest_label_value(entry.text()));
+                      entry_line(entry.key(), nearest_label_value(entry.text()))));
+      report.write(entry, nearest_label_value(entry.text()));
     }
   });
 }

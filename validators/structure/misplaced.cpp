@@ -1,19 +1,17 @@
 #include <map>
 
-#include "model/known_keys.h"
+#include "base/known_keys.h"
 #include "validators/rule_kit.h"
 #include "validators/structure/strays.h"
 
 namespace usher::validators {
 namespace {
 
-using model::KnownKey;
-using model::QueueSite;
 using KeyPlace = KnownKey::Place;
 using MetadataLevel = Metadata::Level;
 
 // Whether the key's reader looks at this level of this kind.
-bool is_read_at(const KnownKey& known, MetadataLevel level, const model::Kind& kind) {
+bool is_read_at(const KnownKey& known, MetadataLevel level, const Kind& kind) {
   if (level == MetadataLevel::kObjectAndPod) return true;
   const bool on_object = level == MetadataLevel::kObject;
   const bool on_pod = level == MetadataLevel::kPod;
@@ -78,7 +76,7 @@ class MisplacedKeys {
       finding.hint = "remove it: this object has no pod template to take it";
       return;
     }
-    const model::FieldPath destination = proper_map(*known, *shown, is_label).path(*subject_.workload.object);
+    const FieldPath destination = proper_map(*known, *shown, is_label).path(*subject_.workload.object);
     finding.hint =
         fmt::format("move it {} {}:\n{}", home != nullptr ? "to" : "to each template that it is meant for, such as",
                     destination.text(), entry_line(entry.key(), entry.text()));
@@ -95,7 +93,7 @@ class MisplacedKeys {
   };
 
   bool is_read_here(const KnownKey& known, MetadataLevel level) const {
-    const model::Workload& workload = subject_.workload;
+    const Workload& workload = subject_.workload;
     if (known.place == KeyPlace::kQueuedObject && workload.kueue.queue_site != workload.kind->queue_site) {
       if (workload.kueue.integration_is_off) return true;  // its pods are the only way into a queue
       if (workload.kueue.queue_site == QueueSite::kObject) return level == MetadataLevel::kObject;
@@ -107,13 +105,12 @@ class MisplacedKeys {
   bool is_left_to_wrapped_kind(const KnownKey& known, const Metadata& metadata) const {
     const Value& wrapped = *metadata.labels.base;
     if (metadata.level != MetadataLevel::kJobTemplate || !wrapped["kind"].is_string()) return false;
-    const model::Kind* kind =
-        model::find_kind(wrapped["apiVersion"].string(), wrapped["kind"].string(), subject_.policy.kinds);
+    const Kind* kind = find_kind(wrapped["apiVersion"].string(), wrapped["kind"].string(), subject_.policy.kinds);
     return kind == nullptr || (known.place == KeyPlace::kPod && is_read_at(known, MetadataLevel::kObject, *kind));
   }
 
   std::optional<KnownKey> known_key(std::string_view key) const {
-    const KnownKey* known = model::find_known_key(key);
+    const KnownKey* known = find_known_key(key);
     if (key != subject_.policy.queues.key) return known == nullptr ? std::nullopt : std::optional(*known);
     // The policy may have chosen a key that another program reads elsewhere, or a plain word that pods use freely.
     if (key == keys::kQueue || key == keys::kKueueQueue) return *known;
@@ -126,7 +123,7 @@ class MisplacedKeys {
     const auto [entry, is_new] = homes_.try_emplace(known.key);
     Homes& homes = entry->second;
     if (!is_new) return homes;
-    const model::Kind& kind = *subject_.workload.kind;
+    const Kind& kind = *subject_.workload.kind;
     for (const Metadata* metadata : subject_.all_metadata()) {
       if (!is_read_here(known, metadata->level)) continue;
       homes.places.push_back(metadata);
@@ -156,7 +153,7 @@ class MisplacedKeys {
   // Kueue's pod integration takes pods one by one. It is on for a StatefulSet, and may be on in a cluster whose
   // configuration usher cannot read. Kueue may also have an external integration for a kind that it does not know.
   bool pods_may_read_it(const KnownKey& known, const Metadata& metadata) const {
-    const model::Workload& workload = subject_.workload;
+    const Workload& workload = subject_.workload;
     if (known.place != KeyPlace::kQueuedObject) return false;
     if (workload.kind->kueue_integration == "statefulset" || workload.kind->queue_site == QueueSite::kNowhere)
       return true;

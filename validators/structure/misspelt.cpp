@@ -1,4 +1,4 @@
-#include "model/known_keys.h"
+#include "base/known_keys.h"
 #include "validators/rule_kit.h"
 #include "validators/structure/string_maps.h"
 
@@ -15,8 +15,8 @@ class Nearest {
 
   void consider(std::string_view known) {
     if (known.size() > key_.size() + kMostEdits || key_.size() > known.size() + kMostEdits) return;
-    if (folded_.empty()) folded_ = model::lower(key_);
-    const std::size_t distance = known == key_ ? 0 : 1 + model::edit_distance(folded_, known, kMostEdits);
+    if (folded_.empty()) folded_ = lower(key_);
+    const std::size_t distance = known == key_ ? 0 : 1 + edit_distance(folded_, known, kMostEdits);
     if (distance == distance_ && known != known_) tied_ = true;
     if (distance >= distance_) return;
     known_ = known;
@@ -29,7 +29,7 @@ class Nearest {
   bool tied() const { return tied_; }
 
  private:
-  static constexpr std::size_t kMostEdits = model::kMostEditsInTypo;
+  static constexpr std::size_t kMostEdits = kMostEditsInTypo;
 
   std::string_view key_;
   std::string folded_;
@@ -43,7 +43,7 @@ void report_typo(const Value& entry, std::string_view known, bool evident, Repor
   if ((*entry.parent())[known].exists()) return;
   Finding& finding = report.warning(
       entry, fmt::format("nothing known reads {}: it looks like a typo for {}", quote(entry.key()), quote(known)),
-      "write: " + model::printable(known));
+      "write: " + printable(known));
   finding.at_key = true;
   finding.offender.clear();
   report.remedy(finding.hint).rename(entry, known).sure(evident);
@@ -53,7 +53,7 @@ constexpr std::string_view kTopologyPrefix = "kueue.x-k8s.io/podset-";
 
 void report_invented(const Value& entry, Report& report) {
   std::vector<std::string_view> real;
-  for (const model::KnownKey& known : model::known_keys()) {
+  for (const KnownKey& known : known_keys()) {
     if (known.key.starts_with(kTopologyPrefix)) real.push_back(known.key);
   }
   report
@@ -64,7 +64,7 @@ void report_invented(const Value& entry, Report& report) {
 
 Nearest nearest_metadata_key(const Subject& subject, std::string_view key) {
   Nearest nearest(key);
-  for (const model::KnownKey* known : model::known_keys_like(key)) nearest.consider(known->key);
+  for (const KnownKey* known : known_keys_like(key)) nearest.consider(known->key);
   const std::string& queue_key = subject.policy.queues.key;
   if (queue_key != keys::kQueue && queue_key.find('/') != std::string::npos) nearest.consider(queue_key);
   nearest.consider(subject.policy.queues.write_to);
@@ -73,7 +73,7 @@ Nearest nearest_metadata_key(const Subject& subject, std::string_view key) {
 
 Nearest nearest_node_label(const Subject& subject, std::string_view key) {
   Nearest nearest(key);
-  for (const std::string_view known : model::known_node_labels()) nearest.consider(known);
+  for (const std::string_view known : known_node_labels()) nearest.consider(known);
   for (const std::string& known : subject.policy.partition_keys) nearest.consider(known);
   for (const std::string& known : subject.policy.topology_levels) nearest.consider(known);
   if (subject.cluster.nodes != nullptr && subject.cluster.nodes->keys.contains(key)) nearest.consider(key);
@@ -85,7 +85,7 @@ void check_spelling(const Subject& subject, const Value& entry, bool is_node_lab
   constexpr std::size_t kShortest = 12;
   const std::string_view key = entry.key();
   if (key.size() < kShortest) return;
-  if (is_node_label ? model::contains(model::known_node_labels(), key) : model::find_known_key(key) != nullptr) return;
+  if (is_node_label ? contains(known_node_labels(), key) : find_known_key(key) != nullptr) return;
   const Nearest nearest = is_node_label ? nearest_node_label(subject, key) : nearest_metadata_key(subject, key);
   if (nearest.is_typo()) return report_typo(entry, nearest.known(), !nearest.tied(), report);
 
@@ -94,7 +94,7 @@ void check_spelling(const Subject& subject, const Value& entry, bool is_node_lab
   // Kueue's domain is easy to get wrong by more than two letters: kueue.sigs.k8s.io, kueue.io.
   const std::size_t slash = key.find('/');
   if (is_node_label || !key.starts_with("kueue.") || slash == std::string_view::npos) return;
-  if (const auto* known = model::find_known_key(fmt::format("kueue.x-k8s.io{}", key.substr(slash)))) {
+  if (const auto* known = find_known_key(fmt::format("kueue.x-k8s.io{}", key.substr(slash)))) {
     report_typo(entry, known->key, true, report);
   }
 }
@@ -102,8 +102,7 @@ void check_spelling(const Subject& subject, const Value& entry, bool is_node_lab
 void check_field_spelling(const Value& holder, std::string_view field, Report& report) {
   for (const Value& member : holder.members()) {
     if (!member.is_object() || member.key() == field) continue;
-    if (model::edit_distance(model::lower(member.key()), model::lower(field), 2) <= 2)
-      report_typo(member, field, true, report);
+    if (edit_distance(lower(member.key()), lower(field), 2) <= 2) report_typo(member, field, true, report);
   }
 }
 

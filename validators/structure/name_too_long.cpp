@@ -1,24 +1,22 @@
-#include "model/adapters/adapter.h"
-#include "model/names.h"
-#include "model/nearest_valid.h"
+#include "base/names.h"
+#include "base/nearest_valid.h"
 #include "validators/rule_kit.h"
+#include "workload/adapters/adapter.h"
 
 namespace usher::validators {
 namespace {
 
-using model::DerivedName;
-
 void check_name_too_long(const Subject& subject, Report& report) {
   constexpr std::size_t kLongestPrefix = 58;
-  const model::Workload& workload = subject.workload;
+  const Workload& workload = subject.workload;
   const Value& metadata = (*workload.object)["metadata"];
   const bool generated = metadata["name"].string().empty();
-  const model::Adapter* adapter = workload.kind->adapter;
+  const Adapter* adapter = workload.kind->adapter;
   if (workload.name.empty() || adapter == nullptr || adapter->names == nullptr) return;
   const Value& field = metadata[generated ? "generateName" : "name"];
   const std::string name =
       generated ? std::string(workload.name.substr(0, kLongestPrefix)) + "xxxxx" : std::string(workload.name);
-  const model::NameRules rules = adapter->names(workload.owners.front(), name.size());
+  const NameRules rules = adapter->names(workload.owners.front(), name.size());
 
   const auto excess = [&](const DerivedName& derived) {
     return std::max(name.size() + derived.suffix.size(), derived.limit) - derived.limit;
@@ -35,10 +33,10 @@ void check_name_too_long(const Subject& subject, Report& report) {
                room == 0
                    ? "shorten it, and the names that are joined to it"
                    : fmt::format("shorten it to {}, as in\n{}", count_of(static_cast<std::int64_t>(room), "character"),
-                                 entry_line(field.key(), model::nearest_object_name(workload.name.substr(0, room)))));
-    if (room > 0) report.write(field, model::nearest_object_name(workload.name.substr(0, room)));
-  } else if (const std::string_view cause = model::dns1035_label_error(name); rules.needs_dns1035 && !cause.empty()) {
-    std::string valid = model::nearest_dns_label(workload.name);
+                                 entry_line(field.key(), nearest_object_name(workload.name.substr(0, room)))));
+    if (room > 0) report.write(field, nearest_object_name(workload.name.substr(0, room)));
+  } else if (const std::string_view cause = dns1035_label_error(name); rules.needs_dns1035 && !cause.empty()) {
+    std::string valid = nearest_dns_label(workload.name);
     if (valid[0] <= '9') valid.insert(0, "job-");
     report.error(field, fmt::format("the name {} becomes part of host names, so it {}", quote(workload.name), cause),
                  "write a name such as\n" + entry_line(field.key(), valid));

@@ -1,4 +1,4 @@
-#include "model/names.h"
+#include "base/names.h"
 #include "validators/rule_kit.h"
 #include "validators/structure/string_maps.h"
 
@@ -13,9 +13,9 @@ std::string first_entry(const Value& map) {
   }
   const std::string_view text = first.text().substr(0, first.text().find(','));
   const std::size_t divide = text.find_first_of("=:");
-  if (divide == std::string_view::npos || !model::annotation_key_error(model::trim(text.substr(0, divide))).empty())
+  if (divide == std::string_view::npos || !annotation_key_error(trim(text.substr(0, divide))).empty())
     return entry_line("KEY", "VALUE");
-  return entry_line(model::trim(text.substr(0, divide)), model::trim(text.substr(divide + 1)));
+  return entry_line(trim(text.substr(0, divide)), trim(text.substr(divide + 1)));
 }
 
 void check_not_a_map(const Subject& subject, Report& report) {

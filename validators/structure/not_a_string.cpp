@@ -1,4 +1,4 @@
-#include "model/json.h"
+#include "base/json.h"
 #include "validators/rule_kit.h"
 #include "validators/structure/string_maps.h"
 
@@ -16,8 +16,8 @@ void check_not_a_string(const Subject& subject, Report& report) {
         // By now `yes` has become true and 0755 has become 493; only the file knows what was written.
         hint = "put the value in quotes, spelt as you meant it:\n" + entry_line(entry.key(), entry.text());
       } else if (quotable) {
-        hint += fmt::format("; if it is JSON, quote it:\n{}: '{}'", model::printable(entry.key()),
-                            model::printable(model::shorten(model::to_json(entry), 200)));
+        hint += fmt::format("; if it is JSON, quote it:\n{}: '{}'", printable(entry.key()),
+                            printable(shorten(to_json(entry), 200)));
       }
       report.error(
           entry,

@@ -5,9 +5,8 @@ namespace {
 
 void check_null_value(const Subject& subject, Report& report) {
   constexpr auto kMaps = std::to_array<std::string_view>({"labels", "nodeSelector", "limits", "requests"});
-  for (const model::schema::Mismatch& mismatch : subject.mismatches()) {
-    if (mismatch.kind != model::schema::Mismatch::Kind::kNullEntry || !model::contains(kMaps, mismatch.field->name))
-      continue;
+  for (const schema::Mismatch& mismatch : subject.mismatches()) {
+    if (mismatch.kind != schema::Mismatch::Kind::kNullEntry || !contains(kMaps, mismatch.field->name)) continue;
     report.warning(*mismatch.value, fmt::format("{} has no value, so kubectl drops it from the {} without a word",
                                                 quote(mismatch.value->key()), mismatch.field->name));
     report.remedy("write its value; a variable that is not set often leaves it empty");

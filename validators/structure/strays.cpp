@@ -1,5 +1,5 @@
 #include "validators/structure/strays.h"
-#include "model/known_keys.h"
+#include "base/known_keys.h"
 #include "validators/rule_kit.h"
 
 namespace usher::validators {
@@ -9,7 +9,7 @@ bool is_string_map_name(std::string_view key) {
   return key == "labels" || key == "annotations" || key == "nodeSelector";
 }
 
-Finding& report_move(const Value& entry, std::string message, const model::FieldPath& destination, bool evident,
+Finding& report_move(const Value& entry, std::string message, const FieldPath& destination, bool evident,
                      Report& report) {
   Finding& finding = report.error(entry, std::move(message), "move it under " + destination.text());
   finding.at_key = true;
@@ -20,11 +20,11 @@ Finding& report_move(const Value& entry, std::string message, const model::Field
 // `above` is the string map that the entry follows with nothing but other strays between.
 void report_stray_entry(const Subject& subject, const Value& entry, const Value* above, Report& report) {
   const Value& holder = *entry.parent();
-  const model::KnownKey* known = holder.key() == "metadata" ? model::find_known_key(entry.key()) : nullptr;
+  const KnownKey* known = holder.key() == "metadata" ? find_known_key(entry.key()) : nullptr;
   std::string_view map = holder.key() == "metadata" ? "annotations" : "nodeSelector";
   if (above != nullptr) map = above->key();
-  const bool sort_is_known = known != nullptr && known->sort != model::KnownKey::Sort::kEither;
-  if (sort_is_known) map = known->sort == model::KnownKey::Sort::kLabel ? "labels" : "annotations";
+  const bool sort_is_known = known != nullptr && known->sort != KnownKey::Sort::kEither;
+  if (sort_is_known) map = known->sort == KnownKey::Sort::kLabel ? "labels" : "annotations";
 
   // After a map that has entries, a plain word may as well be a field that usher has not heard of.
   const bool looks_like_key = entry.key().find_first_of("/.-_") != std::string_view::npos;
@@ -40,8 +40,7 @@ void report_stray_entry(const Subject& subject, const Value& entry, const Value*
   if (!looks_like_key && !evident && holder.key() != "metadata") finding.severity = Severity::kWarning;
 }
 
-void report_stray_entries(const Subject& subject, const Value& holder, const model::schema::Type& type,
-                          Report& report) {
+void report_stray_entries(const Subject& subject, const Value& holder, const schema::Type& type, Report& report) {
   const Value* above = nullptr;
   for (const Value& entry : holder.members()) {
     const bool looks_like_key =
@@ -62,7 +61,7 @@ void report_stray_entries(const Subject& subject, const Value& holder, const mod
 void report_stray_map(const Subject& subject, const Value& holder, const StringMap& proper, Report& report) {
   const Value& map = holder[proper.name];
   if (!map.is_object() || map.size() == 0) return;
-  const model::FieldPath destination = subject.workload.path_of(*proper.base).child(proper.via);
+  const FieldPath destination = subject.workload.path_of(*proper.base).child(proper.via);
   report_move(map, fmt::format("\"{}:\" belongs in the pod's {}, and nothing reads it here", proper.name, proper.via),
               destination, !proper.node->exists(), report);
 }
@@ -70,7 +69,7 @@ void report_stray_map(const Subject& subject, const Value& holder, const StringM
 // A map's own line, indented as far as the entries of the map before it, turns its entries into that one's.
 void report_swallowed_map(const StringMap& outer, const StringMap& swallowed, Report& report) {
   const Value& line = (*outer.node)[swallowed.name];
-  if (line.type() != model::Type::kNull || swallowed.node->exists()) return;
+  if (line.type() != Type::kNull || swallowed.node->exists()) return;
   report
       .warning(line,
                fmt::format("\"{}:\" is indented like an entry of \"{}:\", so what follows it is read as {}",
@@ -88,7 +87,7 @@ void report_stray_maps(const Subject& subject, const PodSet& pods, Report& repor
   report_stray_map(subject, (*pods.pod_template)["metadata"], pods.node_selector, report);
   // In a Job's or Deployment's own spec. Other kinds may have a field of this name.
   const Value* outer_spec = pods.pod_template->parent();
-  if (outer_spec != nullptr && subject.workload.kind->validation != model::Validation::kWithThePod) {
+  if (outer_spec != nullptr && subject.workload.kind->validation != ValidatedWhen::kWithThePod) {
     report_stray_map(subject, *outer_spec, pods.node_selector, report);
   }
 }
@@ -96,8 +95,8 @@ void report_stray_maps(const Subject& subject, const PodSet& pods, Report& repor
 }  // namespace
 
 void report_strays(const Subject& subject, Report& report) {
-  static const model::schema::Type& metadata_type = model::schema::type_named("ObjectMeta");
-  static const model::schema::Type& pod_spec_type = model::schema::type_named("PodSpec");
+  static const schema::Type& metadata_type = schema::type_named("ObjectMeta");
+  static const schema::Type& pod_spec_type = schema::type_named("PodSpec");
   for (const Metadata* metadata : subject.all_metadata()) {
     report_stray_entries(subject, (*metadata->labels.base)["metadata"], metadata_type, report);
     report_swallowed_map(metadata->labels, metadata->annotations, report);

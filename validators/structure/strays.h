@@ -1,7 +1,7 @@
 #pragma once
 
-#include "model/report.h"
 #include "validators/subject.h"
+#include "workload/report.h"
 
 namespace usher::validators {
 

@@ -6,19 +6,18 @@ namespace {
 void check_too_large(const Subject& subject, Report& report) {
   for (const Metadata* metadata : subject.all_metadata()) {
     const Value& annotations = *metadata->annotations.node;
-    const std::size_t bytes = model::bytes_in(annotations);
-    if (bytes <= model::kMostAnnotationBytes) continue;
+    const std::size_t bytes = bytes_in(annotations);
+    if (bytes <= kMostAnnotationBytes) continue;
     const Value::Range entries = annotations.members();
     const Value& largest =
         *std::ranges::max_element(entries, {}, [](const Value& entry) { return entry.text().size(); });
     report
-        .error(
-            largest,
-            fmt::format("the annotations take {} bytes, and Kubernetes allows {}", bytes, model::kMostAnnotationBytes),
-            largest.key() == keys::kLastApplied
-                ? "use kubectl apply --server-side, which keeps no copy of the manifest in an annotation"
-                : fmt::format("move the largest, {} ({} bytes), into a ConfigMap", quote(largest.key()),
-                              largest.text().size()))
+        .error(largest,
+               fmt::format("the annotations take {} bytes, and Kubernetes allows {}", bytes, kMostAnnotationBytes),
+               largest.key() == keys::kLastApplied
+                   ? "use kubectl apply --server-side, which keeps no copy of the manifest in an annotation"
+                   : fmt::format("move the largest, {} ({} bytes), into a ConfigMap", quote(largest.key()),
+                                 largest.text().size()))
         .offender.clear();
   }
 }

@@ -3,19 +3,19 @@
 namespace usher::validators {
 namespace {
 
-using model::schema::Mismatch;
+using schema::Mismatch;
 
 // The maps, one or two levels from the entry's own, that have a field of its name and shape.
-std::vector<model::FieldPath> homes_of(const Subject& subject, const Mismatch& mismatch) {
+std::vector<FieldPath> homes_of(const Subject& subject, const Mismatch& mismatch) {
   const Value& entry = *mismatch.value;
-  const auto takes_it = [&](const model::schema::Type* type) {
-    const model::schema::Field* field = type == nullptr ? nullptr : type->field(entry.key());
+  const auto takes_it = [&](const schema::Type* type) {
+    const schema::Field* field = type == nullptr ? nullptr : type->field(entry.key());
     return field != nullptr && (!entry.is_set() || has_shape(entry, *field->type));
   };
-  std::vector<model::FieldPath> homes;
-  const model::FieldPath own = subject.workload.path_of(*entry.parent());
-  for (const model::schema::Field& field : mismatch.holder->fields) {
-    const model::schema::Field* spec = field.type->field("spec");
+  std::vector<FieldPath> homes;
+  const FieldPath own = subject.workload.path_of(*entry.parent());
+  for (const schema::Field& field : mismatch.holder->fields) {
+    const schema::Field* spec = field.type->field("spec");
     if (takes_it(field.type)) {
       homes.push_back(own.child(field.name));
     } else if (spec != nullptr && takes_it(spec->type)) {
@@ -32,22 +32,21 @@ std::vector<model::FieldPath> homes_of(const Subject& subject, const Mismatch& m
 }
 
 bool belongs_to_containers(const Mismatch& mismatch) {
-  return mismatch.holder->name == "PodSpec" &&
-         model::schema::type_named("Container").field(mismatch.value->key()) != nullptr;
+  return mismatch.holder->name == "PodSpec" && schema::type_named("Container").field(mismatch.value->key()) != nullptr;
 }
 
 void report_unknown_field(const Subject& subject, const Mismatch& mismatch, Report& report) {
   const Value& entry = *mismatch.value;
   // Past the API server, the installed CRD has the field or keeps any field.
   const bool may_be_newer = subject.is_accepted_by_api_server();
-  const model::schema::Field* meant = nearest_field(entry.key(), *mismatch.holder);
+  const schema::Field* meant = nearest_field(entry.key(), *mismatch.holder);
   if (meant != nullptr && (*entry.parent())[meant->name].exists()) meant = nullptr;
-  std::vector<model::FieldPath> homes = homes_of(subject, mismatch);
+  std::vector<FieldPath> homes = homes_of(subject, mismatch);
   if (belongs_to_containers(mismatch))
     homes.push_back(subject.workload.path_of(*entry.parent()).child("containers").item(0));
 
   const std::string name = quote(entry.key());
-  if (meant != nullptr && (homes.empty() || model::lower(entry.key()) == model::lower(meant->name))) {
+  if (meant != nullptr && (homes.empty() || lower(entry.key()) == lower(meant->name))) {
     report.error(entry, fmt::format("there is no field {} here: it looks like a typo for \"{}\"", name, meant->name))
         .at_key = true;
     report.remedy(fmt::format("write {}", meant->name))
@@ -57,17 +56,16 @@ void report_unknown_field(const Subject& subject, const Mismatch& mismatch, Repo
     report
         .add(error_if(!may_be_newer), entry,
              fmt::format("{} is a field of {}, and nothing reads it here", name,
-                         homes[0].steps().empty() ? "the object itself" : model::printable(homes[0].text())),
+                         homes[0].steps().empty() ? "the object itself" : printable(homes[0].text())),
              {})
         .at_key = true;
-    for (const model::FieldPath& home : std::span(homes).first(std::min<std::size_t>(homes.size(), 2))) {
-      report
-          .remedy(home.steps().empty() ? "move it to the top level" : "move it under " + model::printable(home.text()))
+    for (const FieldPath& home : std::span(homes).first(std::min<std::size_t>(homes.size(), 2))) {
+      report.remedy(home.steps().empty() ? "move it to the top level" : "move it under " + printable(home.text()))
           .move(entry, home);
     }
   } else if (!may_be_newer) {
     // No version of any kind will have a field with a space or a slash in its name.
-    const bool could_be_a_field = std::ranges::all_of(entry.key(), model::is_letter_or_digit);
+    const bool could_be_a_field = std::ranges::all_of(entry.key(), is_letter_or_digit);
     report
         .add(error_if(!could_be_a_field), entry,
              fmt::format("usher knows no field {} here{}", name,
@@ -85,7 +83,7 @@ void check_unknown_field(const Subject& subject, Report& report) {
     report_unknown_field(subject, mismatch, report);
   }
   // `kubectl create --dry-run` writes this null, and a Job takes it.
-  if (subject.workload.kind->validation != model::Validation::kWithItsChild || subject.stage != Stage::kFile) return;
+  if (subject.workload.kind->validation != ValidatedWhen::kWithItsChild || subject.stage != Stage::kFile) return;
   for (const Metadata* metadata : subject.all_metadata()) {
     const Value& timestamp = (*metadata->labels.base)["metadata"]["creationTimestamp"];
     if (metadata == &subject.workload.metadata || !timestamp.exists()) continue;

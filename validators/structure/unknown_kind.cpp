@@ -5,7 +5,7 @@ namespace {
 
 void check_unknown_kind(const Subject& subject, Report& report) {
   if (subject.stage != Stage::kFile) return;
-  const model::Kind& kind = *subject.workload.kind;
+  const Kind& kind = *subject.workload.kind;
   const Value& api_version = (*subject.workload.object)["apiVersion"];
   const Value& name = (*subject.workload.object)["kind"];
   if (name.text() != kind.name) {
@@ -13,11 +13,10 @@ void check_unknown_kind(const Subject& subject, Report& report) {
     report.write(name, kind.name).sure();
   }
   // A CRD may have a version that usher has not heard of.
-  const bool is_right =
-      model::group_of(api_version.text()) == kind.group &&
-      (!kind.is_built_into_kubernetes() || model::schema::type_of(api_version.text(), kind.name) != nullptr);
+  const bool is_right = group_of(api_version.text()) == kind.group &&
+                        (!kind.is_built_into_kubernetes() || schema::type_of(api_version.text(), kind.name) != nullptr);
   if (is_right) return;
-  const std::vector<std::string_view> versions = model::schema::api_versions_of(kind.group, kind.name);
+  const std::vector<std::string_view> versions = schema::api_versions_of(kind.group, kind.name);
   report.error(api_version, fmt::format("the apiVersion {} has no kind {}", quote(api_version.text()), kind.name),
                fmt::format("write a version of {}", kind.group));
   // A retired version had other fields, so only its author can move to the new one.

@@ -1,13 +1,13 @@
 #include <unordered_set>
 
-#include "model/json.h"
+#include "base/json.h"
 #include "validators/rule_kit.h"
 #include "validators/structure/string_maps.h"
 
 namespace usher::validators {
 namespace {
 
-using model::schema::Shape;
+using schema::Shape;
 
 std::string_view shape_noun(Shape shape) {
   constexpr auto kNouns = std::to_array<std::string_view>(
@@ -19,27 +19,27 @@ std::string_view shape_noun(Shape shape) {
 // 16GB and 16 gi mean 16G and 16Gi.
 std::string as_quantity(std::string_view text) {
   const std::size_t digits = std::min(text.find_first_not_of("0123456789."), text.size());
-  std::string unit = model::lower(model::trim(text.substr(digits)));
+  std::string unit = lower(trim(text.substr(digits)));
   if (unit.ends_with('b')) unit.pop_back();
   if (!unit.empty() && unit != "k") unit[0] = static_cast<char>(std::toupper(static_cast<unsigned char>(unit[0])));
   const std::string quantity = std::string(text.substr(0, digits)) + unit;
-  return model::Quantity::parse(quantity) ? quantity : std::string(digits > 0 ? text.substr(0, digits) : "");
+  return Quantity::parse(quantity) ? quantity : std::string(digits > 0 ? text.substr(0, digits) : "");
 }
 
-void advise_type(const Value& value, const model::schema::Type& expected, Report& report) {
-  const std::string text = model::lower(value.text());
+void advise_type(const Value& value, const schema::Type& expected, Report& report) {
+  const std::string text = lower(value.text());
   const bool is_scalar = !value.is_array() && !value.is_object();
   if (is_scalar && !value.is_string() && (expected.shape == Shape::kString || expected.shape == Shape::kQuantity)) {
     report.remedy("put the value in quotes, spelt as you meant it").quote(value).sure(expected.choices.empty());
-  } else if (value.is_string() && ((expected.shape == Shape::kInteger && model::parse_integer(text)) ||
+  } else if (value.is_string() && ((expected.shape == Shape::kInteger && parse_integer(text)) ||
                                    (expected.shape == Shape::kBoolean && (text == "true" || text == "false")))) {
-    report.write_json(value, expected.shape == Shape::kInteger ? std::to_string(*model::parse_integer(text)) : text);
+    report.write_json(value, expected.shape == Shape::kInteger ? std::to_string(*parse_integer(text)) : text);
   } else if (expected.shape == Shape::kQuantity && !as_quantity(value.text()).empty()) {
     report.write(value, as_quantity(value.text()));
   } else if (expected.shape == Shape::kList && has_shape(value, *expected.element)) {
-    report.remedy("make it an item of a list, with \"- \" in front").set_json(value, '[' + model::to_json(value) + ']');
+    report.remedy("make it an item of a list, with \"- \" in front").set_json(value, '[' + to_json(value) + ']');
   } else if (value.size() == 1 && value.is_array() && has_shape(*value.items().begin(), expected)) {
-    report.remedy("write it without the dash").set_json(value, model::to_json(*value.items().begin()));
+    report.remedy("write it without the dash").set_json(value, to_json(*value.items().begin()));
   } else {
     report.remedy(fmt::format("write {} here{}", shape_noun(expected.shape),
                               is_scalar ? "" : ", or check the indentation below"));
@@ -51,15 +51,15 @@ void check_wrong_type(const Subject& subject, Report& report) {
   // These have rules of their own.
   std::unordered_set<const Value*> string_maps;
   for_each_string_map(subject, [&](const Value& map) { string_maps.insert(&map); });
-  for (const model::schema::Mismatch& mismatch : subject.mismatches()) {
+  for (const schema::Mismatch& mismatch : subject.mismatches()) {
     const Value& value = *mismatch.value;
-    if (mismatch.kind != model::schema::Mismatch::Kind::kWrongType || string_maps.contains(&value) ||
+    if (mismatch.kind != schema::Mismatch::Kind::kWrongType || string_maps.contains(&value) ||
         string_maps.contains(value.parent()))
       continue;
     const Shape shape = mismatch.expected->shape;
     const std::string name =
         value.key().empty() ? fmt::format("an item of \"{}\"", mismatch.field->name) : quote(value.key());
-    if (shape == Shape::kQuantity && value.type() == model::Type::kNumber) {
+    if (shape == Shape::kQuantity && value.type() == Type::kNumber) {
       report.error(value, fmt::format("{} is a bare decimal, which a Job takes but a {}'s CRD does not", name,
                                       subject.workload.kind->name));
     } else {

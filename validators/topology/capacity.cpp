@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <span>
 
-#include "model/keys.h"
+#include "base/keys.h"
 #include "validators/node/tolerations.h"
 #include "validators/subject.h"
 #include "validators/topology/levels.h"
@@ -12,10 +12,10 @@ namespace usher::validators {
 namespace {
 
 // Without the hostname as a level, Kueue ignores taints and selectors.
-model::NodeSet nodes_that_kueue_counts(const Subject& subject, const model::PodSet& pods, const KueueFlavor& flavor,
-                                       bool node_by_node) {
-  const model::NodeIndex& index = *subject.cluster.nodes;
-  model::NodeSet nodes = node_by_node ? subject.selected_nodes(pods) : index.all();
+NodeSet nodes_that_kueue_counts(const Subject& subject, const PodSet& pods, const KueueFlavor& flavor,
+                                bool node_by_node) {
+  const NodeIndex& index = *subject.cluster.nodes;
+  NodeSet nodes = node_by_node ? subject.selected_nodes(pods) : index.all();
   index.keep_labelled(nodes, flavor.flavor->node_labels);
   if (node_by_node) Tolerations(subject, pods, Tolerations::SeenBy::kKueue, flavor.flavor).keep_tolerated(nodes);
   return nodes;
@@ -23,13 +23,13 @@ model::NodeSet nodes_that_kueue_counts(const Subject& subject, const model::PodS
 
 }  // namespace
 
-Capacity::Capacity(const Subject& subject, const model::PodSet& pods, const KueueFlavor& flavor,
-                   const model::NodeIndex::Domains& domains, std::int64_t& steps)
+Capacity::Capacity(const Subject& subject, const PodSet& pods, const KueueFlavor& flavor,
+                   const NodeIndex::Domains& domains, std::int64_t& steps)
     : index_(*subject.cluster.nodes),
       domains_(domains),
       requests_(subject.requests(pods)),
       steps_(steps),
-      node_by_node_(flavor.topology->levels.back() == model::keys::kHostname),
+      node_by_node_(flavor.topology->levels.back() == keys::kHostname),
       allowed_(nodes_that_kueue_counts(subject, pods, flavor, node_by_node_)),
       room_(index_, allowed_, requests_) {
   for (const SliceLayer& layer : subject.topology_request(pods).layers) {
@@ -79,15 +79,15 @@ std::int64_t Capacity::held_by(const Domain& domain, std::size_t depth, std::int
 
 // Without the hostname as a level, Kueue adds up the nodes of each lowest domain.
 std::int64_t Capacity::held_by_pool(const Domain& domain) const {
-  const auto pods_within = [&](std::string_view resource, model::Quantity each) {
-    model::Quantity total;
-    allowed_.visit_in(domain.nodes, [&](model::NodeNumber node) {
+  const auto pods_within = [&](std::string_view resource, Quantity each) {
+    Quantity total;
+    allowed_.visit_in(domain.nodes, [&](NodeNumber node) {
       total = total + index_.allocatable(node, resource);
       return true;
     });
     return total.holds(each);
   };
-  std::int64_t pods = std::min(Room::kMostPods, pods_within("pods", model::Quantity::units(1)));
+  std::int64_t pods = std::min(Room::kMostPods, pods_within("pods", Quantity::units(1)));
   for (const auto& [resource, amount] : requests_) pods = std::min(pods, pods_within(resource, amount));
   return pods;
 }

@@ -4,10 +4,10 @@
 #include <cstdint>
 #include <vector>
 
-#include "model/node_index.h"
-#include "model/workload.h"
 #include "validators/node/room.h"
 #include "validators/queue/kueue_chain.h"
+#include "view/node_index.h"
+#include "workload/workload.h"
 
 namespace usher::validators {
 
@@ -18,26 +18,26 @@ class Subject;
 class Capacity {
  public:
   // `steps` is what the search may still spend, shared by all searches for one workload.
-  Capacity(const Subject& subject, const model::PodSet& pods, const KueueFlavor& flavor,
-           const model::NodeIndex::Domains& domains, std::int64_t& steps);
+  Capacity(const Subject& subject, const PodSet& pods, const KueueFlavor& flavor, const NodeIndex::Domains& domains,
+           std::int64_t& steps);
 
   // What the largest domain at this depth holds, counted in whole slices and no further than `enough`.
   // Once the steps are spent, that is `enough`.
   std::int64_t largest(std::size_t depth, std::int64_t enough, bool in_slices = true);
 
  private:
-  using Domain = model::NodeIndex::Domain;
+  using Domain = NodeIndex::Domain;
 
   std::int64_t largest_in(const Domain& domain, std::size_t at, std::size_t depth, std::int64_t enough, bool in_slices);
   std::int64_t held_by(const Domain& domain, std::size_t depth, std::int64_t enough, bool in_slices);
   std::int64_t held_by_pool(const Domain& domain) const;
 
-  const model::NodeIndex& index_;
-  const model::NodeIndex::Domains& domains_;
-  const model::Resources& requests_;
+  const NodeIndex& index_;
+  const NodeIndex::Domains& domains_;
+  const Resources& requests_;
   std::int64_t& steps_;
   bool node_by_node_;
-  model::NodeSet allowed_;
+  NodeSet allowed_;
   Room room_;
   std::vector<std::int64_t> slice_sizes_;  // by depth, down to the narrowest slice
 };

@@ -24,18 +24,18 @@ void advise_on_shortfall(const Subject& subject, const PodSet& pods, const Short
     report.write(*request.slice_size, std::to_string(size));
   }
   advise_fewer_pods(subject, pods, shortfall.most_pods, report);
-  model::NodeSet nodes = subject.selected_nodes(pods);
+  NodeSet nodes = subject.selected_nodes(pods);
   subject.cluster.nodes->keep_labelled(nodes, shortfall.flavor->flavor->node_labels);
-  for (const model::Resource& resource : subject.requests(pods)) {
+  for (const Resource& resource : subject.requests(pods)) {
     advise_smaller_pods(subject, pods, resource.name, subject.cluster.nodes->largest(nodes, resource.name), report);
   }
   if (shortfall.held == 0) {
-    if (const model::Taint* taint = Tolerations(subject, pods, Tolerations::SeenBy::kKueue).keep_tolerated(nodes)) {
+    if (const Taint* taint = Tolerations(subject, pods, Tolerations::SeenBy::kKueue).keep_tolerated(nodes)) {
       advise_toleration(pods, *taint, report);
     }
-    for (const model::NodeRequirement& entry : pods.selector) advise_dropping(*entry.field, report);
-    for (const model::NodeRequirement& entry :
-         pods.affinity.empty() ? std::span<const model::NodeRequirement>() : pods.affinity[0].requirements)
+    for (const NodeRequirement& entry : pods.selector) advise_dropping(*entry.field, report);
+    for (const NodeRequirement& entry :
+         pods.affinity.empty() ? std::span<const NodeRequirement>() : pods.affinity[0].requirements)
       advise_dropping(*entry.field, report);
   }
   report
@@ -68,7 +68,7 @@ void check_assignments(const Subject& subject, std::int64_t& steps, Report& repo
   if (slots.size() > kMostSlots || std::ranges::none_of(slots, has_choice) ||
       std::ranges::any_of(subject.workload.pod_sets, may_shrink))
     return;
-  const model::ClusterQueue& queue = *subject.kueue().cluster_queue;
+  const ClusterQueue& queue = *subject.kueue().cluster_queue;
   // One slot by itself comes to each of its flavors in turn.
   if (slots.size() == 1 ? !queue.avoids_borrowing : subject.workload.kueue.pods_admitted_alone) return;
   const auto first_misfit = [&](const Assignment& assignment) -> std::pair<const PodSet*, Shortfall> {

@@ -4,7 +4,7 @@ namespace usher::validators {
 namespace {
 
 void check_elastic(const Subject& subject, Report& report) {
-  if (!model::is_queued_as_a_job(subject.workload)) return;
+  if (!is_queued_as_a_job(subject.workload)) return;
   for (const PodSet& pods : subject.workload.pod_sets) {
     const Value* level = subject.topology_request(pods).level();
     if (level == nullptr || queued_metadata(subject.workload).annotations[keys::kElasticJob].text() != "true") continue;

@@ -4,7 +4,7 @@ namespace usher::validators {
 namespace {
 
 void check_exclusive_conflict(const Subject& subject, Report& report) {
-  const model::Workload& workload = subject.workload;
+  const Workload& workload = subject.workload;
   const Value& for_all = workload.metadata.annotations[keys::kExclusiveTopology];
   for (const PodSet& pods : workload.pod_sets) {
     const Value* asked = subject.topology_request(pods).asked();

@@ -45,8 +45,8 @@ void check_whole_group(const Subject& subject, const std::vector<const PodSet*>&
     report.remove(*last.group);
     return;
   }
-  const model::Count one = members[0]->count;
-  const model::Count other = members[1]->count;
+  const Count one = members[0]->count;
+  const Count other = members[1]->count;
   if (one && other && one != 1 && other != 1) {
     report.error(
         *first.group,

@@ -1,4 +1,4 @@
-#include "model/names.h"
+#include "base/names.h"
 #include "validators/rule_kit.h"
 #include "validators/topology/levels.h"
 
@@ -6,7 +6,7 @@ namespace usher::validators {
 namespace {
 
 void check_level_name(const Subject& subject, std::string_view level, const Value& field, Report& report) {
-  const std::string_view cause = model::label_key_error(level);
+  const std::string_view cause = label_key_error(level);
   if (cause.empty() || !field.is_string()) return;
   const std::vector<std::string_view> known = reachable_levels(subject);
   report.error(field, fmt::format("the topology level {} is no node label key: it {}", quote(level), cause),

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "model/text.h"
+#include "base/text.h"
 #include "validators/subject.h"
 
 namespace usher::validators {
@@ -11,7 +11,7 @@ std::vector<Levels> reachable_topologies(const Subject& subject) {
   const KueueChain& chain = subject.kueue();
   std::vector<Levels> reachable;
   if (chain.cluster_queue != nullptr && chain.cluster_queue->runs_elsewhere) return reachable;
-  if (subject.known<model::Topology>().size() == 0) {
+  if (subject.known<Topology>().size() == 0) {
     if (!subject.policy.topology_levels.empty()) reachable.emplace_back(subject.policy.topology_levels);
     return reachable;
   }
@@ -29,7 +29,7 @@ std::vector<std::string_view> reachable_levels(const Subject& subject) {
   for (const Levels levels : reachable_topologies(subject)) {
     all.reserve(levels.size());
     for (const std::string& level : levels) {
-      if (!model::contains(all, level)) all.emplace_back(level);
+      if (!contains(all, level)) all.emplace_back(level);
     }
   }
   return all;
@@ -40,9 +40,8 @@ std::size_t depth_of(std::string_view level, Levels levels) {
 }
 
 bool has_all_levels(const TopologyRequest& request, Levels levels) {
-  return (request.level() == nullptr || model::contains(levels, request.level()->text())) &&
-         std::ranges::all_of(request.layers,
-                             [&](const SliceLayer& layer) { return model::contains(levels, layer.level); });
+  return (request.level() == nullptr || contains(levels, request.level()->text())) &&
+         std::ranges::all_of(request.layers, [&](const SliceLayer& layer) { return contains(levels, layer.level); });
 }
 
 const SliceLayer* layer_out_of_order(const TopologyRequest& request, Levels levels) {

@@ -28,23 +28,23 @@ void report_topology_obstacle(const Subject& subject, const FlavorSlot& slot, Re
   if (const std::string lacking = flavors_with(slot, Objection::kLacksLevel); lacking.empty()) {
     report.error(*request.asked(),
                  fmt::format("{} asks for topology, but queue {} has no node type (flavor) with a Topology for {}",
-                             name, queue, list_of(model::views_of(slot.group->covered))),
+                             name, queue, list_of(views_of(slot.group->covered))),
                  fmt::format("remove {}, or name a queue whose flavor has a topologyName", request.asked()->key()));
-    model::RemedyBuilder removal = report.remedy("remove the topology annotations");
+    RemedyBuilder removal = report.remedy("remove the topology annotations");
     for (const Value* field : {request.required, request.preferred, request.unconstrained, request.slice_level,
                                request.slice_size, request.constraints, request.group}) {
       if (field != nullptr) removal.remove(*field);
     }
-  } else if (const std::vector<std::string_view> known = reachable_levels(subject); std::ranges::all_of(
-                 request.levels(), [&](const auto& level) { return model::contains(known, level.first); })) {
+  } else if (const std::vector<std::string_view> known = reachable_levels(subject);
+             std::ranges::all_of(request.levels(), [&](const auto& level) { return contains(known, level.first); })) {
     // A level that is unknown altogether is topology/unknown-level's to explain.
     const auto option = std::ranges::find(slot.options, Objection::kLacksLevel, &FlavorOption::objection);
     report.error(*request.asked(),
                  fmt::format("{} names a level that is missing from each flavor of queue {} that it could use: {}",
                              name, queue, lacking),
-                 "write levels among: " + list_of(model::views_of(option->flavor->topology->levels), 16));
+                 "write levels among: " + list_of(views_of(option->flavor->topology->levels), 16));
     for (const auto& [level, field] : request.levels()) {
-      if (model::contains(option->flavor->topology->levels, level) || field == request.constraints) continue;
+      if (contains(option->flavor->topology->levels, level) || field == request.constraints) continue;
       for (const std::string& known_level : option->flavor->topology->levels) report.write(*field, known_level);
     }
   }

@@ -18,7 +18,7 @@ Shortfall explain_shortfall(Capacity& capacity, const TopologyRequest& request, 
     if (most >= *layer.size || most == 0) continue;
     return {.held = held,
             .message = fmt::format("no {} holds a slice of {} of these pods (the largest holds {})",
-                                   model::printable(layer.level), *layer.size, most),
+                                   printable(layer.level), *layer.size, most),
             .most_in_slice = most};
   }
   if (capacity.largest(0, 1, false) == 0) {
@@ -28,15 +28,15 @@ Shortfall explain_shortfall(Capacity& capacity, const TopologyRequest& request, 
     return {held, fmt::format("the nodes of flavor {} hold only {} of these {} pods", quote(flavor.name), held, needed),
             held};
   }
-  Shortfall shortfall{held,
-                      fmt::format("no {} holds {} of these pods (the largest holds {})",
-                                  model::printable(levels[depth - 1]), needed, held),
-                      held};
+  Shortfall shortfall{
+      held,
+      fmt::format("no {} holds {} of these pods (the largest holds {})", printable(levels[depth - 1]), needed, held),
+      held};
   do {
     --depth;
   } while (depth > 0 && capacity.largest(depth, needed) < needed);
   if (depth > 0) {
-    shortfall.message += fmt::format("; one {} does", model::printable(levels[depth - 1]));
+    shortfall.message += fmt::format("; one {} does", printable(levels[depth - 1]));
     shortfall.wider_level = levels[depth - 1];
   }
   shortfall.fits_if_spread = depth > 0 || capacity.largest(0, needed) >= needed;
@@ -45,8 +45,8 @@ Shortfall explain_shortfall(Capacity& capacity, const TopologyRequest& request, 
 
 // Whether each pod of `other` is sure to take a place that one of `pods` could have had.
 bool crowds_out(const Subject& subject, const PodSet& other, const PodSet& pods) {
-  const auto is_matched = [&](const model::Resource& resource) {
-    return model::amount_of(subject.requests(other), resource.name) >= resource.amount;
+  const auto is_matched = [&](const Resource& resource) {
+    return amount_of(subject.requests(other), resource.name) >= resource.amount;
   };
   return &other != &pods && !other.unknown.tolerations && other.tolerations == pods.tolerations &&
          std::ranges::all_of(subject.requests(pods), is_matched) &&
@@ -85,32 +85,31 @@ Rivals rivals_of(const Subject& subject, const FlavorSlot& own, const PodSet& po
 }
 
 bool one_node_holds_group(const Subject& subject, const FlavorSlot& slot, const KueueFlavor& flavor) {
-  const model::NodeIndex& index = *subject.cluster.nodes;
-  model::NodeSet nodes = index.labelled(flavor.flavor->node_labels);
-  model::Resources total;
+  const NodeIndex& index = *subject.cluster.nodes;
+  NodeSet nodes = index.labelled(flavor.flavor->node_labels);
+  Resources total;
   for (const PodSet* pods : slot.members)
-    merge(total, times(subject.requests(*pods), *pods->least_admitted), model::Merge::kAdd);
+    merge(total, times(subject.requests(*pods), *pods->least_admitted), Merge::kAdd);
   for (const auto& [resource, amount] : total) index.keep_offering(nodes, resource, amount);
   return !nodes.empty();
 }
 
 // The end of a message, if no node of the flavor takes even one pod.
 std::string why_no_node(const Subject& subject, const PodSet& pods, const KueueFlavor& flavor) {
-  const model::NodeIndex& index = *subject.cluster.nodes;
-  model::NodeSet nodes = index.labelled(flavor.flavor->node_labels);
+  const NodeIndex& index = *subject.cluster.nodes;
+  NodeSet nodes = index.labelled(flavor.flavor->node_labels);
   if (nodes.empty()) return ": it has no nodes today";
   for (const auto& [resource, amount] : subject.requests(pods)) {
-    const model::Quantity largest = index.largest(nodes, resource);
+    const Quantity largest = index.largest(nodes, resource);
     if (amount <= largest) continue;
-    return fmt::format(": each requests {} {}, and {}", amount.text(), model::printable(resource),
+    return fmt::format(": each requests {} {}, and {}", amount.text(), printable(resource),
                        largest.is_zero() ? "no node has any" : "the largest node has " + largest.text());
   }
   // Without the hostname as a level, Kueue ignores selectors and taints.
   if (flavor.topology->levels.back() != keys::kHostname) return {};
   nodes.keep(subject.selected_nodes(pods));
   if (nodes.empty()) return ": their nodeSelector or affinity rules out each one";
-  const model::Taint* taint =
-      Tolerations(subject, pods, Tolerations::SeenBy::kKueue, flavor.flavor).keep_tolerated(nodes);
+  const Taint* taint = Tolerations(subject, pods, Tolerations::SeenBy::kKueue, flavor.flavor).keep_tolerated(nodes);
   return nodes.empty() && taint != nullptr ? ": they do not tolerate the taint " + describe(*taint) : "";
 }
 
@@ -118,8 +117,8 @@ std::string why_no_node(const Subject& subject, const PodSet& pods, const KueueF
 
 std::optional<Shortfall> shortfall_in(const Subject& subject, const FlavorSlot& slot, const PodSet& pods,
                                       const KueueFlavor& flavor, std::int64_t& steps, const Assignment* assignment) {
-  const model::NodeIndex& nodes = *subject.cluster.nodes;
-  const model::NodeIndex::Domains* domains = model::find(nodes.topologies, flavor.flavor->topology);
+  const NodeIndex& nodes = *subject.cluster.nodes;
+  const NodeIndex::Domains* domains = find(nodes.topologies, flavor.flavor->topology);
   if (flavor.topology == nullptr || domains == nullptr || flavor.topology->levels.empty()) return std::nullopt;
   const Levels levels = flavor.topology->levels;
   const TopologyRequest& request = subject.topology_request(pods);

@@ -21,7 +21,7 @@ struct Shortfall {
 };
 
 // Nothing if the pods fit this flavor, or usher cannot tell. `steps` is what the search may still spend.
-std::optional<Shortfall> shortfall_in(const Subject& subject, const FlavorSlot& slot, const model::PodSet& pods,
+std::optional<Shortfall> shortfall_in(const Subject& subject, const FlavorSlot& slot, const PodSet& pods,
                                       const KueueFlavor& flavor, std::int64_t& steps,
                                       const Assignment* assignment = nullptr);
 

@@ -4,9 +4,9 @@
 #include <array>
 #include <limits>
 
-#include "model/keys.h"
-#include "model/names.h"
-#include "model/text.h"
+#include "base/keys.h"
+#include "base/names.h"
+#include "base/text.h"
 #include "validators/json_annotation.h"
 
 namespace usher::validators {
@@ -14,11 +14,11 @@ namespace {
 
 void read_constraints(TopologyRequest& request) {
   const EmbeddedJson json = read_embedded_json(request.constraints->string());
-  const model::Value& list = json.document.root();
+  const Value& list = json.document.root();
   request.constraints_readable = list.is_array();
-  for (const model::Value& item : list.items()) {
-    const model::Value& level = go_field(item, "topology");
-    const model::Value& size = go_field(item, "size");
+  for (const Value& item : list.items()) {
+    const Value& level = go_field(item, "topology");
+    const Value& size = go_field(item, "size");
     if (!item.is_object() || (level.is_set() && !level.is_string()) || (size.is_set() && !size.integer())) {
       request.constraints_readable = false;
       request.layers.clear();
@@ -32,7 +32,7 @@ void read_constraints(TopologyRequest& request) {
 bool is_sound(const TopologyRequest& request) {
   const std::array modes{request.required, request.preferred, request.unconstrained};
   if (std::ranges::count(modes, nullptr) < 2) return false;
-  if (request.level() != nullptr && !model::label_key_error(request.level()->string()).empty()) return false;
+  if (request.level() != nullptr && !label_key_error(request.level()->string()).empty()) return false;
   const bool names_slices =
       request.slice_level != nullptr || request.slice_size != nullptr || request.constraints != nullptr;
   if (names_slices == request.layers.empty() || request.layers.size() > 3) return false;
@@ -40,40 +40,39 @@ bool is_sound(const TopologyRequest& request) {
     const std::optional<bool> flag = parse_flag(request.unconstrained->string());
     if (!flag || (!*flag && !names_slices)) return false;
   }
-  return std::ranges::all_of(request.layers, [](const SliceLayer& layer) {
-    return layer.size && model::label_key_error(layer.level).empty();
-  });
+  return std::ranges::all_of(
+      request.layers, [](const SliceLayer& layer) { return layer.size && label_key_error(layer.level).empty(); });
 }
 
 }  // namespace
 
-const model::Value* TopologyRequest::asked() const {
-  for (const model::Value* field : {required, preferred, unconstrained, slice_level, constraints}) {
+const Value* TopologyRequest::asked() const {
+  for (const Value* field : {required, preferred, unconstrained, slice_level, constraints}) {
     if (field != nullptr) return field;
   }
   return nullptr;
 }
 
-std::vector<std::pair<std::string_view, const model::Value*>> TopologyRequest::levels() const {
-  std::vector<std::pair<std::string_view, const model::Value*>> named;
+std::vector<std::pair<std::string_view, const Value*>> TopologyRequest::levels() const {
+  std::vector<std::pair<std::string_view, const Value*>> named;
   named.reserve(1 + layers.size());
   if (level() != nullptr) named.emplace_back(level()->text(), level());
   for (const SliceLayer& layer : layers) named.emplace_back(layer.level, layer.level_field);
   return named;
 }
 
-TopologyRequest read_topology_request(const model::PodSet& pods) {
+TopologyRequest read_topology_request(const PodSet& pods) {
   const auto field = [&](std::string_view key) {
-    const model::Value& node = pods.metadata.annotations[key];
+    const Value& node = pods.metadata.annotations[key];
     return node.is_set() ? &node : nullptr;
   };
-  TopologyRequest request{.required = field(model::keys::kRequiredTopology),
-                          .preferred = field(model::keys::kPreferredTopology),
-                          .unconstrained = field(model::keys::kUnconstrainedTopology),
-                          .slice_level = field(model::keys::kSliceTopology),
-                          .slice_size = field(model::keys::kSliceSize),
-                          .constraints = field(model::keys::kSliceConstraints),
-                          .group = field(model::keys::kPodSetGroup)};
+  TopologyRequest request{.required = field(keys::kRequiredTopology),
+                          .preferred = field(keys::kPreferredTopology),
+                          .unconstrained = field(keys::kUnconstrainedTopology),
+                          .slice_level = field(keys::kSliceTopology),
+                          .slice_size = field(keys::kSliceSize),
+                          .constraints = field(keys::kSliceConstraints),
+                          .group = field(keys::kPodSetGroup)};
   if (request.constraints != nullptr) {
     read_constraints(request);
   } else if (request.slice_level != nullptr && request.slice_size != nullptr) {
@@ -84,20 +83,20 @@ TopologyRequest read_topology_request(const model::PodSet& pods) {
   return request;
 }
 
-std::int64_t natural_slice(const model::PodSet& pods) {
+std::int64_t natural_slice(const PodSet& pods) {
   const std::int64_t count = std::max<std::int64_t>(pods.count.value_or(1), 1);
   const std::int64_t replicas = (*pods.role)["replicas"].integer().value_or(1);
   return replicas > 1 && replicas < count ? count / replicas : count;
 }
 
 std::optional<bool> parse_flag(std::string_view text) {
-  if (model::contains(std::array{"true", "1", "t", "T", "True", "TRUE"}, text)) return true;
-  if (model::contains(std::array{"false", "0", "f", "F", "False", "FALSE"}, text)) return false;
+  if (contains(std::array{"true", "1", "t", "T", "True", "TRUE"}, text)) return true;
+  if (contains(std::array{"false", "0", "f", "F", "False", "FALSE"}, text)) return false;
   return std::nullopt;
 }
 
 std::optional<std::int64_t> parse_size(std::string_view text) {
-  const std::optional<std::int64_t> size = model::parse_integer(text);
+  const std::optional<std::int64_t> size = parse_integer(text);
   return size >= 1 && size <= std::numeric_limits<std::int32_t>::max() ? size : std::nullopt;
 }
 

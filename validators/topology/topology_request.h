@@ -6,7 +6,7 @@
 #include <string_view>
 #include <vector>
 
-#include "model/workload.h"
+#include "workload/workload.h"
 
 namespace usher::validators {
 
@@ -14,19 +14,19 @@ namespace usher::validators {
 struct SliceLayer {
   std::string level;
   std::optional<std::int64_t> size;  // nothing if it is no positive 32-bit number
-  const model::Value* level_field = nullptr;
-  const model::Value* size_field = nullptr;
+  const Value* level_field = nullptr;
+  const Value* size_field = nullptr;
 };
 
 // A pod set's annotations for Kueue's topology-aware scheduling. A field is null unless it is set.
 struct TopologyRequest {
-  const model::Value* required = nullptr;
-  const model::Value* preferred = nullptr;
-  const model::Value* unconstrained = nullptr;
-  const model::Value* slice_level = nullptr;
-  const model::Value* slice_size = nullptr;
-  const model::Value* constraints = nullptr;
-  const model::Value* group = nullptr;
+  const Value* required = nullptr;
+  const Value* preferred = nullptr;
+  const Value* unconstrained = nullptr;
+  const Value* slice_level = nullptr;
+  const Value* slice_size = nullptr;
+  const Value* constraints = nullptr;
+  const Value* group = nullptr;
 
   // From the constraints, or else from the two slice annotations; widest first.
   std::vector<SliceLayer> layers;
@@ -35,17 +35,17 @@ struct TopologyRequest {
   bool sound = true;
 
   // The field with the pod set's own level.
-  const model::Value* level() const { return required != nullptr ? required : preferred; }
+  const Value* level() const { return required != nullptr ? required : preferred; }
   // The first field that asks for topology, if any does.
-  const model::Value* asked() const;
+  const Value* asked() const;
   // Each level that it names, widest first, with the field that names it.
-  std::vector<std::pair<std::string_view, const model::Value*>> levels() const;
+  std::vector<std::pair<std::string_view, const Value*>> levels() const;
 };
 
-TopologyRequest read_topology_request(const model::PodSet& pods);
+TopologyRequest read_topology_request(const PodSet& pods);
 
 // The pods that the workload itself keeps together: one Job of a JobSet, one replica of a Ray group, or else all.
-std::int64_t natural_slice(const model::PodSet& pods);
+std::int64_t natural_slice(const PodSet& pods);
 
 // As Go's strconv reads them.
 std::optional<bool> parse_flag(std::string_view text);

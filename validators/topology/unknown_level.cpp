@@ -1,6 +1,6 @@
 #include <ranges>
 
-#include "model/names.h"
+#include "base/names.h"
 #include "validators/rule_kit.h"
 #include "validators/topology/levels.h"
 
@@ -9,7 +9,7 @@ namespace {
 
 void advise_level(std::string_view level, const Value& field, const std::vector<std::string_view>& known,
                   Report& report) {
-  std::vector<std::string_view> likely = model::nearest_names(level, known, 1);
+  std::vector<std::string_view> likely = nearest_names(level, known, 1);
   for (const std::string_view candidate : known) {
     const bool spelt_short =
         candidate.ends_with(fmt::format("/{}", level)) || candidate.ends_with(fmt::format("-{}", level));
@@ -17,12 +17,12 @@ void advise_level(std::string_view level, const Value& field, const std::vector<
   }
   // Without a likeness, the narrowest level above one node is the commonest choice.
   for (const std::string_view candidate : known | std::views::reverse) {
-    if (candidate != keys::kHostname && !model::contains(likely, candidate)) likely.push_back(candidate);
+    if (candidate != keys::kHostname && !contains(likely, candidate)) likely.push_back(candidate);
   }
   if (likely.empty()) likely = known;
   for (const std::string_view candidate : likely | std::views::take(4)) {
     std::string text(field.key() == keys::kSliceConstraints ? field.text() : level);
-    const std::size_t at = field.key() == keys::kSliceConstraints ? text.find(model::json_string(level)) + 1 : 0;
+    const std::size_t at = field.key() == keys::kSliceConstraints ? text.find(json_string(level)) + 1 : 0;
     report.write(field, text.replace(at, level.size(), candidate));
   }
   report.remedy("write one of these levels");
@@ -31,11 +31,11 @@ void advise_level(std::string_view level, const Value& field, const std::vector<
 void check_unknown_level(const Subject& subject, Report& report) {
   const std::vector<std::string_view> known = reachable_levels(subject);
   if (known.empty()) return;
-  const bool from_cluster = subject.known<model::Topology>().size() > 0;
+  const bool from_cluster = subject.known<Topology>().size() > 0;
   for (const PodSet& pods : subject.workload.pod_sets) {
     const TopologyRequest& request = subject.topology_request(pods);
     for (const auto& [level, field] : request.levels()) {
-      if (model::contains(known, level) || !field->is_string() || !model::label_key_error(level).empty()) continue;
+      if (contains(known, level) || !field->is_string() || !label_key_error(level).empty()) continue;
       const std::string where =
           from_cluster ? fmt::format("of any Topology that queue {} can reach", quote(subject.kueue().name))
                        : "of this cluster";

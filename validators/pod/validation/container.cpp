@@ -1,7 +1,7 @@
 // Containers, with their variables, probes and security contexts.
 #include <set>
 
-#include "model/names.h"
+#include "base/names.h"
 #include "validators/pod/containers.h"
 #include "validators/pod/validation/validation.h"
 
@@ -33,7 +33,7 @@ void validate_container(const Value& container, const Validation& validation) {
   validation.unique({&container["volumeMounts"]}, "mountPath", "mount");
   validation.unique({&container["resizePolicy"]}, "resourceName", "resize rule");
   // A Job takes a repeated variable, and the last one wins. JobSet's CRD keys the list by name.
-  if (validation.subject.workload.kind->validation == model::Validation::kWithItsChild &&
+  if (validation.subject.workload.kind->validation == ValidatedWhen::kWithItsChild &&
       validation.subject.stage == Stage::kFile) {
     validation.unique({&container["env"]}, "name", "variable");
     std::set<std::pair<std::string_view, bool>> ports;
@@ -69,15 +69,15 @@ void validate_field_path(const Value& selector, const Validation& validation) {
   const std::string_view path = field.string();
   const bool for_variable = selector.parent()->key() == "valueFrom";
   const auto known = for_variable ? std::span<const std::string_view>(kForVariables) : kForFiles;
-  if (path.empty() || model::contains(known, path) || (for_variable && path == "spec.host")) return;
+  if (path.empty() || contains(known, path) || (for_variable && path == "spec.host")) return;
   for (const std::string_view map : {"metadata.labels['", "metadata.annotations['"}) {
     if (!path.starts_with(map) || !path.ends_with("']") || path.size() < map.size() + 2) continue;
     const std::string_view key = path.substr(map.size(), path.size() - map.size() - 2);
-    if ((map == "metadata.labels['" ? model::label_key_error(key) : model::annotation_key_error(key)).empty()) return;
+    if ((map == "metadata.labels['" ? label_key_error(key) : annotation_key_error(key)).empty()) return;
   }
   validation.refuse(
       field, fmt::format("the downward API does not give {} to a {}", quote(path), for_variable ? "variable" : "file"));
-  for (const std::string_view near : model::nearest_names(path, known, 1)) validation.report.write(field, near);
+  for (const std::string_view near : nearest_names(path, known, 1)) validation.report.write(field, near);
   validation.report.remedy(fmt::format("write metadata.labels['KEY'], metadata.annotations['KEY'] or one of: {}",
                                        list_of(known, known.size())));
 }
@@ -89,7 +89,7 @@ void validate_resource_field(const Value& selector, const Validation& validation
   constexpr auto kByteDivisors = std::to_array<std::string_view>(
       {"1", "1k", "1M", "1G", "1T", "1P", "1E", "1Ki", "1Mi", "1Gi", "1Ti", "1Pi", "1Ei"});
   const std::string_view resource = selector["resource"].string();
-  if (!resource.empty() && !model::contains(kKnown, resource) && !resource.starts_with("limits.hugepages-") &&
+  if (!resource.empty() && !contains(kKnown, resource) && !resource.starts_with("limits.hugepages-") &&
       !resource.starts_with("requests.hugepages-")) {
     validation.refuse(selector["resource"], fmt::format("the downward API does not give {}", quote(resource)),
                       "write one of: " + list_of(kKnown));
@@ -98,8 +98,8 @@ void validate_resource_field(const Value& selector, const Validation& validation
     validation.demand(selector, "containerName", "in a volume, a resourceFieldRef must name its container",
                       "add \"containerName:\" with its value");
   }
-  const auto divisor = model::Quantity::parse(selector["divisor"].text());
-  const auto is_it = [&](std::string_view text) { return model::Quantity::parse(text) == divisor; };
+  const auto divisor = Quantity::parse(selector["divisor"].text());
+  const auto is_it = [&](std::string_view text) { return Quantity::parse(text) == divisor; };
   const bool for_cpu = resource.ends_with(".cpu");
   if (!divisor || divisor->is_zero() ||
       (for_cpu ? is_it("1") || is_it("1m") : std::ranges::any_of(kByteDivisors, is_it)))

@@ -64,10 +64,10 @@ void validate_failure_policy(const Value& job, const Validation& validation) {
 // Such as "0,2-4". Returns the last index, or nothing if the text is no such list.
 std::optional<std::int64_t> last_listed_index(std::string_view text) {
   std::int64_t last = -1;
-  for (const std::string_view range : model::split(text, ',')) {
-    const std::vector<std::string_view> ends = model::split(range, '-');
+  for (const std::string_view range : split(text, ',')) {
+    const std::vector<std::string_view> ends = split(range, '-');
     for (const std::string_view end : ends) {
-      const auto index = model::parse_integer(end);
+      const auto index = parse_integer(end);
       if (ends.size() > 2 || !index || *index <= last) return std::nullopt;
       last = *index;
     }
@@ -111,7 +111,7 @@ void validate_indexes(const Value& job, const Validation& validation) {
   }
   if (job["parallelism"].integer() > 100'000)
     validation.refuse(job["parallelism"], "an Indexed Job runs at most 100000 pods at once", "lower it");
-  const model::Count completions = model::count_in(job["completions"], 1);
+  const Count completions = count_in(job["completions"], 1);
   if (const Value& most = job["maxFailedIndexes"]; most.is_set() && !job["backoffLimitPerIndex"].is_set()) {
     validation.report.write(
         validation.demand(job, "backoffLimitPerIndex", "maxFailedIndexes needs backoffLimitPerIndex"), 0);
@@ -128,18 +128,18 @@ void validate_selector(const Value& spec, const Validation& validation) {
   const Value& selector = spec["selector"];
   const Value& labels = spec["template"]["metadata"]["labels"];
   if (!selector.is_object() || (labels.is_set() && !labels.is_object()) || labels.size() > 1000) return;
-  const std::vector<model::Requirement> requirements = model::read_label_selector(selector);
+  const std::vector<Requirement> requirements = read_label_selector(selector);
   if (requirements.empty()) {
     validation.refuse(selector, "the selector is empty", "under matchLabels, write a label of the pod template")
         .is_about_omission = true;
   }
-  for (const model::Requirement& requirement : requirements) {
+  for (const Requirement& requirement : requirements) {
     const Value& label = labels[requirement.key];
     if (requirement.admits(label.exists() ? std::optional(label.text()) : std::nullopt)) continue;
     const Value& entry = selector["matchLabels"][requirement.key];
     validation
         .refuse(entry.exists() ? entry : selector,
-                fmt::format("the selector wants {}, and the pod template has {}", model::describe(requirement),
+                fmt::format("the selector wants {}, and the pod template has {}", describe(requirement),
                             label.exists() ? "the value " + quote(label.text()) : "no such label"))
         .is_about_omission = true;
     if (!entry.is_string()) continue;
@@ -179,14 +179,14 @@ bool is_schedule(std::string_view text) {
   constexpr auto kNamed = std::to_array<std::string_view>(
       {"@yearly", "@annually", "@monthly", "@weekly", "@daily", "@midnight", "@hourly"});
   constexpr std::array<std::int64_t, 5> kMost{59, 23, 31, 12, 6};
-  if (text.starts_with('@')) return model::contains(kNamed, text) || text.starts_with("@every ");
-  std::vector<std::string_view> fields = model::split(text, text.find('\t') == std::string_view::npos ? ' ' : '\t');
+  if (text.starts_with('@')) return contains(kNamed, text) || text.starts_with("@every ");
+  std::vector<std::string_view> fields = split(text, text.find('\t') == std::string_view::npos ? ' ' : '\t');
   std::erase(fields, "");
   if (fields.size() != kMost.size()) return text.find_first_of("\t\n") != std::string_view::npos;
   for (std::size_t i = 0; i < fields.size(); ++i) {
-    for (const std::string_view range : model::split(fields[i], ',')) {
-      for (const std::string_view end : model::split(range.substr(0, range.find('/')), '-')) {
-        if (model::parse_integer(end) > kMost.at(i)) return false;
+    for (const std::string_view range : split(fields[i], ',')) {
+      for (const std::string_view end : split(range.substr(0, range.find('/')), '-')) {
+        if (parse_integer(end) > kMost.at(i)) return false;
       }
     }
   }
@@ -195,7 +195,7 @@ bool is_schedule(std::string_view text) {
 
 void validate_schedule(const Value& spec, const Validation& validation) {
   const Value& schedule = spec["schedule"];
-  if (schedule.string().empty() || is_schedule(model::trim(schedule.text()))) return;
+  if (schedule.string().empty() || is_schedule(trim(schedule.text()))) return;
   validation.refuse(
       schedule, fmt::format("{} is no schedule", quote(schedule.text())),
       "write minute, hour, day, month and weekday (0 to 6), as in \"30 2 * * 1\"; a zone belongs in timeZone");

@@ -1,8 +1,8 @@
 // The constraints that need only one field's value.
 #include <arpa/inet.h>
 
-#include "model/names.h"
-#include "model/nearest_valid.h"
+#include "base/names.h"
+#include "base/nearest_valid.h"
 #include "validators/pod/validation/validation.h"
 
 namespace usher::validators {
@@ -10,8 +10,8 @@ namespace {
 
 std::string_view port_name_error(std::string_view name) {
   const bool has_letter = std::ranges::any_of(name, [](char c) { return c >= 'a' && c <= 'z'; });
-  const bool is_valid = name.size() <= 15 && has_letter && model::dns_label_error(name).empty() &&
-                        name.find("--") == std::string_view::npos;
+  const bool is_valid =
+      name.size() <= 15 && has_letter && dns_label_error(name).empty() && name.find("--") == std::string_view::npos;
   return is_valid ? "" : "may hold up to 15 lower-case letters, digits and single dashes, with at least one letter";
 }
 
@@ -22,7 +22,7 @@ std::string_view variable_name_error(std::string_view name) {
 }
 
 std::string_view backstep_error(std::string_view path) {
-  const bool steps_back = path.find("..") != std::string_view::npos && model::contains(model::split(path, '/'), "..");
+  const bool steps_back = path.find("..") != std::string_view::npos && contains(split(path, '/'), "..");
   return steps_back ? "must not hold '..'" : "";
 }
 
@@ -41,21 +41,21 @@ std::string_view absolute_path_error(std::string_view path) {
 std::string_view data_key_error(std::string_view key) {
   const bool is_valid =
       key.size() <= 253 && key != "." && !key.starts_with("..") &&
-      std::ranges::all_of(key, [](char c) { return model::is_letter_or_digit(c) || c == '-' || c == '_' || c == '.'; });
+      std::ranges::all_of(key, [](char c) { return is_letter_or_digit(c) || c == '-' || c == '_' || c == '.'; });
   return is_valid ? "" : "may hold only letters, digits, '-', '_' and '.'";
 }
 
 std::string_view header_name_error(std::string_view name) {
-  return std::ranges::all_of(name, [](char c) { return model::is_letter_or_digit(c) || c == '-'; })
+  return std::ranges::all_of(name, [](char c) { return is_letter_or_digit(c) || c == '-'; })
              ? ""
              : "may hold only letters, digits and '-'";
 }
 
 std::string_view address_error(std::string_view address) {
   // Kubernetes still takes an IPv4 address with leading zeros, which inet_pton does not.
-  const std::vector<std::string_view> parts = model::split(address, '.');
+  const std::vector<std::string_view> parts = split(address, '.');
   const auto is_byte = [](std::string_view part) {
-    return !part.empty() && part[0] >= '0' && model::parse_integer(part).value_or(256) < 256;
+    return !part.empty() && part[0] >= '0' && parse_integer(part).value_or(256) < 256;
   };
   in6_addr ignored{};
   const bool is_valid = (parts.size() == 4 && std::ranges::all_of(parts, is_byte)) ||
@@ -66,37 +66,36 @@ std::string_view address_error(std::string_view address) {
 std::string_view search_domain_error(std::string_view domain) {
   std::string plain(domain.ends_with('.') ? domain.substr(0, domain.size() - 1) : domain);
   std::ranges::replace(plain, '_', 'a');
-  return plain.empty() ? "" : model::dns_subdomain_error(plain);
+  return plain.empty() ? "" : dns_subdomain_error(plain);
 }
 
 // The name in an envFrom may end in a dash.
 std::string_view name_prefix_error(std::string_view name) {
-  return model::dns_subdomain_error(name.size() > 1 && name.ends_with('-') ? std::string(name) + 'a'
-                                                                           : std::string(name));
+  return dns_subdomain_error(name.size() > 1 && name.ends_with('-') ? std::string(name) + 'a' : std::string(name));
 }
 
 std::string_view driver_name_error(std::string_view name) {
-  return name.size() > 63 ? "is longer than 63 characters" : model::dns_subdomain_error(model::lower(name));
+  return name.size() > 63 ? "is longer than 63 characters" : dns_subdomain_error(lower(name));
 }
 
 std::string_view sysctl_name_error(std::string_view name) {
   std::string plain(name);
   std::ranges::replace(plain, '/', '.');
   std::ranges::replace(plain, '_', '-');
-  return model::dns_subdomain_error(plain).empty() ? "" : "may hold only lower-case words, joined by '.' or '/'";
+  return dns_subdomain_error(plain).empty() ? "" : "may hold only lower-case words, joined by '.' or '/'";
 }
 
 std::string_view controller_name_error(std::string_view name) {
   const std::size_t slash = name.find('/');
   const bool is_valid = slash != std::string_view::npos && slash + 1 < name.size() && name.size() <= 63 &&
-                        model::dns_subdomain_error(name.substr(0, slash)).empty();
+                        dns_subdomain_error(name.substr(0, slash)).empty();
   return is_valid ? "" : "must be a domain, a slash and a name, in 63 characters";
 }
 
 template <const std::string_view& Choices>
 std::string_view choice_error(std::string_view text) {
   constexpr std::size_t kLead = std::string_view("must be ").size();
-  return model::contains(model::split(Choices.substr(kLead), '/'), text) ? "" : Choices;
+  return contains(split(Choices.substr(kLead), '/'), text) ? "" : Choices;
 }
 constexpr std::string_view kOperatingSystems = "must be linux/windows";
 constexpr std::string_view kResizable = "must be cpu/memory";
@@ -108,9 +107,9 @@ constexpr std::string_view kFieldVersions = "must be v1";
 
 constexpr std::int64_t kInt32 = std::numeric_limits<std::int32_t>::max();
 constexpr std::int64_t kFileMode = 0777;
-constexpr auto kLabel = model::dns_label_error;
-constexpr auto kSubdomain = model::dns_subdomain_error;
-constexpr auto kKey = model::label_key_error;
+constexpr auto kLabel = dns_label_error;
+constexpr auto kSubdomain = dns_subdomain_error;
+constexpr auto kKey = label_key_error;
 
 // clang-format off
 constexpr auto kFieldChecks = std::to_array<FieldCheck>({
@@ -191,11 +190,11 @@ constexpr auto kFieldChecks = std::to_array<FieldCheck>({
     {"ResourceClaim.request", kLabel},
 
     {"Toleration.key", kKey},
-    {"Toleration.value", model::label_value_error},
+    {"Toleration.value", label_value_error},
     {"NodeSelectorRequirement.key", kKey},
     {"LabelSelectorRequirement.key", kKey},
     {"LabelSelectorRequirement.operator", choice_error<kSelectorOperators>},
-    {"LabelSelectorRequirement.values", model::label_value_error},
+    {"LabelSelectorRequirement.values", label_value_error},
     {"PreferredSchedulingTerm.weight", nullptr, 1, 100},
     {"WeightedPodAffinityTerm.weight", nullptr, 1, 100},
     {"PodAffinityTerm.topologyKey", kKey},
@@ -234,9 +233,8 @@ std::span<const FieldCheck> field_checks() { return kFieldChecks; }
 std::string nearest_valid_text(const FieldCheck& check, std::string_view text) {
   const std::string_view relative = text.substr(std::min(text.find_first_not_of('/'), text.size()));
   for (const std::string& candidate :
-       {std::string(relative), model::nearest_label_key(text), model::nearest_label_value(text),
-        model::nearest_object_name(text), model::nearest_dns_label(text), model::nearest_dns_label(text.substr(0, 15)),
-        '/' + std::string(text)}) {
+       {std::string(relative), nearest_label_key(text), nearest_label_value(text), nearest_object_name(text),
+        nearest_dns_label(text), nearest_dns_label(text.substr(0, 15)), '/' + std::string(text)}) {
     if (!candidate.empty() && check.text_error(candidate).empty()) return candidate;
   }
   return {};

@@ -88,7 +88,7 @@ void validate_pod_spec(const Value& spec, const Validation& validation) {
   validation.unique({&spec["schedulingGates"]}, "name", "scheduling gate");
   validation.unique({&spec["securityContext"]["sysctls"]}, "name", "sysctl");
   if (validation.pods != nullptr &&
-      validation.subject.workload.owner_of(*validation.pods).kind->validation != model::Validation::kWithThePod) {
+      validation.subject.workload.owner_of(*validation.pods).kind->validation != ValidatedWhen::kWithThePod) {
     report_mounts_without_volume(spec, validation, Severity::kError);
   }
   validate_host_ports(spec, validation);

@@ -1,5 +1,5 @@
 // Requests and limits.
-#include "model/names.h"
+#include "base/names.h"
 #include "validators/pod/containers.h"
 #include "validators/pod/validation/validation.h"
 
@@ -15,7 +15,7 @@ bool is_device(std::string_view resource) {
 bool has_valid_name(const Value& amount, bool for_pod, const Validation& validation) {
   const std::string_view name = amount.key();
   if (name == "cpu" || name == "memory") return true;
-  const bool is_huge_pages = name.starts_with("hugepages-") && model::Quantity::parse(name.substr(10)).has_value();
+  const bool is_huge_pages = name.starts_with("hugepages-") && Quantity::parse(name.substr(10)).has_value();
   if (for_pod && !is_huge_pages) {
     validation
         .refuse(amount, fmt::format("a pod's own resources hold only cpu, memory and huge pages, not {}", quote(name)))
@@ -23,8 +23,8 @@ bool has_valid_name(const Value& amount, bool for_pod, const Validation& validat
     validation.report.remedy("move it to the resources of the container that needs it");
     return false;
   }
-  const bool has_domain = name.find('/') != std::string_view::npos && model::label_key_error(name).empty() &&
-                          !name.starts_with("requests.");
+  const bool has_domain =
+      name.find('/') != std::string_view::npos && label_key_error(name).empty() && !name.starts_with("requests.");
   if (has_domain || is_huge_pages || name == "ephemeral-storage") return true;
   validation
       .refuse(amount,
@@ -32,8 +32,8 @@ bool has_valid_name(const Value& amount, bool for_pod, const Validation& validat
                   "there is no resource {}: it must be cpu, memory, ephemeral-storage, hugepages-SIZE or DOMAIN/NAME",
                   quote(name)))
       .at_key = true;
-  std::vector<std::string_view> likely = model::nearest_names(name, kStandardResources, 1);
-  if (model::lower(name).find("gpu") != std::string::npos) likely = {"nvidia.com/gpu"};
+  std::vector<std::string_view> likely = nearest_names(name, kStandardResources, 1);
+  if (lower(name).find("gpu") != std::string::npos) likely = {"nvidia.com/gpu"};
   if (name == "storage" || name == "disk") likely = {"ephemeral-storage"};
   for (const std::string_view meant : likely)
     validation.report.remedy(fmt::format("write {}", meant)).rename(amount, meant);
@@ -42,10 +42,10 @@ bool has_valid_name(const Value& amount, bool for_pod, const Validation& validat
 }
 
 // Nothing if it has a fault of its own.
-std::optional<model::Quantity> valid_amount(const Value& field, bool for_pod, const Validation& validation) {
+std::optional<Quantity> valid_amount(const Value& field, bool for_pod, const Validation& validation) {
   if (!field.is_set() || !has_valid_name(field, for_pod, validation)) return std::nullopt;
-  const auto amount = model::Quantity::parse(field.text());
-  if (field.text().starts_with('-') && model::Quantity::parse(field.text().substr(1)) > model::Quantity()) {
+  const auto amount = Quantity::parse(field.text());
+  if (field.text().starts_with('-') && Quantity::parse(field.text().substr(1)) > Quantity()) {
     validation.refuse(field, fmt::format("{} is below zero", quote(field.key())));
     validation.report.write(field, field.text().substr(1));
   } else if (amount && is_device(field.key()) && amount->whole_units() != *amount) {
@@ -57,11 +57,11 @@ std::optional<model::Quantity> valid_amount(const Value& field, bool for_pod, co
   return amount;
 }
 
-void validate_request(const Value& field, model::Quantity request, const Value& resources, bool for_pod,
+void validate_request(const Value& field, Quantity request, const Value& resources, bool for_pod,
                       const Validation& validation) {
   const Value& limit_field = resources["limits"][field.key()];
-  if (model::same_text(limit_field.text(), field.text())) return;
-  const auto limit = model::Quantity::parse(limit_field.text());
+  if (same_text(limit_field.text(), field.text())) return;
+  const auto limit = Quantity::parse(limit_field.text());
   const bool must_be_equal = is_device(field.key()) || field.key().starts_with("hugepages-");
   if (!limit_field.is_set() && must_be_equal && !for_pod) {
     validation.refuse(field, fmt::format("a request for {} needs an equal limit", quote(field.key())))
@@ -70,8 +70,8 @@ void validate_request(const Value& field, model::Quantity request, const Value& 
         .set(validation.subject.workload.path_of(resources).child("limits").child(field.key()), field.text());
   } else if (limit && (must_be_equal ? request != *limit : request > *limit)) {
     validation.refuse(field, fmt::format("the request for {}, {}, must be {} its limit, {}", quote(field.key()),
-                                         model::printable(field.text()), must_be_equal ? "equal to" : "no more than",
-                                         model::printable(limit_field.text())));
+                                         printable(field.text()), must_be_equal ? "equal to" : "no more than",
+                                         printable(limit_field.text())));
     validation.report.remedy("under limits, write " + entry_line(field.key(), field.text()))
         .set(limit_field, field.text());
     validation.report.remedy("under requests, write " + entry_line(field.key(), limit_field.text()))
@@ -85,18 +85,17 @@ void validate_pod_budget(const Value& resources, const Validation& validation) {
   const Value& spec = *resources.parent();
   if (resources["claims"].size() > 0)
     validation.forbid(resources["claims"], "only a container's resources may have claims");
-  const model::Resources needed = model::pod_total(spec["initContainers"], spec["containers"],
-                                                   [](const Value& own) { return model::container_requests(own); });
+  const Resources needed =
+      pod_total(spec["initContainers"], spec["containers"], [](const Value& own) { return container_requests(own); });
   for (const std::string_view map : {"requests", "limits"}) {
     for (const Value& field : resources[map].members()) {
-      const auto amount = model::Quantity::parse(field.text());
-      model::Quantity least = map == "requests" || !resources["requests"][field.key()].is_set()
-                                  ? amount_of(needed, field.key())
-                                  : model::Quantity();
+      const auto amount = Quantity::parse(field.text());
+      Quantity least = map == "requests" || !resources["requests"][field.key()].is_set()
+                           ? amount_of(needed, field.key())
+                           : Quantity();
       for (const Value& container : map == "limits" ? spec["containers"].items() : Value::Range()) {
-        least = std::max(
-            least,
-            model::Quantity::parse(container["resources"]["limits"][field.key()].text()).value_or(model::Quantity()));
+        least =
+            std::max(least, Quantity::parse(container["resources"]["limits"][field.key()].text()).value_or(Quantity()));
       }
       if (!amount || *amount >= least) continue;
       validation.refuse(field, fmt::format("the pod's own {} of {} is below what its containers state, {}",

@@ -1,6 +1,6 @@
 // Tolerations, affinity, selectors and spread constraints.
-#include "model/names.h"
-#include "model/nearest_valid.h"
+#include "base/names.h"
+#include "base/nearest_valid.h"
 #include "validators/pod/validation/validation.h"
 
 namespace usher::validators {
@@ -46,10 +46,10 @@ void validate_expression(const Value& expression, const Validation& validation) 
 }
 
 void validate_label_text(const Value& field, const Validation& validation) {
-  const std::string_view cause = model::label_value_error(field.string());
+  const std::string_view cause = label_value_error(field.string());
   if (cause.empty()) return;
   validation.refuse(field, fmt::format("no label has the value {}: it {}", quote(field.text()), cause));
-  validation.report.write(field, model::nearest_label_value(field.text()));
+  validation.report.write(field, nearest_label_value(field.text()));
 }
 
 void validate_required_nodes(const Value& selector, const Validation& validation) {
@@ -63,7 +63,7 @@ void validate_required_nodes(const Value& selector, const Validation& validation
 void validate_label_selector(const Value& selector, const Validation& validation) {
   for (const Value& entry : selector["matchLabels"].members()) {
     validate_label_text(entry, validation);
-    if (const std::string_view cause = model::label_key_error(entry.key()); !cause.empty()) {
+    if (const std::string_view cause = label_key_error(entry.key()); !cause.empty()) {
       validation.refuse(entry, fmt::format("the key {} {}", quote(entry.key()), cause), "write the label's key")
           .at_key = true;
     }

@@ -11,9 +11,8 @@ void Validation::forbid(const Value& field, std::string message) const {
   report.remove(field);
 }
 
-model::FieldPath Validation::demand(const Value& map, std::string_view key, std::string message,
-                                    std::string hint) const {
-  model::FieldPath path = subject.workload.path_of(map).child(key);
+FieldPath Validation::demand(const Value& map, std::string_view key, std::string message, std::string hint) const {
+  FieldPath path = subject.workload.path_of(map).child(key);
   report.error(path, std::move(message), std::move(hint)).is_about_omission = true;
   return path;
 }
@@ -21,7 +20,7 @@ model::FieldPath Validation::demand(const Value& map, std::string_view key, std:
 void Validation::one_of(const Value& map, std::string_view noun, std::initializer_list<std::string_view> keys) const {
   const Value* first = nullptr;
   for (const Value& member : map.members()) {
-    if (!member.is_set() || !model::contains(keys, member.key())) continue;
+    if (!member.is_set() || !contains(keys, member.key())) continue;
     if (first != nullptr)
       return forbid(member,
                     fmt::format("{} has both {} and {}, and may have only one", noun, first->key(), member.key()));
@@ -29,7 +28,7 @@ void Validation::one_of(const Value& map, std::string_view noun, std::initialize
   }
   // An unknown key may be the one that is missing, misspelt or newer than usher.
   const auto is_unknown = [&](const auto& mismatch) {
-    return mismatch.value->parent() == &map && mismatch.kind == model::schema::Mismatch::Kind::kUnknownField;
+    return mismatch.value->parent() == &map && mismatch.kind == schema::Mismatch::Kind::kUnknownField;
   };
   if (first != nullptr || std::ranges::any_of(subject.mismatches(), is_unknown)) return;
   refuse(map, fmt::format("{} needs one of: {}", noun, fmt::join(keys, ", ")), "add one, or check the indentation")
@@ -37,7 +36,7 @@ void Validation::one_of(const Value& map, std::string_view noun, std::initialize
 }
 
 void Validation::unique(std::initializer_list<const Value*> lists, std::string_view key, std::string_view noun) const {
-  for (const Value* repeat : model::repeated_values(lists, key)) {
+  for (const Value* repeat : repeated_values(lists, key)) {
     const Value& field = *repeat;
     refuse(field, fmt::format("two {}s have the {} {}", noun, key, quote(field.text())));
     report.write(field, fmt::format("{}-2", field.text()));
@@ -55,7 +54,7 @@ bool Validation::refers_to(const Value& name, std::span<const std::string_view> 
                        declared.empty() ? "" : "; it has " + list_of(some)),
            {})
       .is_about_omission = true;
-  for (const std::string_view near : model::nearest_names(name.text(), some, 1)) report.write(name, near);
+  for (const std::string_view near : nearest_names(name.text(), some, 1)) report.write(name, near);
   return false;
 }
 

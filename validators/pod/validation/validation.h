@@ -20,7 +20,7 @@ struct Validation {
   // For a field that has to go.
   void forbid(const Value& field, std::string message) const;
   // Says `message` of `map`'s missing `key`.
-  model::FieldPath demand(const Value& map, std::string_view key, std::string message, std::string hint = {}) const;
+  FieldPath demand(const Value& map, std::string_view key, std::string message, std::string hint = {}) const;
   // Exactly one of these keys must be set.
   void one_of(const Value& map, std::string_view noun, std::initializer_list<std::string_view> keys) const;
   // No two items of the lists may have the same value under `key`.

@@ -7,7 +7,7 @@ namespace {
 
 // Without a source, a volume is an emptyDir.
 void validate_volume(const Value& volume, const Validation& validation) {
-  static const model::schema::Type& type = model::schema::type_named("Volume");
+  static const schema::Type& type = schema::type_named("Volume");
   const Value* first = nullptr;
   for (const Value& source : volume.members()) {
     if (!source.is_object() || type.field(source.key()) == nullptr) continue;
@@ -40,8 +40,7 @@ void validate_claim_spec(const Value& spec, const Validation& validation) {
                                  R"(["ReadWriteOnce"])");
   }
   const Value& storage = spec["resources"]["requests"]["storage"];
-  if (!storage.is_set() || storage.text().starts_with('-') ||
-      model::Quantity::parse(storage.text()) == model::Quantity()) {
+  if (!storage.is_set() || storage.text().starts_with('-') || Quantity::parse(storage.text()) == Quantity()) {
     validation.demand(spec, "resources", "a claim must request some storage",
                       "write resources: {requests: {storage: SIZE}}");
   }
@@ -81,7 +80,7 @@ void report_mounts_without_volume(const Value& spec, const Validation& validatio
             .remedy(fmt::format("add it under the pod's volumes; for scratch space, - {{name: {}, emptyDir: {{}}}}",
                                 quote(mount["name"].text())))
             .append_json({spec, "volumes"},
-                         fmt::format(R"({{"name":{},"emptyDir":{{}}}})", model::json_string(mount["name"].text())));
+                         fmt::format(R"({{"name":{},"emptyDir":{{}}}})", json_string(mount["name"].text())));
       }
     }
   });

@@ -8,7 +8,7 @@ namespace usher::validators::trees {
 
 // What `queues.key`, `queues.writeTo` and the policy's tree make of a workload. There is one placement at most,
 // unless the key is a scheduler's own and the pod sets give it different values.
-std::vector<Placement> place_by_policy(const model::Workload& workload, const model::User* user, const Context& context,
+std::vector<Placement> place_by_policy(const Workload& workload, const User* user, const Context& context,
                                        std::string_view recorded);
 
 }  // namespace usher::validators::trees

@@ -4,13 +4,10 @@
 
 #include <algorithm>
 
-#include "model/text.h"
+#include "base/text.h"
 
 namespace usher::validators::trees {
 namespace {
-
-using model::Answer;
-using model::Queue;
 
 constexpr std::size_t kMostChoices = 8;
 constexpr int kMostQueuesVisited = 200;
@@ -26,7 +23,7 @@ class Choices {
   explicit Choices(const Question& question) : question_(question) {}
 
   void add(std::string spelling) {
-    if (!model::contains(spellings_, spelling)) spellings_.push_back(std::move(spelling));
+    if (!contains(spellings_, spelling)) spellings_.push_back(std::move(spelling));
   }
 
   void add_leaves(const Queue& queue, bool only_usable) {
@@ -52,23 +49,23 @@ class Choices {
 };
 
 // The paths that differ from `path` in the first segment that does not exist.
-void add_corrected_paths(const model::QueueTree& tree, std::string_view path, Choices& choices) {
+void add_corrected_paths(const QueueTree& tree, std::string_view path, Choices& choices) {
   const Queue& parent = tree.deepest(path);
   if (parent.path == path) return choices.add_leaves(parent, false);
   const std::string_view rest = path.substr(parent.path.size() + 1);
   const std::string_view segment = rest.substr(0, rest.find('.'));
   for (const std::string_view near : tree.similar_names(segment)) {
-    auto found = model::look_up(tree, fmt::format("{}.{}{}", parent.path, near, rest.substr(segment.size())));
+    auto found = look_up(tree, fmt::format("{}.{}{}", parent.path, near, rest.substr(segment.size())));
     if (found.queue == nullptr) continue;
     if (found.path == found.queue->path) {
       choices.add_leaves(*found.queue, false);
-    } else if (model::queue_path_error(found.path).empty()) {
+    } else if (queue_path_error(found.path).empty()) {
       choices.add(std::move(found.path));
     }
   }
 }
 
-void add_namesakes(const model::QueueTree& tree, std::string_view name, Choices& choices) {
+void add_namesakes(const QueueTree& tree, std::string_view name, Choices& choices) {
   for (const std::string_view near : tree.similar_names(name)) {
     for (const Queue* queue : tree.named(near)) {
       if (choices.full()) return;
@@ -96,13 +93,13 @@ QueueHint write_hint(const Question& question, std::span<const std::string> choi
   if (choices.empty()) return "look for another queue with `usher queues`";
   if (choices.size() == 1) {
     const bool too_long = choices[0].size() > 63 && !goes_by_name(question);
-    return {fmt::format("write `{}: {}`{}", question.key, model::printable(choices[0]),
+    return {fmt::format("write `{}: {}`{}", question.key, printable(choices[0]),
                         too_long ? " as an annotation, since it is too long for a label" : ""),
             {choices[0]}};
   }
   const std::span<const std::string> shown = choices.first(std::min(choices.size(), kMostChoices));
-  return {model::printable(fmt::format("write one of: {}{}", fmt::join(shown, ", "),
-                                       choices.size() > kMostChoices ? " (`usher queues` lists more)" : "")),
+  return {printable(fmt::format("write one of: {}{}", fmt::join(shown, ", "),
+                                choices.size() > kMostChoices ? " (`usher queues` lists more)" : "")),
           {shown.begin(), shown.end()}};
 }
 
@@ -115,10 +112,9 @@ QueueHint leaves_hint(const Queue& queue, const Question& question) {
   return write_hint(question, {});
 }
 
-QueueHint nearest_hint(const model::QueueTree& tree, const Question& question) {
+QueueHint nearest_hint(const QueueTree& tree, const Question& question) {
   const std::string_view name = question.name.substr(0, 1024);
-  const std::string path =
-      model::from_root(question.source == Source::kPolicy ? std::string(name) : model::lower(name));
+  const std::string path = from_root(question.source == Source::kPolicy ? std::string(name) : lower(name));
   Choices choices(question);
   if (goes_by_name(question)) add_namesakes(tree, name, choices);
   if (choices.empty()) add_corrected_paths(tree, path, choices);
@@ -126,7 +122,7 @@ QueueHint nearest_hint(const model::QueueTree& tree, const Question& question) {
   return choices.empty() ? leaves_hint(tree.deepest(path), question) : choices.hint();
 }
 
-QueueHint access_hint(const model::QueueTree& tree, const Queue& queue, const Question& question) {
+QueueHint access_hint(const QueueTree& tree, const Queue& queue, const Question& question) {
   std::vector<std::string> lists;
   for (const Queue* guard = queue.guard; guard != nullptr; guard = guard->parent ? guard->parent->guard : nullptr) {
     lists.push_back(fmt::format("{} admits {}", guard->path, guard->submit->text()));

@@ -1,32 +1,32 @@
-#include "model/cluster/scheduler_queues.h"
 #include "validators/queue/tree/claims.h"
 #include "validators/queue/tree/hints.h"
 #include "validators/queue/tree/resolve.h"
+#include "view/scheduler_queues.h"
 
 namespace usher::validators::trees {
 
-Placement resolve_in_kai(const model::QueueTree& tree, const Question& question) {
+Placement resolve_in_kai(const QueueTree& tree, const Question& question) {
   const std::string_view name = question.name.empty() ? "default-queue" : question.name;
   const auto named = tree.named(name);
   if (name == "root" || (!named.empty() && named.front()->unchecked)) return question.answer(Outcome::kUndetermined);
   if (named.empty()) {
     Placement missing =
-        question.answer(Outcome::kUnknown, fmt::format("the KAI scheduler has no queue named {}", model::quote(name)),
+        question.answer(Outcome::kUnknown, fmt::format("the KAI scheduler has no queue named {}", quote(name)),
                         question.name.empty() ? leaves_hint(tree.root(), question) : nearest_hint(tree, question));
-    missing.rests_on = {model::object_name<model::KaiQueue>(name)};
+    missing.rests_on = {object_name<KaiQueue>(name)};
     missing.queue_is_missing = true;
     // Run:ai's projects, and another webhook, may give a pod its queue later.
     missing.only_probable = question.name.empty();
     return missing;
   }
-  const model::Queue& queue = *named.front();
-  question.step("the Queue {} is {}", model::quote(name), queue.path);
+  const Queue& queue = *named.front();
+  question.step("the Queue {} is {}", quote(name), queue.path);
   if (!queue.is_leaf) {
-    Placement parent = question.answer(
-        Outcome::kNotALeaf,
-        fmt::format("the KAI scheduler's queue {} is a parent, and only leaves take work", model::quote(name)),
-        leaves_hint(queue, question));
-    parent.rests_on = {model::object_name<model::KaiQueue>()};
+    Placement parent =
+        question.answer(Outcome::kNotALeaf,
+                        fmt::format("the KAI scheduler's queue {} is a parent, and only leaves take work", quote(name)),
+                        leaves_hint(queue, question));
+    parent.rests_on = {object_name<KaiQueue>()};
     return parent;
   }
   Placement placement = question.answer(Outcome::kPlaced);
@@ -35,13 +35,11 @@ Placement resolve_in_kai(const model::QueueTree& tree, const Question& question)
   return placement;
 }
 
-std::optional<Placement> place_in_kai(const model::Workload& workload, const model::PodSet& pods,
-                                      const model::ClusterView& cluster) {
+std::optional<Placement> place_in_kai(const Workload& workload, const PodSet& pods, const ClusterView& cluster) {
   constexpr std::string_view kLabel = "kai.scheduler/queue";
   if (cluster.kai == nullptr || scheduler_of(workload.owner_of(pods), pods) != "kai-scheduler") return std::nullopt;
   // The topmost owner's label comes before the pod's own.
-  const model::StringMap& labels =
-      workload.metadata.labels.has(kLabel) ? workload.metadata.labels : pods.metadata.labels;
+  const StringMap& labels = workload.metadata.labels.has(kLabel) ? workload.metadata.labels : pods.metadata.labels;
   if (!labels.has(kLabel) &&
       (pods.unknown.metadata || labels.has("project") || workload.metadata.labels.has("project")))
     return std::nullopt;

@@ -2,37 +2,33 @@
 #include <array>
 #include <optional>
 
-#include "model/text.h"
+#include "base/text.h"
 #include "validators/queue/tree/hints.h"
 #include "validators/queue/tree/resolve.h"
 
 namespace usher::validators::trees {
 namespace {
 
-using model::Answer;
-using model::Queue;
-using model::QueueTree;
-
 std::string as_segment(std::string_view value) {
   std::string segment;
-  for (const char character : model::without_dots(value)) {
+  for (const char character : without_dots(value)) {
     const bool continues_character = (static_cast<unsigned char>(character) & 0xC0) == 0x80;
-    if (!continues_character) segment += model::is_queue_character(character) ? character : '_';
+    if (!continues_character) segment += is_queue_character(character) ? character : '_';
   }
   return segment;
 }
 
-std::string_view primary_group(const model::User& user) {
+std::string_view primary_group(const User& user) {
   const auto found = std::ranges::find_if(user.groups, [](const auto& group) { return !group.starts_with("system:"); });
   return found == user.groups.end() ? std::string_view() : *found;
 }
 
 // The first of the user's later groups that has a queue of its name, below the part of the path so far if there is one.
-std::string_view secondary_group(const model::User& user, const QueueTree& tree, const std::string& above) {
+std::string_view secondary_group(const User& user, const QueueTree& tree, const std::string& above) {
   for (const std::string& group : user.groups) {
     if (group.starts_with("system:") || group == primary_group(user)) continue;
     if (above.empty() ? !tree.named(as_segment(group)).empty()
-                      : tree.at(model::from_root(above + as_segment(group))) != nullptr)
+                      : tree.at(from_root(above + as_segment(group))) != nullptr)
       return group;
   }
   return {};
@@ -63,7 +59,7 @@ std::optional<std::string> expanded(std::string_view target, const QueueTree& tr
 std::string tidied(std::string_view name) {
   std::string path;
   for (const char character : name.substr(0, 256)) {
-    if (model::is_queue_character(character)) {
+    if (is_queue_character(character)) {
       path += character;
     } else if (!path.empty() && path.back() != '.') {
       path += '.';
@@ -79,7 +75,7 @@ Placement malformed_path(const QueueTree* tree, const Question& question, std::s
   corrected.name = tidy[0];
   const bool evident =
       !tidy[0].empty() && question.name.size() <= 256 && question.name.find_first_of("%${<") == std::string_view::npos;
-  return question.answer(Outcome::kMalformed, fmt::format("the queue path {} {}", model::quote(question.name), fault),
+  return question.answer(Outcome::kMalformed, fmt::format("the queue path {} {}", quote(question.name), fault),
                          tree != nullptr ? nearest_hint(*tree, corrected)
                          : evident
                              ? write_hint(question, tidy)
@@ -91,12 +87,12 @@ Placement ambiguous_name(const QueueTree& tree, const Question& question) {
   std::vector<std::string> paths;
   for (const Queue* queue : queues.first(std::min<std::size_t>(queues.size(), 9))) paths.push_back(queue->path);
   return question.answer(Outcome::kAmbiguous,
-                         fmt::format("{} is the name of {} queues", model::quote(question.name), queues.size()),
+                         fmt::format("{} is the name of {} queues", quote(question.name), queues.size()),
                          write_hint(question, paths));
 }
 
 Placement unknown_path(const QueueTree& tree, const Question& question) {
-  const std::string path = model::from_root(question.name);
+  const std::string path = from_root(question.name);
   const Queue& parent = tree.deepest(path);
   if (parent.unchecked) {
     question.step("the policy leaves what is below {} unchecked", parent.path);
@@ -104,13 +100,13 @@ Placement unknown_path(const QueueTree& tree, const Question& question) {
   }
   const std::size_t start = parent.path.size() + 1;
   const std::array child{path.substr(0, path.find('.', start))};
-  std::string message = fmt::format("there is no queue {}", model::quote(question.name));
+  std::string message = fmt::format("there is no queue {}", quote(question.name));
   if (parent.auto_create) {
     message += fmt::format(": {} creates queues only one level down", parent.path);
     return question.answer(Outcome::kUnknown, std::move(message), write_hint(question, child));
   }
   if (question.name.find('.') != std::string_view::npos) {
-    message += fmt::format(": {} has no child {}", parent.path, model::quote(child[0].substr(start)));
+    message += fmt::format(": {} has no child {}", parent.path, quote(child[0].substr(start)));
   }
   return question.answer(Outcome::kUnknown, std::move(message), nearest_hint(tree, question));
 }
@@ -132,15 +128,15 @@ Placement entry_to(const QueueTree& tree, const Queue& queue, const std::string&
     question.step("whether it takes the workload depends on the user");
     return question.answer(Outcome::kUndetermined);
   }
-  const std::string who = question.user == nullptr ? "work" : "user " + model::quote(question.user->name);
+  const std::string who = question.user == nullptr ? "work" : "user " + quote(question.user->name);
   return question.answer(
       Outcome::kForbidden,
-      fmt::format("queue {} does not admit {} in namespace {}", path, who, model::quote(question.namespace_name)),
+      fmt::format("queue {} does not admit {} in namespace {}", path, who, quote(question.namespace_name)),
       access_hint(tree, queue, question));
 }
 
 Placement by_name(const QueueTree& tree, const Question& question) {
-  model::QueueLookup found = model::look_up(tree, question.name);
+  QueueLookup found = look_up(tree, question.name);
   if (found.ambiguous) return ambiguous_name(tree, question);
   if (found.queue == nullptr) return unknown_path(tree, question);
   if (question.name != found.path) question.step("\"{}\" means {}", question.name, found.path);
@@ -164,7 +160,7 @@ class MappingWalk {
 
   // Nothing if no rule decides.
   std::optional<Placement> run() {
-    for (const model::Mapping* mapping = nullptr;
+    for (const Mapping* mapping = nullptr;
          (mapping = tree_.mappings.first(question_.user, question_.namespace_name, mapping)) != nullptr;) {
       if (mapping->specified == question_.name.empty()) continue;
       if (std::optional<Placement> placement = follow(*mapping)) return placement;
@@ -174,7 +170,7 @@ class MappingWalk {
   }
 
  private:
-  using Mapping = model::Mapping;
+  using Mapping = Mapping;
 
   std::optional<std::string> target_of(const Mapping& mapping) const {
     if (mapping.target == "%default") return default_;
@@ -189,7 +185,7 @@ class MappingWalk {
                               leaves_hint(tree_.root(), question_));
     Question placed = question_;
     placed.name = name;
-    const model::QueueLookup found = model::look_up(tree_, name);
+    const QueueLookup found = look_up(tree_, name);
     if (creates || found.queue == nullptr || found.queue->path == found.path) return by_name(tree_, placed);
     return placed.answer(Outcome::kUnknown,
                          fmt::format("there is no queue {}, and the rule does not create it", found.path),
@@ -236,7 +232,7 @@ class MappingWalk {
 
   const QueueTree& tree_;
   const Question& question_;
-  std::string default_{model::kDefaultQueue};
+  std::string default_{kDefaultQueue};
   bool is_first_ = true;
 };
 
@@ -244,7 +240,7 @@ class MappingWalk {
 
 Placement resolve_in_policy(const QueueTree* tree, const Question& question) {
   const bool named = !question.name.empty();
-  if (const std::string_view fault = model::queue_path_error(question.name); named && !fault.empty()) {
+  if (const std::string_view fault = queue_path_error(question.name); named && !fault.empty()) {
     return malformed_path(tree, question, fault);
   }
   if (tree == nullptr) return question.answer(named ? Outcome::kUndetermined : Outcome::kMissing);

@@ -1,17 +1,13 @@
 #include <algorithm>
 #include <optional>
 
-#include "model/text.h"
+#include "base/text.h"
 #include "validators/queue/tree/hints.h"
 #include "validators/queue/tree/resolve.h"
 #include "validators/queue/tree/yunikorn_rule.h"
 
 namespace usher::validators::trees {
 namespace {
-
-using model::Answer;
-using model::Queue;
-using model::YuniKornRule;
 
 constexpr std::string_view kYuniKornNameForm = "write the full path from root, with dots between the names";
 
@@ -22,17 +18,17 @@ bool reads_the_name(const YuniKornRule& rule) {
 // Goes through the rules as YuniKorn does: one that fails passes the pod on to the next.
 class RuleWalk {
  public:
-  RuleWalk(const model::ClusterView& cluster, const Question& question)
+  RuleWalk(const ClusterView& cluster, const Question& question)
       : cluster_(cluster), tree_(*cluster.yunikorn), question_(question) {
     if (tree_.groups_come_from_elsewhere) question_.user = nullptr;
   }
 
   Placement run() {
-    if (question_.user != nullptr && !model::is_yunikorn_account(question_.user->name, ":#/.@", true)) {
+    if (question_.user != nullptr && !is_yunikorn_account(question_.user->name, ":#/.@", true)) {
       return question_.answer(Outcome::kForbidden,
                               fmt::format("YuniKorn rejects all work of the user {}: it takes only names of letters, "
                                           "digits and :#/_.@- that start with a letter",
-                                          model::quote(question_.user->name)),
+                                          quote(question_.user->name)),
                               "submit under a service account, or ask an administrator to give users' names a prefix");
     }
     for (const YuniKornRule& rule : tree_.rules) names_to_come_ += reads_the_name(rule) ? 1 : 0;
@@ -64,11 +60,11 @@ class RuleWalk {
     }
     const Queue& queue = tree_.deepest(proposal.path);
     const bool exists = queue.path == proposal.path;
-    const std::string path = model::shorten(proposal.path, 200);
+    const std::string path = shorten(proposal.path, 200);
     if (exists && !queue.is_leaf) return pass_on(rule, {Outcome::kNotALeaf, path + " is a parent queue", &queue});
     const Answer admitted = may_submit(queue, question_);
     if (admitted == Answer::kNo) {
-      const std::string who = question_.user == nullptr ? "anyone" : "user " + model::quote(question_.user->name);
+      const std::string who = question_.user == nullptr ? "anyone" : "user " + quote(question_.user->name);
       return pass_on(rule, {Outcome::kForbidden, fmt::format("{} does not admit {}", queue.path, who), &queue});
     }
     const bool certain = proposal.certain && admitted == Answer::kYes;
@@ -95,7 +91,7 @@ class RuleWalk {
   }
 
   std::string refusal_text() const {
-    return fmt::format("YuniKorn does not take the queue {}: {}", model::quote(question_.name),
+    return fmt::format("YuniKorn does not take the queue {}: {}", quote(question_.name),
                        refusal_ ? refusal_->cause : "it has no \"provided\" rule that comes first");
   }
 
@@ -116,10 +112,10 @@ class RuleWalk {
   }
 
   Placement placed(const YuniKornRule& rule, const std::string& path, bool exists) const {
-    question_.step("rule \"{}\" gives {}{}, which admits the pod", rule.text, model::shorten(path, 200),
+    question_.step("rule \"{}\" gives {}{}, which admits the pod", rule.text, shorten(path, 200),
                    exists ? "" : " (created on demand)");
     const bool as_asked = question_.name.empty() || reads_the_name(rule) || path == yunikorn_path(question_.name) ||
-                          path.ends_with('.' + model::lower(question_.name));
+                          path.ends_with('.' + lower(question_.name));
     return as_asked ? question_.answer(Outcome::kPlaced) : warning(Outcome::kRedirected, "the pods go to " + path);
   }
 
@@ -164,8 +160,8 @@ class RuleWalk {
     return placement;
   }
 
-  const model::ClusterView& cluster_;
-  const model::QueueTree& tree_;
+  const ClusterView& cluster_;
+  const QueueTree& tree_;
   Question question_;
   std::optional<Refusal> refusal_;
   int names_to_come_ = 0;  // rules that read the name, from the present one on
@@ -173,13 +169,12 @@ class RuleWalk {
 
 }  // namespace
 
-Placement resolve_in_yunikorn(const model::ClusterView& cluster, const Question& question) {
+Placement resolve_in_yunikorn(const ClusterView& cluster, const Question& question) {
   if (cluster.yunikorn && !cluster.yunikorn->unreliable) return RuleWalk(cluster, question).run();
   if (cluster.yunikorn) question.step("its configuration holds something that usher does not know");
   const std::string_view fault = question.name.empty() ? "" : yunikorn_value_error(question.name);
   if (fault.empty()) return question.answer(Outcome::kUndetermined);
-  return question.answer(Outcome::kMalformed,
-                         fmt::format("the YuniKorn queue {} {}", model::quote(question.name), fault),
+  return question.answer(Outcome::kMalformed, fmt::format("the YuniKorn queue {} {}", quote(question.name), fault),
                          std::string(kYuniKornNameForm));
 }
 

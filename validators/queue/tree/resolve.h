@@ -7,9 +7,9 @@
 #include <utility>
 #include <vector>
 
-#include "model/cluster_view.h"
-#include "model/user.h"
+#include "base/user.h"
 #include "validators/queue/placement.h"
+#include "view/cluster_view.h"
 
 // From a name to a queue, by each scheduler's own conventions. The caller fills in Placement::field and pods.
 namespace usher::validators::trees {
@@ -21,7 +21,7 @@ struct Question {
   Source source = Source::kPolicy;
   std::string_view name;  // empty if the workload names no queue
   std::string_view key;   // under which a hint tells the reader to write one
-  const model::User* user = nullptr;
+  const User* user = nullptr;
   std::string_view namespace_name;
   std::vector<std::string>* steps = nullptr;  // if set, it is told how the answer came about
 
@@ -45,13 +45,12 @@ inline bool is_refused(const Placement& placement) {
 
 // In each, a null tree leaves only the name's form to check.
 // kMissing if no queue is named and no rule matches.
-Placement resolve_in_policy(const model::QueueTree* tree, const Question& question);
-Placement resolve_in_yunikorn(const model::ClusterView& cluster, const Question& question);
-Placement resolve_in_kai(const model::QueueTree& tree, const Question& question);
+Placement resolve_in_policy(const QueueTree* tree, const Question& question);
+Placement resolve_in_yunikorn(const ClusterView& cluster, const Question& question);
+Placement resolve_in_kai(const QueueTree& tree, const Question& question);
 // Nothing unless the pods are the KAI scheduler's, and its queues are known.
-std::optional<Placement> place_in_kai(const model::Workload& workload, const model::PodSet& pods,
-                                      const model::ClusterView& cluster);
+std::optional<Placement> place_in_kai(const Workload& workload, const PodSet& pods, const ClusterView& cluster);
 // Volcano itself refuses its own Job for faults that only keep other pods waiting.
-Placement resolve_in_volcano(const model::QueueTree* tree, const Question& question, bool volcano_job);
+Placement resolve_in_volcano(const QueueTree* tree, const Question& question, bool volcano_job);
 
 }  // namespace usher::validators::trees

@@ -3,8 +3,8 @@
 #include <string>
 #include <string_view>
 
-#include "model/cluster_view.h"
 #include "validators/queue/tree/resolve.h"
+#include "view/cluster_view.h"
 
 namespace usher::validators::trees {
 
@@ -25,7 +25,7 @@ struct Proposal {
   bool certain = true;
 };
 
-Proposal propose(const model::YuniKornRule& rule, const model::ClusterView& cluster, const Question& question);
+Proposal propose(const YuniKornRule& rule, const ClusterView& cluster, const Question& question);
 
 // What is wrong with a name that a rule is given, or nothing.
 std::string_view yunikorn_value_error(std::string_view value);

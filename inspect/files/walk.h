@@ -1,0 +1,22 @@
+#pragma once
+
+#include <map>
+#include <string>
+#include <vector>
+
+#include "inspect/files/path_patterns.h"
+#include "inspect/files/paths.h"
+
+namespace usher::inspect::files {
+
+struct Walk {
+  std::vector<Path> paths;
+  std::size_t chart_templates = 0;  // files that were skipped
+  std::size_t excluded = 0;         // files and folders, by .gitignore or a pattern
+};
+
+// Each folder gives way to its .yaml, .yml and .json files, in order of name, without hidden folders, a chart's
+// templates, and what .gitignore or `excluded` names. With `as_if_found`, a file that is named is treated the same.
+Walk walk(const std::vector<std::string>& arguments, const PathPatterns& excluded, bool as_if_found);
+
+}  // namespace usher::inspect::files

@@ -1,0 +1,70 @@
+#include <numeric>
+
+#include "inspect/fit/fit.h"
+#include "validators/topology/topology_request.h"
+#include "workload/adapters/adapter.h"
+
+namespace usher::inspect::fit {
+namespace {
+
+std::int64_t pods_in(const Workload& workload) {
+  std::int64_t pods = 0;
+  for (const PodSet& set : workload.pod_sets) pods += set.count.value_or(0);
+  return pods;
+}
+
+// The workload grows and shrinks in its largest pod set, by whole replicas and slices.
+std::optional<std::int64_t> most_pods_of(const Value& object, const Question& question) {
+  const Workload workload = question.decode(object);
+  const PodSet* largest = nullptr;
+  for (const PodSet& pods : workload.pod_sets) {
+    const bool can_resize = pods.count && resized(workload, pods, pods.pods_per_replica);
+    if (can_resize && (largest == nullptr || pods.count >= largest->count)) largest = &pods;
+  }
+  if (largest == nullptr) return std::nullopt;
+  const std::vector<validators::SliceLayer> layers = validators::read_topology_request(*largest).layers;
+  const std::int64_t slice = layers.empty() ? 1 : layers[0].size.value_or(1);
+  const auto starts = [&](std::int64_t pods) {
+    const std::optional<Resize> resize = resized(workload, *largest, pods);
+    const auto copy = resize ? with_edits(object, resize->edits) : std::nullopt;
+    return copy && obstacle_in(question.decide(copy->document.root())) == nullptr;
+  };
+  const auto search = [&](std::int64_t step, std::int64_t most) {
+    return step * largest_passing(most / step, [&](std::int64_t count) { return starts(count * step); });
+  };
+  const std::int64_t step = std::lcm(slice, std::max<std::int64_t>(largest->pods_per_replica, 1));
+  std::int64_t most = search(step, kNoLimit);
+  if (most == 0) most = search(slice, step - 1);
+  if (most + step > kNoLimit) return kNoLimit;
+  return most == 0 ? 0 : pods_in(workload) - *largest->count + most;
+}
+
+Outlook outlook_in(const UsableQueue& queue, const Value& object, const Question& question) {
+  Outlook outlook{
+      .queue = queue, .pods = pods_in(question.decode(object)), .most_pods = most_pods_of(object, question)};
+  const Decision decision = question.decide(object);
+  if (const Finding* obstacle = obstacle_in(decision)) outlook.obstacle = *obstacle;
+  // A Job with fewer completions than pods, or one that Kueue may admit in part, starts at any size.
+  if (!outlook.obstacle && outlook.most_pods) outlook.most_pods = std::max(*outlook.most_pods, outlook.pods);
+  return outlook;
+}
+
+}  // namespace
+
+std::vector<Outlook> outlooks_of(const Value& object, const Question& question) {
+  const Workload workload = question.decode(object);
+  const std::string current = question.decide(object).queue;
+  std::vector<Outlook> outlooks;
+  for (const UsableQueue& queue : usable_queues(question)) {
+    const std::vector<FieldEdit> edits = edits_to_join(queue, workload, question);
+    const auto copy = edits.empty() ? std::nullopt : with_edits(object, edits);
+    if (!copy) continue;
+    outlooks.push_back(outlook_in(queue, copy->document.root(), question));
+    outlooks.back().is_current =
+        same_data(object, copy->document.root()) || (queue.in_tree != nullptr && queue.in_tree->path == current);
+  }
+  if (outlooks.empty()) outlooks.push_back(outlook_in({"none"}, object, question));
+  return outlooks;
+}
+
+}  // namespace usher::inspect::fit

@@ -1,0 +1,21 @@
+#pragma once
+
+#include <optional>
+
+#include "cluster/reader.h"
+#include "policy/policy.h"
+
+namespace usher::inspect::live {
+
+struct ChosenPolicy {
+  Policy policy;
+  std::string source;  // a file, "ConfigMap NAMESPACE/NAME", or empty
+  // The namespaces that the installed webhook sees, if its configuration could be read.
+  std::optional<std::vector<Requirement>> namespace_selector;
+};
+
+// --policy, or else the policy of the usher that is installed in the cluster, if the user may read it. Says which on
+// standard error.
+ChosenPolicy choose_policy(const std::string& policy_file, cluster::Reader& reader);
+
+}  // namespace usher::inspect::live

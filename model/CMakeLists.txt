@@ -1,2 +1,0 @@
-usher_library(model LIBRARIES simdjson::simdjson ALONE json_reader.cpp)
-add_compile_definitions(USHER_VERSION="${PROJECT_VERSION}")

@@ -1,0 +1,122 @@
+// RayCluster, and the kinds that make one: RayJob, RayService and RayCronJob.
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "base/keys.h"
+#include "workload/adapters/adapter.h"
+#include "workload/pod_requests.h"
+
+namespace usher {
+namespace {
+
+const Value& ray_cluster_spec(const Owner& owner) {
+  const std::string_view head = owner.kind->sites.front().role;
+  return owner.object->at(head.substr(0, head.rfind('.')));
+}
+
+// Absent unless the kind runs a job.
+const Value& ray_job_spec(const Owner& owner) {
+  const TemplateSite& last = owner.kind->sites.back();
+  return last.name == "submitter" ? owner.object->at(last.role) : Value::absent();
+}
+
+Resources half_a_core_and(std::string_view memory) {
+  return {{"cpu", *Quantity::parse("500m")}, {"memory", *Quantity::parse(memory)}};
+}
+
+void describe_worker_group(PodSet& pods) {
+  pods.pods_per_replica = std::max<std::int64_t>(count_in((*pods.role)["numOfHosts"], 1).value_or(1), 1);
+  if ((*pods.role)["suspend"].is_true()) pods.runs_together = false;
+  if (pods.count) pods.count = pods.least_admitted = *pods.count * pods.pods_per_replica;
+}
+
+void describe_ray(const Description& description) {
+  Owner& owner = description.owner;
+  const Value& cluster = ray_cluster_spec(owner);
+  const Value& job = ray_job_spec(owner);
+  owner.runs_on_a_schedule = job.key() == "jobTemplate";
+  owner.ignored_by_kueue = job["clusterSelector"].size() > 0;
+  if (!owner.runs_on_a_schedule) {
+    const Value& labels = description.object().at("metadata.labels");
+    owner.scheduler = labels["ray.io/scheduler-name"].string();
+    owner.passes_on_yunikorn_keys = true;
+    owner.yunikorn_queue = &labels[keys::kYuniKornQueue];
+    owner.volcano_queue = &labels[keys::kVolcanoQueueLabel];
+    owner.volcano_queue_is_certain = true;
+  }
+
+  const bool autoscales = cluster["enableInTreeAutoscaling"].is_true();
+  const bool has_submitter =
+      job.is_object() && (!job["submissionMode"].is_set() || job["submissionMode"].text() == "K8sJobMode");
+  for (PodSet& pods : description.pod_sets()) {
+    if (autoscales) pods.runs_together = false;
+    if (pods.role == &job) {
+      pods.count = pods.least_admitted = has_submitter ? 1 : 0;
+    } else if (pods.role->key() != "headGroupSpec") {
+      describe_worker_group(pods);
+    } else if (autoscales) {
+      const Value& resources = cluster.at("autoscalerOptions.resources");
+      pods.added_requests = resources.is_set() ? container_requests(resources) : half_a_core_and("512Mi");
+    }
+    pods.added_volumes = {"shared-mem", "ray-logs"};
+  }
+  if (has_submitter && cluster.is_object() && !job["submitterPodTemplate"].is_object()) {
+    description.add_implied("submitter", job).added_requests = half_a_core_and("200Mi");
+  }
+}
+
+NameRules ray_names(const Owner& owner, std::size_t /*name_length*/) {
+  const std::size_t limit = owner.kind->name == "RayCluster" ? 53 : 47;
+  // A RayCronJob's jobs get shortened names.
+  if (owner.runs_on_a_schedule) return {};
+  return {{{"its name, to which KubeRay adds,", "", limit}}, true};
+}
+
+void check_ray(const Workload& /*workload*/, const Owner& owner, Report& report) {
+  const Value& groups = ray_cluster_spec(owner)["workerGroupSpecs"];
+  check_unique(groups, "groupName", "worker group", report);
+  for (const Value& group : groups.items()) {
+    const Count least = group["minReplicas"].integer();
+    const Count most = group["maxReplicas"].integer();
+    if (!least || !most || *least <= *most) continue;
+    report.error(group["minReplicas"], fmt::format("minReplicas is {}, which is above maxReplicas, {}", *least, *most));
+    report.write(group["maxReplicas"], *least);
+  }
+}
+
+void check_ray_in_queue(const Workload& workload, const Owner& owner, Report& report) {
+  const Value& cluster = ray_cluster_spec(owner);
+  const Value& job = ray_job_spec(owner);
+  if (job["clusterSelector"].size() > 0) {
+    if (!cluster.is_set()) return;
+    report.error(job["clusterSelector"],
+                 "in a Kueue queue, a RayJob cannot have both a cluster of its own and a clusterSelector");
+    report.remove(job["clusterSelector"]);
+    return;
+  }
+  if (job.is_object() && !job["shutdownAfterJobFinishes"].is_true()) {
+    const FieldPath path = workload.path_of(job).child("shutdownAfterJobFinishes");
+    report.error(path, "Kueue takes only a RayJob that shuts its cluster down, so that it gives the quota back");
+    report.write_json(path, "true");
+  }
+  const Value& autoscaling = cluster["enableInTreeAutoscaling"];
+  if (autoscaling.is_true() && workload.metadata.annotations[keys::kElasticJob].text() != "true") {
+    report.error(autoscaling, "in a Kueue queue, enableInTreeAutoscaling works only for an elastic job");
+    report.write(workload.metadata.annotations.path(*workload.object).child(keys::kElasticJob), "true");
+    report.write_json(autoscaling, "false");
+  }
+  for (const Value& group : cluster["workerGroupSpecs"].items()) {
+    if (group["groupName"].text() != "head") continue;
+    report.error(group["groupName"],
+                 "Kueue keeps the name \"head\" for the head group, so a worker group cannot have it");
+    report.write(group["groupName"], "workers");
+  }
+}
+
+}  // namespace
+
+const Adapter kRayAdapter{
+    .describe = describe_ray, .names = ray_names, .check_operator = check_ray, .check_kueue = check_ray_in_queue};
+
+}  // namespace usher
