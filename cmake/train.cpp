@@ -23,8 +23,8 @@ void judge_repeatedly(const Value& object, const validators::Context& context) {
   std::string text = to_json(object);
   JsonReader reader;
   for (int round = 0, rounds = kRoundsIfAllowed; round < rounds; ++round) {
-    const Decision decision = validators::decide(
-        {.stage = validators::Stage::kValidate, .object = &reader.read(text), .user = &user}, context);
+    const Decision decision =
+        validators::decide({.door = validators::Door::kValidate, .object = &reader.read(text), .user = &user}, context);
     if (!decision.findings.empty()) rounds = kRoundsIfRefused;
   }
 }

@@ -55,7 +55,7 @@ std::string_view name_of(validators::Operation operation) {
 
 validators::Request Review::request(Webhook webhook) const {
   return {
-      .stage = webhook == Webhook::kMutate ? validators::Stage::kMutate : validators::Stage::kValidate,
+      .door = webhook == Webhook::kMutate ? validators::Door::kMutate : validators::Door::kValidate,
       .operation = operation,
       .object = object,
       .old_object = old_object,

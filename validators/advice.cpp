@@ -36,7 +36,7 @@ bool is_about_starting(const Finding& finding) {
          rule.id == "pod/limit-range" || rule.id == "queue/unknown-priority";
 }
 
-bool is_command(const Subject& subject) { return subject.stage == Stage::kFile || subject.stage == Stage::kStored; }
+bool is_command(const Subject& subject) { return subject.door == Door::kFile || subject.door == Door::kStored; }
 
 void sort_by_cost(std::vector<Remedy>& remedies) { std::ranges::stable_sort(remedies, {}, &Remedy::cost); }
 
@@ -202,9 +202,9 @@ class Adviser {
       workload.pod_sets[0].runs_together = true;
     }
     // /mutate runs few rules, and the copy has to pass them all.
-    const Stage stage = subject_.stage == Stage::kMutate ? Stage::kValidate : subject_.stage;
+    const Door door = subject_.door == Door::kMutate ? Door::kValidate : subject_.door;
     Judgement judgement = judge(Subject(workload,
-                                        {.stage = stage,
+                                        {.door = door,
                                          .user = subject_.user,
                                          .has_placeholders = subject_.has_placeholders,
                                          .is_partial = subject_.is_partial},

@@ -64,7 +64,7 @@ bool passes_unjudged(const Request& request, std::string_view namespace_name, co
   if (!updates && request.operation != Operation::kCreate) return true;
   if (!request.subresource.empty()) return true;
   // Only a stored object can be on its way out. On a new one the API server discards the field.
-  if ((updates || request.stage == Stage::kStored) && request.object->at("metadata.deletionTimestamp").is_set()) {
+  if ((updates || request.door == Door::kStored) && request.object->at("metadata.deletionTimestamp").is_set()) {
     return true;
   }
   if (any_pattern_matches(policy.exempt.namespaces, namespace_name)) return true;

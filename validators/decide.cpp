@@ -41,7 +41,7 @@ void give_verdict(const Subject& subject, Judgement judgement, bool wants_advice
   }
   findings.resize(shown);
   if (wants_advice) advise(subject, findings);
-  if (Finding& first = findings.front(); subject.stage == Stage::kValidate && is_error(first) &&
+  if (Finding& first = findings.front(); subject.door == Door::kValidate && is_error(first) &&
                                          find_rule(first.rule)->rests_on_kueue && !first.rests_on.empty()) {
     first.hint += "\n(administrators: if the same step changes the queue's settings, apply the queue first)";
   }
@@ -63,7 +63,7 @@ Decision decide(const Request& request, const Context& context) {
   const Policy& policy = context.policy;
   const Value& object = request.object->is_object() ? *request.object : *request.old_object;
   const Kind* kind = find_kind(object["apiVersion"].string(), object["kind"].string(), policy.kinds);
-  if (kind == nullptr && request.stage == Stage::kFile) {
+  if (kind == nullptr && request.door == Door::kFile) {
     kind = find_meant_kind(object["apiVersion"].string(), object["kind"].string());
   }
   const std::string_view namespace_name = namespace_in(object["metadata"], request.namespace_name);
@@ -92,14 +92,14 @@ Decision decide(const Request& request, const Context& context) {
   give_verdict(subject, std::move(judgement), request.wants_advice, decision);
   decision.queue = full_queue_path(subject);
 
-  if ((request.stage == Stage::kFile || request.stage == Stage::kMutate) && !decision.refuses()) {
+  if ((request.door == Door::kFile || request.door == Door::kMutate) && !decision.refuses()) {
     plan_patch(subject, before ? &*before : nullptr, request, decision);
   }
   return decision;
 }
 
 Severity grade_file_finding(const Finding& finding, const Value& object, const Policy& policy) {
-  if (is_waived(finding.rule, object, Stage::kFile, policy)) return Severity::kOff;
+  if (is_waived(finding.rule, object, Door::kFile, policy)) return Severity::kOff;
   const Severity* configured = configured_severity(finding.rule, policy);
   return configured != nullptr ? *configured : finding.severity;
 }

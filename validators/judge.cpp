@@ -86,7 +86,7 @@ void merge_by_cause(std::vector<Finding>& findings) {
 // Helm applies a Job before the queue beside it, so a release would never get past a verdict on its own objects.
 // A stored object has had its time: whatever came with it is there by now.
 void allow_for_release(const Subject& subject, const Rule& rule, Finding& finding) {
-  if (finding.severity != Severity::kError || rule.guards_access || subject.stage == Stage::kStored) return;
+  if (finding.severity != Severity::kError || rule.guards_access || subject.door == Door::kStored) return;
   const Release release = Release::read((*subject.workload.object)["metadata"]);
   if (!release.marked) return;
   const auto is_own = [&](const ObjectName& name) { return subject.cluster.is_part_of(name, release); };
@@ -116,19 +116,19 @@ const Severity* configured_severity(std::string_view id, const Policy& policy) {
   return own != nullptr ? own : find(policy.severities, id.substr(0, id.find('/')));
 }
 
-bool is_waived(std::string_view id, const Value& object, Stage stage, const Policy& policy) {
+bool is_waived(std::string_view id, const Value& object, Door door, const Policy& policy) {
   const std::string_view waivers = object.at("metadata.annotations")[keys::kIgnore].string();
   const Rule* rule = waivers.empty() ? nullptr : find_rule(id);
   if (rule == nullptr || rule->guards_access) return false;
   const auto names_it = [&](std::string_view pattern) { return names_rule(trim(pattern), id); };
   return std::ranges::any_of(split(waivers, ','), names_it) &&
-         (stage == Stage::kFile || std::ranges::any_of(policy.waivable, names_it));
+         (door == Door::kFile || std::ranges::any_of(policy.waivable, names_it));
 }
 
 Judgement judge(const Subject& subject, std::span<const Rule* const> rules) {
   Judgement judgement;
   for (const Rule* rule : rules) {
-    if (rule->check == nullptr || (subject.stage == Stage::kMutate && !rule->precedes_validation)) continue;
+    if (rule->check == nullptr || (subject.door == Door::kMutate && !rule->precedes_validation)) continue;
     const Severity* severity = configured_severity(rule->id, subject.policy);
     if (severity != nullptr && *severity == Severity::kOff) continue;
 
@@ -140,7 +140,7 @@ Judgement judge(const Subject& subject, std::span<const Rule* const> rules) {
       judgement.failed.push_back(rule->id);
       continue;
     }
-    if (report.findings().empty() || is_waived(rule->id, *subject.workload.object, subject.stage, subject.policy))
+    if (report.findings().empty() || is_waived(rule->id, *subject.workload.object, subject.door, subject.policy))
       continue;
     if (subject.is_partial || subject.has_placeholders) {
       std::erase_if(report.findings(), [&](const Finding& finding) { return rests_on_unknown_text(subject, finding); });

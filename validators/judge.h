@@ -19,12 +19,12 @@ struct Judgement {
   std::vector<std::string_view> failed;
 };
 
-// Runs the rules of the subject's stage that are not waived, with the policy's severities.
+// Runs the rules of the subject's door that are not waived, with the policy's severities.
 Judgement judge(const Subject& subject, std::span<const Rule* const> rules = all_rules());
 
 // What the policy sets for this rule or its family, if anything.
 const Severity* configured_severity(std::string_view id, const Policy& policy);
 // Whether the object's annotation waives this rule. In a cluster, the policy has to allow that.
-bool is_waived(std::string_view id, const Value& object, Stage stage, const Policy& policy);
+bool is_waived(std::string_view id, const Value& object, Door door, const Policy& policy);
 
 }  // namespace usher::validators

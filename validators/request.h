@@ -11,7 +11,8 @@ namespace usher::validators {
 
 class PodGroups;
 
-enum class Stage {
+// The way by which an object comes to usher.
+enum class Door {
   kFile,      // both webhooks at once, for an object that has not been sent
   kMutate,    // patches, and only the faults that would never reach kValidate
   kValidate,  // the final object; no patch
@@ -21,7 +22,7 @@ enum class Stage {
 enum class Operation { kCreate, kUpdate, kDelete, kConnect };
 
 struct Request {
-  Stage stage = Stage::kFile;
+  Door door = Door::kFile;
   Operation operation = Operation::kCreate;
   const Value* object = &Value::absent();
   const Value* old_object = &Value::absent();

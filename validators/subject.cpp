@@ -10,7 +10,7 @@ Subject::Subject(const Workload& judged, const Request& request, const Context& 
       context(around),
       policy(around.policy),
       cluster(around.cluster),
-      stage(request.stage),
+      door(request.door),
       user(request.user),
       has_placeholders(request.has_placeholders),
       is_partial(request.is_partial),
@@ -29,7 +29,7 @@ Subject::PodFacts& Subject::facts_of(const PodSet& pods) const {
 }
 
 bool Subject::is_accepted_by_api_server() const {
-  return stage != Stage::kFile && (*workload.object)["metadata"]["uid"].is_set();
+  return door != Door::kFile && (*workload.object)["metadata"]["uid"].is_set();
 }
 
 const std::vector<Subject::SchemaRoot>& Subject::schema_roots() const {
@@ -83,7 +83,7 @@ const Placement* Subject::policy_queue(const PodSet& pods) const {
 }
 
 const KueueChain& Subject::kueue() const {
-  if (!kueue_) kueue_ = follow_kueue_chain(workload, cluster, stage);
+  if (!kueue_) kueue_ = follow_kueue_chain(workload, cluster, door);
   return *kueue_;
 }
 

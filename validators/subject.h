@@ -27,7 +27,7 @@ class Subject {
   const Context& context;
   const Policy& policy;
   const ClusterView& cluster;
-  const Stage stage;
+  const Door door;
   const User* const user;  // null if unknown
   const bool has_placeholders;
   const bool is_partial;

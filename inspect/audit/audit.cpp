@@ -69,7 +69,7 @@ class Auditor {
       try_change(object, judged);
     } else {
       Decision mutation = validators::decide(
-          {.stage = validators::Stage::kMutate, .object = &object, .wants_advice = false}, {policy_, *view_});
+          {.door = validators::Door::kMutate, .object = &object, .wants_advice = false}, {policy_, *view_});
       const auto adds = [](const PatchStep& step) { return step.action != PatchStep::Action::kRemove; };
       if (std::ranges::any_of(mutation.patch, adds)) judged.patch = std::move(mutation.patch);
       judged.notices = std::move(mutation.notices);

@@ -40,7 +40,7 @@ bool is_finished(const Value& object) {
 bool has_failed(const Value& object) { return has_state(object, {"failed"}); }
 
 Decision decide_stored(const Value& object, const Policy& policy, const ClusterView& view, bool wants_advice) {
-  return validators::decide({.stage = validators::Stage::kStored, .object = &object, .wants_advice = wants_advice},
+  return validators::decide({.door = validators::Door::kStored, .object = &object, .wants_advice = wants_advice},
                             {policy, view});
 }
 

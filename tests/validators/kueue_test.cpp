@@ -242,7 +242,7 @@ TEST_CASE("the default LocalQueue is inferred for files only") {
                             "spec: {clusterQueue: c}}");
   const Json unlabelled = job("", "", "containers: [{resources: {requests: {cpu: 11}}}]");
   CHECK(found(trial.check(unlabelled)) == Ids{"E queue/exceeds-quota"});
-  CHECK(found(trial.decide(validators::Stage::kValidate, unlabelled)).empty());
+  CHECK(found(trial.decide(validators::Door::kValidate, unlabelled)).empty());
 }
 
 TEST_CASE("Kueue's settings for a workload have values that it takes") {

@@ -54,13 +54,13 @@ void Trial::forget(const Collection& collection) {
   cluster = *store_->view();
 }
 
-Decision Trial::decide(validators::Stage stage, const Json& object, const Json& before) const {
+Decision Trial::decide(validators::Door door, const Json& object, const Json& before) const {
   // The webhook's own reader, so that no rule passes its tests on fields that it would not see there.
   std::string text = Json{{"object", object}, {"oldObject", before}}.dump();
   JsonReader reader;
   const Value& request = reader.read(text);
   Decision decision = validators::decide(
-      {.stage = stage,
+      {.door = door,
        .operation = before.is_null() ? validators::Operation::kCreate : validators::Operation::kUpdate,
        .object = &request["object"],
        .old_object = &request["oldObject"],
@@ -72,10 +72,10 @@ Decision Trial::decide(validators::Stage stage, const Json& object, const Json& 
 }
 
 Decision Trial::admit(Json& object, const Json& before) const {
-  Decision mutation = decide(validators::Stage::kMutate, object, before);
+  Decision mutation = decide(validators::Door::kMutate, object, before);
   if (mutation.refuses()) return mutation;
   object = object.patch(Json::parse(to_json(mutation.patch)));
-  Decision decision = decide(validators::Stage::kValidate, object, before);
+  Decision decision = decide(validators::Door::kValidate, object, before);
   decision.patch = std::move(mutation.patch);
   decision.notices = std::move(mutation.notices);
   return decision;

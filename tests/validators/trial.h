@@ -32,8 +32,8 @@ struct Trial {
   void add(std::string_view cluster_yaml);
   void forget(const Collection& collection);
 
-  Decision decide(validators::Stage stage, const Json& object, const Json& before = {}) const;
-  Decision check(const Json& object) const { return decide(validators::Stage::kFile, object); }
+  Decision decide(validators::Door door, const Json& object, const Json& before = {}) const;
+  Decision check(const Json& object) const { return decide(validators::Door::kFile, object); }
   // As an API server does: /mutate, then /validate on the patched object, which is left in `object`.
   Decision admit(Json& object, const Json& before = {}) const;
 

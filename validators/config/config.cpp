@@ -14,7 +14,7 @@ void judge_config(const Request& request, const Context& context, Decision& deci
   constexpr std::array kJudged{&ClusterQueue::kCollection, &LocalQueue::kCollection, &Cohort::kCollection,
                                &ResourceFlavor::kCollection, &Topology::kCollection};
   const Value& object = *request.object;
-  if (group_of(object["apiVersion"].string()) != kKueueGroup || request.stage == Stage::kMutate || request.is_partial)
+  if (group_of(object["apiVersion"].string()) != kKueueGroup || request.door == Door::kMutate || request.is_partial)
     return;
   const auto* collection = std::ranges::find(kJudged, object["kind"].string(), &Collection::kind);
   if (collection == kJudged.end() || passes_unjudged(request, decision.namespace_name, context.policy)) return;
@@ -22,7 +22,7 @@ void judge_config(const Request& request, const Context& context, Decision& deci
                               context.policy, context.cluster};
   // An administrator has to be able to apply these objects in any order.
   const bool only_warns =
-      request.stage == Stage::kValidate || (request.stage == Stage::kFile && Release::read(object["metadata"]).marked);
+      request.door == Door::kValidate || (request.door == Door::kFile && Release::read(object["metadata"]).marked);
   const Workload as_workload{.object = &object};
   for (const Rule* rule : config_rules()) {
     Report report(as_workload);
@@ -45,7 +45,7 @@ void judge_config(const Request& request, const Context& context, Decision& deci
   std::ranges::stable_sort(decision.findings, std::greater(), &Finding::severity);
   if (decision.findings.size() > Decision::kMostFindings) decision.findings.resize(Decision::kMostFindings);
   // `usher check` lists each object that has a kind as a workload.
-  if (request.stage != Stage::kFile) decision.kind = subject.collection.kind;
+  if (request.door != Door::kFile) decision.kind = subject.collection.kind;
   decision.name = subject.name;
   if (subject.collection.scope == Collection::Scope::kCluster) decision.namespace_name.clear();
 }

@@ -12,8 +12,7 @@ void check_with_pin(const Subject& subject, Report& report) {
 
     const Value& pin = *request.pin;
     // The scheduler writes nodeName when it binds a pod.
-    const bool is_stored =
-        subject.stage == Stage::kStored || subject.workload.object->at("status.conditions").size() > 0;
+    const bool is_stored = subject.door == Door::kStored || subject.workload.object->at("status.conditions").size() > 0;
     if (pin.key() == "nodeName" && subject.workload.kind->is_pod() && is_stored) continue;
     const std::string pinned_by =
         pin.is_object() ? "its affinity for " + quote(pin["key"].text()) : entry_line(pin.key(), pin.text());

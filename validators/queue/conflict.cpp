@@ -8,7 +8,7 @@ namespace {
 // /mutate replaces a path that the user wrote, so one that gets this far has missed that call.
 void check_written_path(const Subject& subject, Report& report) {
   const Value& written = subject.workload.metadata.annotations[keys::kQueuePath];
-  if (subject.stage != Stage::kValidate || !subject.policy.queues.tree || !written.is_string()) return;
+  if (subject.door != Door::kValidate || !subject.policy.queues.tree || !written.is_string()) return;
   const auto explains_it = [&](const Placement& placement) {
     return placement.is_recorded || placement.path == written.text() || !placement.message.empty();
   };

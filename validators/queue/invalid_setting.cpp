@@ -124,7 +124,7 @@ void check_yunikorn_gang(const Placement& placement, Report& report) {
 void check_invalid_setting(const Subject& subject, Report& report) {
   for (const Owner& owner : subject.workload.owners) check_volcano_minimum(subject, owner, report);
   for (const Placement& placement : subject.placements()) check_yunikorn_gang(placement, report);
-  if (subject.stage == Stage::kStored) return;
+  if (subject.door == Door::kStored) return;
   const Workload& workload = subject.workload;
   const Kind& kind = *workload.kind;
   const Metadata& queued = queued_metadata(workload);
@@ -146,7 +146,7 @@ void check_invalid_setting(const Subject& subject, Report& report) {
   }
   check_admission_gates(subject, queued.annotations["kueue.x-k8s.io/admission-gated-by"], report);
   // Kueue itself lowers a running Job's parallelism when it admits a part of it.
-  const bool may_be_partly_admitted = subject.stage == Stage::kValidate &&
+  const bool may_be_partly_admitted = subject.door == Door::kValidate &&
                                       workload.object->at("spec.suspend").text() == "false" &&
                                       workload.object->at("metadata.resourceVersion").is_set();
   if (is_queued_as_a_job(workload) && !may_be_partly_admitted) {

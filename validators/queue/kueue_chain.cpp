@@ -37,7 +37,7 @@ FieldPath queue_label_path(const Workload& workload) {
   return queued_metadata(workload).labels.path(*workload.object).child(keys::kKueueQueue);
 }
 
-KueueChain follow_kueue_chain(const Workload& workload, const ClusterView& cluster, Stage stage) {
+KueueChain follow_kueue_chain(const Workload& workload, const ClusterView& cluster, Door door) {
   KueueChain chain;
   if (const Value& label = queued_metadata(workload).labels[keys::kKueueQueue]; label.is_set()) {
     chain.label = &label;
@@ -51,7 +51,7 @@ KueueChain follow_kueue_chain(const Workload& workload, const ClusterView& clust
   const QueueSite site = workload.kueue.queue_site;
   const bool is_labelled_later =
       site == QueueSite::kJobTemplate || (site == QueueSite::kTemplate && cluster.kueue_settings() != nullptr);
-  if (chain.label == nullptr && chain.default_exists && (stage == Stage::kFile || is_labelled_later) &&
+  if (chain.label == nullptr && chain.default_exists && (door == Door::kFile || is_labelled_later) &&
       !workload.kind->custom) {
     chain.name = "default";
   }

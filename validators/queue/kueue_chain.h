@@ -41,7 +41,7 @@ struct KueueChain {
   bool is_named() const { return label != nullptr || !name.empty(); }
 };
 
-KueueChain follow_kueue_chain(const Workload& workload, const ClusterView& cluster, Stage stage);
+KueueChain follow_kueue_chain(const Workload& workload, const ClusterView& cluster, Door door);
 
 // The objects from which the queue's quota and flavors follow, as far as the chain leads.
 std::vector<ObjectName> objects_behind(const KueueChain& chain, std::string_view namespace_name);

@@ -111,7 +111,7 @@ void check_misspelt(const Subject& subject, Report& report) {
     if (map.size() > kMostTypedEntries) return;
     for (const Value& entry : map.members()) check_spelling(subject, entry, map.key() == "nodeSelector", report);
   });
-  if (subject.stage != Stage::kFile) return;
+  if (subject.door != Door::kFile) return;
   for (const Metadata* metadata : subject.all_metadata()) {
     for (const std::string_view field : {"labels", "annotations"}) {
       check_field_spelling((*metadata->labels.base)["metadata"], field, report);

@@ -46,7 +46,7 @@ void report_stray_entries(const Subject& subject, const Value& holder, const sch
     const bool looks_like_key =
         std::ranges::any_of(entry.key(), [](char c) { return c == '/' || c == '.' || c == ':'; });
     // What reaches a webhook has passed the schema: a plain word is a field, however new.
-    if (!looks_like_key && subject.stage != Stage::kFile) continue;
+    if (!looks_like_key && subject.door != Door::kFile) continue;
     if (type.field(entry.key()) != nullptr) {
       above = is_string_map_name(entry.key()) && (entry.is_object() || !entry.is_set()) ? &entry : nullptr;
     } else if (looks_like_key || (above != nullptr && !entry.is_object() && !entry.is_array() &&
@@ -105,7 +105,7 @@ void report_strays(const Subject& subject, Report& report) {
   for (const PodSet& pods : subject.workload.pod_sets) {
     report_stray_entries(subject, *pods.spec, pod_spec_type, report);
     const bool is_pod_template = pods.is_whole_template && !subject.workload.kind->custom;
-    if (is_pod_template && subject.stage == Stage::kFile) report_stray_maps(subject, pods, report);
+    if (is_pod_template && subject.door == Door::kFile) report_stray_maps(subject, pods, report);
   }
 }
 

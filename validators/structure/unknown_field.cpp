@@ -83,7 +83,7 @@ void check_unknown_field(const Subject& subject, Report& report) {
     report_unknown_field(subject, mismatch, report);
   }
   // `kubectl create --dry-run` writes this null, and a Job takes it.
-  if (subject.workload.kind->validation != ValidatedWhen::kWithItsChild || subject.stage != Stage::kFile) return;
+  if (subject.workload.kind->validation != ValidatedWhen::kWithItsChild || subject.door != Door::kFile) return;
   for (const Metadata* metadata : subject.all_metadata()) {
     const Value& timestamp = (*metadata->labels.base)["metadata"]["creationTimestamp"];
     if (metadata == &subject.workload.metadata || !timestamp.exists()) continue;

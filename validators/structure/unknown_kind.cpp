@@ -4,7 +4,7 @@ namespace usher::validators {
 namespace {
 
 void check_unknown_kind(const Subject& subject, Report& report) {
-  if (subject.stage != Stage::kFile) return;
+  if (subject.door != Door::kFile) return;
   const Kind& kind = *subject.workload.kind;
   const Value& api_version = (*subject.workload.object)["apiVersion"];
   const Value& name = (*subject.workload.object)["kind"];

@@ -34,7 +34,7 @@ void validate_container(const Value& container, const Validation& validation) {
   validation.unique({&container["resizePolicy"]}, "resourceName", "resize rule");
   // A Job takes a repeated variable, and the last one wins. JobSet's CRD keys the list by name.
   if (validation.subject.workload.kind->validation == ValidatedWhen::kWithItsChild &&
-      validation.subject.stage == Stage::kFile) {
+      validation.subject.door == Door::kFile) {
     validation.unique({&container["env"]}, "name", "variable");
     std::set<std::pair<std::string_view, bool>> ports;
     for (const Value& port : container["ports"].items()) {
