@@ -43,7 +43,7 @@ class FileReader {
   Store finish() && {
     const bool tells_of_kueue = has_kueue_ || is_snapshot_ || !has_other_scheduler_;
     for (const Collection* collection : collections()) {
-      const bool implied = collection->in_first_release && (tells_of_kueue || collection->group != kKueueGroup);
+      const bool implied = collection->implied_by_files && (tells_of_kueue || collection->group != kKueueGroup);
       if (implied && !unknown_.contains(collection->name)) store_.set_known(*collection, true);
     }
     if (is_snapshot_) store_.set_live();
@@ -76,13 +76,13 @@ class FileReader {
     if (collection == nullptr) return;
     const bool is_kueue_config = collection == &KueueSettings::kCollection;
     if (!is_kueue_config && object.at("metadata.name").text().empty()) {
-      if (!collection->in_first_release) return;
+      if (!collection->implied_by_files) return;
       throw std::runtime_error(fmt::format("a {} has no metadata.name", collection->kind));
     }
     store_.put(*collection, object, namespace_name_);
     holds_something_ = true;
-    if (!collection->in_first_release) note_that_files_hold(Store::name_of(*collection, object, namespace_name_));
-    has_kueue_ |= (collection->group == kKueueGroup && collection->in_first_release) || is_kueue_config;
+    if (!collection->implied_by_files) note_that_files_hold(Store::name_of(*collection, object, namespace_name_));
+    has_kueue_ |= (collection->group == kKueueGroup && collection->implied_by_files) || is_kueue_config;
     has_other_scheduler_ |= collection->kind == "Queue" || collection->name.starts_with("yunikorn");
   }
 

@@ -23,7 +23,7 @@ struct NodeRecord {
                                               "metadata(labels) spec(unschedulable taints(key value effect)) "
                                               "status(allocatable conditions=Ready(type status))",
                                           .purpose = "whether pods fit",
-                                          .in_first_release = true};
+                                          .implied_by_files = true};
   static NodeRecord read(const Value& object);
 
   std::string name;

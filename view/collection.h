@@ -27,8 +27,9 @@ struct Collection {
   // list. "conditions=Ready(status)" keeps only the items of that type.
   std::string_view fields;
   std::string_view purpose;
-  // The first snapshot format had it, and lists it only if it is unknown.
-  bool in_first_release = false;
+  // Any --cluster files are taken to hold all objects of this kind, even if they hold none. Without this, the kind is
+  // known only from files that hold one, or from a snapshot that says it was read.
+  bool implied_by_files = false;
   // Only commands ask for it, with the user's rights, and only for metadata. No snapshot holds it.
   bool names_only = false;
 };

@@ -132,7 +132,7 @@ struct KueueSettings {
           "integrations(frameworks externalFrameworks) resources(quotaCheckStrategy excludeResourcePrefixes "
           "transformations(input strategy) deviceClassMappings(name))",
       .purpose = "which kinds, namespaces and resources Kueue manages",
-      .in_first_release = true};
+      .implied_by_files = true};
   // From the Configuration inside the ConfigMap.
   static KueueSettings read(const Value& configuration);
 

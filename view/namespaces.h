@@ -21,7 +21,7 @@ struct Namespace {
           "metadata(labels annotations(yunikorn.apache.org/parentqueue yunikorn.apache.org/namespace.enableYuniKorn "
           "scheduling.volcano.sh/queue-name))",
       .purpose = "namespace selectors, Pod Security, and a scheduler's annotations",
-      .in_first_release = true};
+      .implied_by_files = true};
   static Namespace read(const Value& object);
 
   Labels labels;
@@ -37,7 +37,7 @@ struct LimitRange {
       .scope = Collection::Scope::kNamespace,
       .fields = "spec(limits(type defaultRequest default max min maxLimitRequestRatio))",
       .purpose = "default requests and limits, and their bounds",
-      .in_first_release = true};
+      .implied_by_files = true};
   static LimitRange read(const Value& object);
 
   // With the defaults that the API server fills in.

@@ -26,7 +26,7 @@ struct VolcanoQueue : QueueObject {
                                           .resource = "queues",
                                           .fields = "spec(parent guarantee deserved capability) status(state)",
                                           .purpose = "Volcano's tree of queues",
-                                          .in_first_release = true};
+                                          .implied_by_files = true};
   static VolcanoQueue read(const Value& object);
 };
 

@@ -16,7 +16,7 @@ struct YuniKornDefaults {
                                           .resource = "configmaps",
                                           .scope = Collection::Scope::kOneObject,
                                           .purpose = "YuniKorn's queues, placement rules and namespace filters",
-                                          .in_first_release = true};
+                                          .implied_by_files = true};
   static YuniKornDefaults read(const Value& object) {
     YuniKornDefaults record;
     for (const Value& entry : object["data"].members()) record.data.emplace(entry.key(), entry.text());
