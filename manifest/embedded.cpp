@@ -52,25 +52,25 @@ class BlockOffsets {
   std::vector<Start> lines_;
 };
 
-void place_in_block(const BlockOffsets& in_file, Notes::Entry& entry) {
-  entry.begin = in_file(entry.begin);
-  entry.end = in_file(entry.end);
-  for (std::size_t& offset : entry.write_from) offset = in_file(offset);
-  for (std::size_t& offset : entry.problem.remove) offset = in_file(offset);
-  for (Problem::Line& line : entry.problem.write) line.text.insert(0, in_file.indentation, ' ');
+void place_in_block(const BlockOffsets& in_file, PlacedFinding& placed) {
+  placed.begin = in_file(placed.begin);
+  placed.end = in_file(placed.end);
+  for (PlacedFinding::Line& line : placed.write) line.offset = in_file(line.offset);
+  for (std::size_t& offset : placed.remove) offset = in_file(offset);
+  for (PlacedFinding::Line& line : placed.write) line.text.insert(0, in_file.indentation, ' ');
 }
 
 // In quotes, the workload's lines are not the file's.
-void place_at_key(const Token& key, std::string_view text, Notes::Entry& entry) {
-  const auto line = std::ranges::count(text.substr(0, entry.begin), '\n') + 1;
-  entry.problem.finding.message += fmt::format(" (at line {} of this value)", line);
-  entry = {{std::move(entry.problem.finding)}, key.content, key.end};
+void place_at_key(const Token& key, std::string_view text, PlacedFinding& placed) {
+  const auto line = std::ranges::count(text.substr(0, placed.begin), '\n') + 1;
+  placed.finding.message += fmt::format(" (at line {} of this value)", line);
+  placed = {std::move(placed.finding), key.content, key.end};
 }
 
 }  // namespace
 
-std::vector<Notes::Entry> check_embedded_workloads(const Source& source, const Value& config_map, const Rules& rules) {
-  std::vector<Notes::Entry> entries;
+std::vector<PlacedFinding> check_embedded_workloads(const Source& source, const Value& config_map, const Rules& rules) {
+  std::vector<PlacedFinding> findings;
   Rules inner = rules;
   inner.text = {.has_placeholders = true, .is_partial = true};
   for (const Value& value : config_map["data"].members()) {
@@ -79,16 +79,16 @@ std::vector<Notes::Entry> check_embedded_workloads(const Source& source, const V
     std::optional<BlockOffsets> in_file;
     if (source.text[token.content] == '|') in_file.emplace(source.text, token, value.text());
     if (in_file && !in_file->has_same_lines) in_file.reset();
-    for (Notes::Entry& entry : take_notes(value.text(), inner, Examiner::Task::kCheck).entries) {
-      in_file ? place_in_block(*in_file, entry) : place_at_key(*source.tree.key_token(value), value.text(), entry);
-      entry.problem.repairable = false;
-      entry.repair.clear();
+    for (PlacedFinding& placed : take_notes(value.text(), inner, Examiner::Task::kCheck).findings) {
+      in_file ? place_in_block(*in_file, placed) : place_at_key(*source.tree.key_token(value), value.text(), placed);
+      placed.repairable = false;
+      placed.replacements.clear();
       // A patch would be against the embedded object, and its reader would take it for the ConfigMap's.
-      for (Remedy& remedy : entry.problem.finding.remedies) remedy.patch.clear();
-      entries.push_back(std::move(entry));
+      for (Remedy& remedy : placed.finding.remedies) remedy.patch.clear();
+      findings.push_back(std::move(placed));
     }
   }
-  return entries;
+  return findings;
 }
 
 }  // namespace usher::manifest

@@ -16,39 +16,37 @@ void unmask(const MaskedTemplate& masked, Notes& notes) {
     for (std::string* text : {&object.decision.name, &object.decision.namespace_name, &object.decision.queue})
       masked.unmask(*text);
   }
-  for (Notes::Entry& entry : notes.entries) {
-    Finding& finding = entry.problem.finding;
+  for (PlacedFinding& placed : notes.findings) {
+    Finding& finding = placed.finding;
     masked.unmask(finding.message);
     masked.unmask(finding.hint);
     for (Remedy& remedy : finding.remedies) {
       masked.unmask(remedy.text);
       for (PatchStep& step : remedy.patch) masked.unmask(step.value);
     }
-    for (Problem::Line& line : entry.problem.write) masked.unmask(line.text);
-    for (Edit& edit : entry.repair) masked.unmask(edit.text);
+    for (PlacedFinding::Line& line : placed.write) masked.unmask(line.text);
+    for (Edit& edit : placed.replacements) masked.unmask(edit.text);
   }
 }
 
-std::vector<Problem> locate_problems(std::string_view text, std::vector<Notes::Entry>& entries) {
-  std::vector<Problem> problems;
-  if (entries.empty()) return problems;
+// Turns offsets into lines and columns.
+std::vector<PlacedFinding> located(std::string_view text, std::vector<PlacedFinding> findings) {
+  if (findings.empty()) return findings;
   Locator locator(text);
-  std::ranges::stable_sort(entries, {}, &Notes::Entry::begin);
-  for (Notes::Entry& entry : entries) {
-    Problem& problem = problems.emplace_back(std::move(entry.problem));
-    problem.place = locator.place_of(entry.begin, entry.end);
-    for (Edit& edit : entry.repair) {
-      const auto place_at = [&](std::size_t offset) { return locator.place_of(offset, offset); };
-      problem.replacements.push_back({place_at(edit.begin), place_at(edit.end), std::move(edit.text)});
+  std::ranges::stable_sort(findings, {}, &PlacedFinding::begin);
+  for (PlacedFinding& placed : findings) {
+    placed.place = locator.place_of(placed.begin, placed.end);
+    for (PlacedFinding::Replacement& edit : placed.replacements) {
+      edit.from = locator.place_of(edit.begin, edit.begin);
+      edit.to = locator.place_of(edit.end, edit.end);
     }
-    for (std::size_t& line : problem.remove) line = locator.line_of(line);
-    for (std::size_t at = 0; at < problem.write.size(); ++at) {
-      const std::size_t from = entry.write_from[at];
-      const bool after_last_line = from >= text.size();
-      problem.write[at].number += locator.line_of(from) + (after_last_line ? 1 : 0);
+    for (std::size_t& line : placed.remove) line = locator.line_of(line);
+    for (PlacedFinding::Line& line : placed.write) {
+      const bool after_last_line = line.offset >= text.size();
+      line.number += locator.line_of(line.offset) + (after_last_line ? 1 : 0);
     }
   }
-  return problems;
+  return findings;
 }
 
 }  // namespace
@@ -73,13 +71,13 @@ Examination check(std::string_view text, const Rules& rules) {
     offset = next;
     object.line = line;
   }
-  return {locate_problems(text, notes.entries), std::move(notes.objects), notes.has_unread_template};
+  return {located(text, std::move(notes.findings)), std::move(notes.objects), notes.has_unread_template};
 }
 
 Repairs find_repairs(std::string_view text, const Rules& rules) {
   if (!looks_like_manifest(text)) return {};
   Notes notes = take_notes(text, rules, Examiner::Task::kRepair);
-  return {std::move(notes.edits), locate_problems(text, notes.entries)};
+  return {std::move(notes.edits), located(text, std::move(notes.findings))};
 }
 
 bool looks_like_manifest(std::string_view text) {

@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "diagnostic/decision.h"
-#include "document/locator.h"
+#include "manifest/placed_finding.h"
 #include "manifest/text/edit.h"
 
 namespace usher::manifest {
@@ -27,37 +27,14 @@ struct Rules {
   Unfinished text;
 };
 
-// A finding, and where it is in a file.
-struct Problem {
-  struct Line {
-    std::size_t number = 0;
-    std::string text;  // not made printable
-  };
-
-  Finding finding;
-  Place place;
-  std::string helm_source;  // from the "# Source:" comment of its document
-  // The corrected lines, and those to delete. They are a guess unless the problem is `repairable`.
-  std::vector<Line> write;
-  std::vector<std::size_t> remove;
-  bool repairable = false;
-  // The repair, if it is `repairable`.
-  struct Replacement {
-    Place from;
-    Place to;
-    std::string text;
-  };
-  std::vector<Replacement> replacements;
-};
-
 struct JudgedObject {
-  // Without its findings, which are among the problems. The verdict takes in those of the text.
+  // Without its findings, which the Examination holds. The verdict takes in those of the text.
   Decision decision;
   std::size_t line = 0;
 };
 
 struct Examination {
-  std::vector<Problem> problems;  // in order of position
+  std::vector<PlacedFinding> findings;  // in order of position
   std::vector<JudgedObject> objects;
   bool has_unread_template = false;  // a document is not YAML until it is rendered
 };
@@ -67,7 +44,7 @@ Examination check(std::string_view text, const Rules& rules);
 
 struct Repairs {
   Edits edits;
-  std::vector<Problem> repaired;  // placed in the text as it was
+  std::vector<PlacedFinding> repaired;  // placed in the text as it was
 };
 
 // The edits that repair each fault with one evident meaning.

@@ -37,30 +37,31 @@ Verdict verdict_for(Severity severity) {
   return severity == Severity::kError ? Verdict::kDeny : Verdict::kWarn;
 }
 
-// Keeps errors first, and returns how many issues it dropped.
-std::size_t drop_surplus(std::vector<Issue>& issues) {
-  if (issues.size() <= Decision::kMostFindings) return 0;
-  const std::size_t surplus = issues.size() - Decision::kMostFindings;
-  std::ranges::stable_partition(issues, [](const Issue& issue) { return issue.finding.severity == Severity::kError; });
-  issues.resize(Decision::kMostFindings);
+// Keeps errors first, and returns how many findings it dropped.
+std::size_t drop_surplus(std::vector<PlacedFinding>& findings) {
+  if (findings.size() <= Decision::kMostFindings) return 0;
+  const std::size_t surplus = findings.size() - Decision::kMostFindings;
+  std::ranges::stable_partition(
+      findings, [](const PlacedFinding& placed) { return placed.finding.severity == Severity::kError; });
+  findings.resize(Decision::kMostFindings);
   return surplus;
 }
 
-bool adds_or_moves_lines(const Diagnosis& diagnosis) {
-  return diagnosis.edits.empty() || diagnosis.edits.front().begin <= diagnosis.begin - 1;
+bool adds_or_moves_lines(const Correction& correction) {
+  return correction.edits.empty() || correction.edits.front().begin <= correction.begin - 1;
 }
 
-std::vector<const Issue*> with_plans(const std::vector<Issue>& issues) {
-  std::vector<const Issue*> planned;
-  for (const Issue& issue : issues) {
-    if (issue.plan) planned.push_back(&issue);
+std::vector<const PlacedFinding*> with_plans(const std::vector<PlacedFinding>& findings) {
+  std::vector<const PlacedFinding*> planned;
+  for (const PlacedFinding& placed : findings) {
+    if (placed.plan) planned.push_back(&placed);
   }
   return planned;
 }
 
-std::vector<const Plan*> plans_of(const std::vector<const Issue*>& issues) {
-  std::vector<const Plan*> plans(issues.size());
-  std::ranges::transform(issues, plans.begin(), [](const Issue* issue) { return &*issue->plan; });
+std::vector<const Plan*> plans_of(const std::vector<const PlacedFinding*>& findings) {
+  std::vector<const Plan*> plans(findings.size());
+  std::ranges::transform(findings, plans.begin(), [](const PlacedFinding* placed) { return &*placed->plan; });
   return plans;
 }
 
@@ -82,7 +83,7 @@ Examiner::Examiner(std::string_view file, const Piece& piece, const Rules& rules
 }
 
 void Examiner::run() {
-  const std::size_t noted = notes_.entries.size();
+  const std::size_t noted = notes_.findings.size();
   tree_.read({draft_.text(), piece_.may_be_json});
   if (tree_.tape.fault || !tree_.duplicates.empty()) {
     if (const std::vector<std::size_t> starts = glued_separators(piece_.text); !starts.empty()) {
@@ -91,21 +92,21 @@ void Examiner::run() {
   }
   if (!repair_syntax() && has_room()) {
     // The fault that is left may come of a wrong repair before it.
-    if (task_ == Task::kRepair) notes_.entries.resize(noted);
-    for (Notes::Entry& entry : std::span(notes_.entries).subspan(noted)) entry.problem.repairable = false;
+    if (task_ == Task::kRepair) notes_.findings.resize(noted);
+    for (PlacedFinding& placed : std::span(notes_.findings).subspan(noted)) placed.repairable = false;
     return;
   }
   if (const std::vector<std::size_t> starts = missing_separators(source()); !starts.empty()) {
-    notes_.entries.resize(noted);
+    notes_.findings.resize(noted);
     return run_apart(starts);
   }
-  if (task_ == Task::kCheck) return report(find_issues());
+  if (task_ == Task::kCheck) return report(find_findings());
   while (has_room()) {
-    if (!repair(find_issues())) break;
+    if (!repair(find_findings())) break;
   }
   if (repairs_ == 0) return;
   const Edits edits = draft_.repairs();
-  if (edits.empty()) notes_.entries.resize(noted);
+  if (edits.empty()) notes_.findings.resize(noted);
   for (const Edit& edit : edits) notes_.edits.push_back({start_ + edit.begin, start_ + edit.end, edit.text});
 }
 
@@ -115,35 +116,34 @@ void Examiner::apply(const Edits& edits, bool guess) {
   budget_.spend(tree_.tape.fault ? tree_.tape.fault->offset : draft_.text().size());
 }
 
-void Examiner::note(const Issue& issue, const Edits& edits, bool repairable) {
+void Examiner::note(const PlacedFinding& placed, const Edits& edits, bool repairable) {
   if (task_ == Task::kRepair && !repairable) return;
-  Notes::Entry entry{{issue.finding}, file_offset(issue.begin), file_offset(issue.end)};
-  Problem& problem = entry.problem;
-  problem.helm_source = helm_source_of(piece_.text);
-  problem.repairable = repairable;
+  PlacedFinding noted{placed.finding, file_offset(placed.begin), file_offset(placed.end)};
+  noted.helm_source = helm_source_of(piece_.text);
+  noted.repairable = repairable;
   // A rule's hint may hold a sample line. The file's own corrected lines are shown in its place.
-  if (const Remedy* sure = sure_remedy(problem.finding); repairable && sure != nullptr) {
-    problem.finding.hint = sure->text;
+  if (const Remedy* sure = sure_remedy(noted.finding); repairable && sure != nullptr) {
+    noted.finding.hint = sure->text;
   }
-  show_edits(edits, entry);
+  show_edits(edits, noted);
   if (repairable) {
-    for (const Edit& edit : edits) entry.repair.push_back({file_offset(edit.begin), file_offset(edit.end), edit.text});
+    for (const Edit& edit : edits)
+      noted.replacements.push_back({{file_offset(edit.begin), file_offset(edit.end), edit.text}});
   }
-  notes_.entries.push_back(std::move(entry));
+  notes_.findings.push_back(std::move(noted));
 }
 
-void Examiner::show_edits(const Edits& edits, Notes::Entry& entry) const {
-  Problem& problem = entry.problem;
+void Examiner::show_edits(const Edits& edits, PlacedFinding& noted) const {
   for (const Hunk& hunk : hunks_of(draft_.text(), edits, kShownAroundEdit)) {
     const std::string_view text = draft_.text().substr(0, hunk.end);
     for (std::size_t at = hunk.begin; hunk.text.empty() && at < hunk.end; at = next_line(text, at)) {
-      if (problem.remove.size() < kMostLinesShown) problem.remove.push_back(file_offset(at));
+      if (noted.remove.size() < kMostLinesShown) noted.remove.push_back(file_offset(at));
     }
-    for (std::size_t at = 0, line = 0; at < hunk.text.size() && problem.write.size() < kMostLinesShown; ++line) {
+    const std::size_t from = hunk.begin == 0 ? start_ : file_offset(hunk.begin - 1) + 1;
+    for (std::size_t at = 0, line = 0; at < hunk.text.size() && noted.write.size() < kMostLinesShown; ++line) {
       const std::string_view cut = at == 0 && hunk.begin > 0 && text[hunk.begin - 1] != '\n' ? "..." : "";
       const std::string_view written = std::string_view(hunk.text).substr(at, line_end(hunk.text, at) - at);
-      problem.write.push_back({line, std::string(cut) + shorten(written, 4 * kShownAroundEdit)});
-      entry.write_from.push_back(hunk.begin == 0 ? start_ : file_offset(hunk.begin - 1) + 1);
+      noted.write.push_back({from, line, std::string(cut) + shorten(written, 4 * kShownAroundEdit)});
       at = next_line(hunk.text, at);
     }
   }
@@ -160,38 +160,38 @@ bool Examiner::repair_syntax() {
     if (accepted && !is_kubernetes_object(tree_.root())) return repairs_ == 0;
     // It is valid YAML, and only an object has to become JSON.
     if (tree_.tape.fault->kind == ParseError::Kind::kNotFinite && !looks_like_manifest(file_)) return false;
-    Diagnosis diagnosis = diagnose(source(), piece_.may_be_json, budget_);
+    Correction correction = diagnose(source(), piece_.may_be_json, budget_);
     // A line that rendering supplies, or leaves out, may be all that is wrong.
-    if (has_instructions_ && (diagnosis.trust != Trust::kSure || adds_or_moves_lines(diagnosis))) {
+    if (has_instructions_ && (correction.trust != Trust::kSure || adds_or_moves_lines(correction))) {
       notes_.has_unread_template = true;
       return false;
     }
     // A repair can leave its fault in place, and two can undo each other. Either would go on for ever.
-    const std::string start_of_message = diagnosis.message.substr(0, diagnosis.message.rfind(':'));
-    if (!faults_seen.emplace(file_offset(diagnosis.begin), start_of_message).second) {
+    const std::string start_of_message = correction.message.substr(0, correction.message.rfind(':'));
+    if (!faults_seen.emplace(file_offset(correction.begin), start_of_message).second) {
       return accepted;
     }
-    Issue issue{{kSyntaxRule,
-                 accepted ? Severity::kWarning : Severity::kError,
-                 {},
-                 std::move(diagnosis.message),
-                 std::move(diagnosis.hint)},
-                diagnosis.begin,
-                diagnosis.end};
-    issue.finding.severity = severity_of(issue, Value::absent());
+    PlacedFinding placed{{kSyntaxRule,
+                          accepted ? Severity::kWarning : Severity::kError,
+                          {},
+                          std::move(correction.message),
+                          std::move(correction.hint)},
+                         correction.begin,
+                         correction.end};
+    placed.finding.severity = severity_of(placed, Value::absent());
     if (!has_room()) {
-      issue.finding.hint = "usher stops here, after many faults in one document: correct those, and run it again";
+      placed.finding.hint = "usher stops here, after many faults in one document: correct those, and run it again";
     }
-    const bool goes_on = !diagnosis.edits.empty() && has_room() && (may_guess || diagnosis.trust == Trust::kSure);
-    const bool repairable = goes_on && diagnosis.trust == Trust::kSure && issue.finding.severity != Severity::kOff;
-    if (issue.finding.severity != Severity::kOff) {
-      note(issue, diagnosis.trust < Trust::kGuess ? Edits() : diagnosis.edits, repairable);
+    const bool goes_on = !correction.edits.empty() && has_room() && (may_guess || correction.trust == Trust::kSure);
+    const bool repairable = goes_on && correction.trust == Trust::kSure && placed.finding.severity != Severity::kOff;
+    if (placed.finding.severity != Severity::kOff) {
+      note(placed, correction.trust < Trust::kGuess ? Edits() : correction.edits, repairable);
     }
-    syntax_severity_ = std::max(syntax_severity_, issue.finding.severity);
+    syntax_severity_ = std::max(syntax_severity_, placed.finding.severity);
     if (!goes_on) return accepted;
     ++repairs_;
-    layout_in_doubt_ = layout_in_doubt_ || (!repairable && diagnosis.trust != Trust::kPlaceholder);
-    apply(diagnosis.edits, !repairable);
+    layout_in_doubt_ = layout_in_doubt_ || (!repairable && correction.trust != Trust::kPlaceholder);
+    apply(correction.edits, !repairable);
   }
   return true;
 }
@@ -205,73 +205,75 @@ void Examiner::run_apart(const std::vector<std::size_t>& starts) {
   for (const std::size_t start : starts) {
     const bool glued = draft_.text()[start] == '-';
     const std::string separator = fmt::format("{}{}", glued ? "" : "---", draft_.line_end());
-    Issue issue{{kDuplicateKeyRule,
-                 Severity::kError,
-                 {},
-                 glued ? "\"---\" is at the end of a line, where it does not start a new document"
-                       : "a second object starts here with no \"---\" before it, so kubectl mixes the two into one",
-                 "a line of \"---\" alone separates two objects"},
-                start,
-                glued ? start + 3 : draft_.text().find(':', start)};
-    issue.finding.severity = severity_of(issue, Value::absent());
+    PlacedFinding placed{
+        {kDuplicateKeyRule,
+         Severity::kError,
+         {},
+         glued ? "\"---\" is at the end of a line, where it does not start a new document"
+               : "a second object starts here with no \"---\" before it, so kubectl mixes the two into one",
+         "a line of \"---\" alone separates two objects"},
+        start,
+        glued ? start + 3 : draft_.text().find(':', start)};
+    placed.finding.severity = severity_of(placed, Value::absent());
     const std::size_t cut = file_offset(start);
     const bool repairable = cut > from && (glued || file_[cut - 1] == '\n');
     if (repairable) run_up_to(cut);
-    if (issue.finding.severity == Severity::kOff) continue;
-    note(issue, {{start, start, separator}}, repairable);
+    if (placed.finding.severity == Severity::kOff) continue;
+    note(placed, {{start, start, separator}}, repairable);
     if (repairable) notes_.edits.push_back({cut, cut, separator});
   }
   if (from > start_) run_up_to(start_ + piece_.text.size());
 }
 
 void Examiner::grade_duplicates(const std::vector<const Value*>& objects,
-                                std::vector<std::vector<Issue>>& issues) const {
+                                std::vector<std::vector<PlacedFinding>>& findings) const {
   std::unordered_map<const Value*, std::size_t> positions;
   for (const Value* object : objects) positions.emplace(object, positions.size());
   auto duplicate = tree_.duplicates.begin();
-  for (Issue& issue : duplicate_issues(source())) {
+  for (PlacedFinding& placed : duplicate_findings(source())) {
     const Value* map = (duplicate++)->map;
     const Value* object = map;
     while (object != nullptr && !positions.contains(object)) object = object->parent();
     if (object != nullptr) {
-      issue.finding.path = FieldPath::of(*map, *object).child(std::get<std::string>(issue.finding.path.steps().back()));
+      placed.finding.path =
+          FieldPath::of(*map, *object).child(std::get<std::string>(placed.finding.path.steps().back()));
     }
-    issue.finding.severity = severity_of(issue, object != nullptr ? *object : Value::absent());
-    if (issue.finding.severity == Severity::kOff) continue;
-    issues[object != nullptr ? positions[object] : objects.size()].push_back(std::move(issue));
+    placed.finding.severity = severity_of(placed, object != nullptr ? *object : Value::absent());
+    if (placed.finding.severity == Severity::kOff) continue;
+    findings[object != nullptr ? positions[object] : objects.size()].push_back(std::move(placed));
   }
 }
 
-bool Examiner::is_waived(const Issue& issue) const {
-  const auto waives = [&](std::string_view name) { return rules_.is_waived_by(name, issue.finding.rule); };
-  return has_waivers_ && std::ranges::any_of(waivers_at(draft_.text(), issue.begin), waives);
+bool Examiner::is_waived(const PlacedFinding& placed) const {
+  const auto waives = [&](std::string_view name) { return rules_.is_waived_by(name, placed.finding.rule); };
+  return has_waivers_ && std::ranges::any_of(waivers_at(draft_.text(), placed.begin), waives);
 }
 
-Severity Examiner::severity_of(const Issue& issue, const Value& object) const {
-  return is_waived(issue) ? Severity::kOff : rules_.grade(issue.finding, object);
+Severity Examiner::severity_of(const PlacedFinding& placed, const Value& object) const {
+  return is_waived(placed) ? Severity::kOff : rules_.grade(placed.finding, object);
 }
 
-std::vector<Issue> Examiner::find_issues() {
+std::vector<PlacedFinding> Examiner::find_findings() {
   const std::size_t judged = notes_.objects.size();
   while (true) {
-    std::vector<Issue> issues = judge();
-    if (!has_workload_ || layout_in_doubt_ || !has_room() || has_instructions_) return issues;
-    std::optional<LayoutFault> fault = find_layout_fault(source(), issues, layout_budget_);
-    if (!fault || severity_of(fault->issue, tree_.root()) == Severity::kOff) return issues;
-    fault->issue.finding.severity = severity_of(fault->issue, tree_.root());
-    const bool repairable = fault->diagnosis.trust == Trust::kSure;
-    note(fault->issue, fault->diagnosis.edits, repairable);
-    syntax_severity_ = std::max(syntax_severity_, fault->issue.finding.severity);
+    std::vector<PlacedFinding> findings = judge();
+    if (!has_workload_ || layout_in_doubt_ || !has_room() || has_instructions_) return findings;
+    std::optional<LayoutFault> fault = find_layout_fault(source(), findings, layout_budget_);
+    if (!fault || severity_of(fault->placed, tree_.root()) == Severity::kOff) return findings;
+    fault->placed.finding.severity = severity_of(fault->placed, tree_.root());
+    const bool repairable = fault->correction.trust == Trust::kSure;
+    note(fault->placed, fault->correction.edits, repairable);
+    syntax_severity_ = std::max(syntax_severity_, fault->placed.finding.severity);
     layout_in_doubt_ = !repairable;
     ++repairs_;
-    apply(fault->diagnosis.edits, !repairable);
+    apply(fault->correction.edits, !repairable);
     notes_.objects.resize(judged);
   }
 }
 
-std::vector<Issue> Examiner::judge() {
+std::vector<PlacedFinding> Examiner::judge() {
   const std::vector<const Value*> objects = objects_of(tree_.root());
-  std::vector<std::vector<Issue>> by_object(objects.size() + 1);  // the last is for a List's own keys
+  std::vector<std::vector<PlacedFinding>> by_object(objects.size() + 1);  // the last is for a List's own keys
   if (!tree_.duplicates.empty() && is_kubernetes_object(tree_.root()) && !has_instructions_)
     grade_duplicates(objects, by_object);
   std::size_t plans = 0;
@@ -280,12 +282,12 @@ std::vector<Issue> Examiner::judge() {
     has_workload_ = has_workload_ || !decision.kind.empty();
     decision.omitted_findings += drop_surplus(by_object[at]);
     for (Finding& finding : std::exchange(decision.findings, {})) {
-      Issue issue = place_finding(source(), *objects[at], std::move(finding));
-      if (issue.plan && ++plans > Budget::kMostPlans) issue.plan.reset();
-      if (!is_waived(issue)) by_object[at].push_back(std::move(issue));
+      PlacedFinding placed = place_finding(source(), *objects[at], std::move(finding));
+      if (placed.plan && ++plans > Budget::kMostPlans) placed.plan.reset();
+      if (!is_waived(placed)) by_object[at].push_back(std::move(placed));
     }
     Severity gravest = syntax_severity_;
-    for (const Issue& issue : by_object[at]) gravest = std::max(gravest, issue.finding.severity);
+    for (const PlacedFinding& placed : by_object[at]) gravest = std::max(gravest, placed.finding.severity);
     decision.verdict = verdict_for(gravest);
     if (task_ == Task::kCheck && !decision.kind.empty()) {
       notes_.objects.push_back({std::move(decision), file_offset(tree_.token(*objects[at]).content)});
@@ -294,18 +296,18 @@ std::vector<Issue> Examiner::judge() {
   return without_guesses(std::move(by_object));
 }
 
-std::vector<Issue> Examiner::without_guesses(std::vector<std::vector<Issue>> groups) const {
-  std::vector<Issue> issues;
-  for (std::vector<Issue>& group : groups) {
-    for (Issue& issue : group) {
+std::vector<PlacedFinding> Examiner::without_guesses(std::vector<std::vector<PlacedFinding>> groups) const {
+  std::vector<PlacedFinding> findings;
+  for (std::vector<PlacedFinding>& group : groups) {
+    for (PlacedFinding& placed : group) {
       // What a guess has made of a line says nothing about the file.
-      if (draft_.is_guessed(issue.begin, issue.begin)) continue;
+      if (draft_.is_guessed(placed.begin, placed.begin)) continue;
       const auto on_guess = [&](const Edit& edit) { return draft_.is_guessed(edit.begin, edit.end); };
-      if (issue.plan && (layout_in_doubt_ || std::ranges::any_of(issue.plan->edits, on_guess))) issue.plan.reset();
-      issues.push_back(std::move(issue));
+      if (placed.plan && (layout_in_doubt_ || std::ranges::any_of(placed.plan->edits, on_guess))) placed.plan.reset();
+      findings.push_back(std::move(placed));
     }
   }
-  return issues;
+  return findings;
 }
 
 bool Examiner::is_sound(std::span<const Plan* const> plans) {
@@ -315,59 +317,59 @@ bool Examiner::is_sound(std::span<const Plan* const> plans) {
 }
 
 // As many repairs as one parse can prove; failing that, those that hold together with the ones before them.
-std::vector<const Issue*> Examiner::sound_batch(const std::vector<const Issue*>& planned) {
+std::vector<const PlacedFinding*> Examiner::sound_batch(const std::vector<const PlacedFinding*>& planned) {
   const auto gather = [&](bool proving_each) {
     PlanBatch batch;
-    std::vector<const Issue*> chosen;
-    for (const Issue* issue : planned) {
+    std::vector<const PlacedFinding*> chosen;
+    for (const PlacedFinding* placed : planned) {
       if (repairs_ + chosen.size() >= Budget::kMostRepairs) break;
-      if (!batch.takes(*issue->plan)) {
-        batch.hold_place_for(*issue->plan);
+      if (!batch.takes(*placed->plan)) {
+        batch.hold_place_for(*placed->plan);
         continue;
       }
-      chosen.push_back(issue);
+      chosen.push_back(placed);
       if (!proving_each || is_sound(plans_of(chosen))) {
-        batch.add(*issue->plan);
+        batch.add(*placed->plan);
       } else {
         chosen.pop_back();
       }
     }
     return chosen;
   };
-  std::vector<const Issue*> all = gather(false);
+  std::vector<const PlacedFinding*> all = gather(false);
   return is_sound(plans_of(all)) ? all : gather(true);
 }
 
-void Examiner::report(const std::vector<Issue>& issues) {
+void Examiner::report(const std::vector<PlacedFinding>& findings) {
   for (const Value* object : objects_of(tree_.root())) {
     // Offsets in a repaired draft are not the file's, and a ConfigMap within a ConfigMap is not looked into.
     if ((*object)["kind"].text() != "ConfigMap" || repairs_ > 0 || rules_.text.is_partial) continue;
-    for (Notes::Entry& entry : check_embedded_workloads(source(), *object, rules_)) {
-      entry.begin += start_;
-      entry.end += start_;
-      for (std::size_t& offset : entry.write_from) offset += start_;
-      for (std::size_t& offset : entry.problem.remove) offset += start_;
-      entry.problem.helm_source = helm_source_of(piece_.text);
-      notes_.entries.push_back(std::move(entry));
+    for (PlacedFinding& placed : check_embedded_workloads(source(), *object, rules_)) {
+      placed.begin += start_;
+      placed.end += start_;
+      for (PlacedFinding::Line& line : placed.write) line.offset += start_;
+      for (std::size_t& offset : placed.remove) offset += start_;
+      placed.helm_source = helm_source_of(piece_.text);
+      notes_.findings.push_back(std::move(placed));
     }
   }
-  std::vector<const Issue*> unproven = with_plans(issues);
+  std::vector<const PlacedFinding*> unproven = with_plans(findings);
   while (true) {
-    const std::vector<const Issue*> batch = sound_batch(unproven);
+    const std::vector<const PlacedFinding*> batch = sound_batch(unproven);
     if (batch.empty()) break;
     repairs_ += batch.size();
-    std::erase_if(unproven, [&](const Issue* issue) { return std::ranges::binary_search(batch, issue); });
+    std::erase_if(unproven, [&](const PlacedFinding* placed) { return std::ranges::binary_search(batch, placed); });
   }
-  for (const Issue& issue : issues) {
-    const bool repairable = issue.plan && !std::ranges::binary_search(unproven, &issue);
-    note(issue, repairable ? issue.plan->edits : Edits(), repairable);
+  for (const PlacedFinding& placed : findings) {
+    const bool repairable = placed.plan && !std::ranges::binary_search(unproven, &placed);
+    note(placed, repairable ? placed.plan->edits : Edits(), repairable);
   }
 }
 
-bool Examiner::repair(const std::vector<Issue>& issues) {
-  const std::vector<const Issue*> batch = sound_batch(with_plans(issues));
+bool Examiner::repair(const std::vector<PlacedFinding>& findings) {
+  const std::vector<const PlacedFinding*> batch = sound_batch(with_plans(findings));
   if (batch.empty()) return false;
-  for (const Issue* issue : batch) note(*issue, issue->plan->edits, true);
+  for (const PlacedFinding* placed : batch) note(*placed, placed->plan->edits, true);
   repairs_ += batch.size();
   apply(edits_of(plans_of(batch)), false);
   return true;

@@ -6,22 +6,14 @@
 
 #include "manifest/budget.h"
 #include "manifest/examine.h"
-#include "manifest/issue.h"
+#include "manifest/placed_finding.h"
 
 namespace usher::manifest {
 
 // What is known of a file, in offsets from its start.
 struct Notes {
-  struct Entry {
-    // Without its place. The lines to remove are offsets, and those to write count from 0 at `write_from`.
-    Problem problem;
-    std::size_t begin = 0;
-    std::size_t end = 0;
-    std::vector<std::size_t> write_from;
-    Edits repair;
-  };
-
-  std::vector<Entry> entries;
+  // They have no `place` yet. The lines to remove are offsets, and those to write count from 0 at their `offset`.
+  std::vector<PlacedFinding> findings;
   std::vector<JudgedObject> objects;  // `line` is an offset
   Edits edits;
   bool has_unread_template = false;
@@ -42,25 +34,26 @@ class Examiner {
   std::size_t file_offset(std::size_t draft_offset) const { return start_ + draft_.original_offset(draft_offset); }
   bool has_room() const { return repairs_ < Budget::kMostRepairs && !budget_.is_spent(); }
   void apply(const Edits& edits, bool guess);
-  void note(const Issue& issue, const Edits& edits, bool repairable);
-  void show_edits(const Edits& edits, Notes::Entry& entry) const;
+  void note(const PlacedFinding& placed, const Edits& edits, bool repairable);
+  void show_edits(const Edits& edits, PlacedFinding& noted) const;
 
   // False if a fault is left that kubectl refuses.
   bool repair_syntax();
   // Examines the objects that begin at `starts` as documents of their own.
   void run_apart(const std::vector<std::size_t>& starts);
   // Judges the objects, after it has dealt with any damage to their layout.
-  std::vector<Issue> find_issues();
-  std::vector<Issue> judge();
+  std::vector<PlacedFinding> find_findings();
+  std::vector<PlacedFinding> judge();
   // As the policy, the object and a comment on its line have it.
-  Severity severity_of(const Issue& issue, const Value& object) const;
-  bool is_waived(const Issue& issue) const;
-  std::vector<Issue> without_guesses(std::vector<std::vector<Issue>> groups) const;
-  void grade_duplicates(const std::vector<const Value*>& objects, std::vector<std::vector<Issue>>& issues) const;
+  Severity severity_of(const PlacedFinding& placed, const Value& object) const;
+  bool is_waived(const PlacedFinding& placed) const;
+  std::vector<PlacedFinding> without_guesses(std::vector<std::vector<PlacedFinding>> groups) const;
+  void grade_duplicates(const std::vector<const Value*>& objects,
+                        std::vector<std::vector<PlacedFinding>>& findings) const;
   bool is_sound(std::span<const Plan* const> plans);
-  std::vector<const Issue*> sound_batch(const std::vector<const Issue*>& planned);
-  void report(const std::vector<Issue>& issues);
-  bool repair(const std::vector<Issue>& issues);
+  std::vector<const PlacedFinding*> sound_batch(const std::vector<const PlacedFinding*>& planned);
+  void report(const std::vector<PlacedFinding>& findings);
+  bool repair(const std::vector<PlacedFinding>& findings);
 
   std::string_view file_;
   Piece piece_;

@@ -20,11 +20,11 @@ std::string as_github(std::span<const File> files, const Options& /*options*/) {
   std::string out;
   for (const File& file : files) {
     const std::string name = workflow_escaped(printable(file.name), "%:,");
-    for (const manifest::Problem& problem : file.found.problems) {
-      out += fmt::format("::{} file={},line={},col={},endColumn={},title=usher {}::{}\n",
-                         name_of(problem.finding.severity), name, problem.place.line, problem.place.column,
-                         problem.place.end_column(), problem.finding.rule,
-                         workflow_escaped(full_message(problem), "%\r\n"));
+    for (const manifest::PlacedFinding& placed : file.found.findings) {
+      out +=
+          fmt::format("::{} file={},line={},col={},endColumn={},title=usher {}::{}\n", name_of(placed.finding.severity),
+                      name, placed.place.line, placed.place.column, placed.place.end_column(), placed.finding.rule,
+                      workflow_escaped(full_message(placed), "%\r\n"));
     }
   }
   return out;

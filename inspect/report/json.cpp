@@ -7,19 +7,19 @@
 namespace usher::inspect::report {
 namespace {
 
-Json finding_json(const File& file, const manifest::Problem& problem) {
+Json finding_json(const File& file, const manifest::PlacedFinding& placed) {
   Json json;
-  json["rule"] = problem.finding.rule;
-  json["severity"] = name_of(problem.finding.severity);
+  json["rule"] = placed.finding.rule;
+  json["severity"] = name_of(placed.finding.severity);
   json["file"] = file.name;
-  json["line"] = problem.place.line;
-  json["column"] = problem.place.column;
-  json["path"] = problem.finding.path.text();
-  json["message"] = problem.finding.message;
-  json["hint"] = full_hint(problem);
-  json["remedies"] = remedies_json(problem.finding);
-  json["fixable"] = problem.repairable;
-  if (!problem.helm_source.empty()) json["source"] = problem.helm_source;
+  json["line"] = placed.place.line;
+  json["column"] = placed.place.column;
+  json["path"] = placed.finding.path.text();
+  json["message"] = placed.finding.message;
+  json["hint"] = full_hint(placed);
+  json["remedies"] = remedies_json(placed.finding);
+  json["fixable"] = placed.repairable;
+  if (!placed.helm_source.empty()) json["source"] = placed.helm_source;
   return json;
 }
 
@@ -45,9 +45,9 @@ std::string as_json(std::span<const File> files, const Options& options) {
   Json objects = Json::array();
   Json repaired = Json::array();
   for (const File& file : files) {
-    for (const manifest::Problem& problem : file.found.problems) findings.push_back(finding_json(file, problem));
+    for (const manifest::PlacedFinding& placed : file.found.findings) findings.push_back(finding_json(file, placed));
     for (const manifest::JudgedObject& object : file.found.objects) objects.push_back(object_json(file, object));
-    for (const manifest::Problem& problem : file.repaired) repaired.push_back(finding_json(file, problem));
+    for (const manifest::PlacedFinding& placed : file.repaired) repaired.push_back(finding_json(file, placed));
   }
   // An ordered object copies its members when it grows, so they are filled in afterwards.
   Json json{{"findings", nullptr}, {"objects", nullptr}};

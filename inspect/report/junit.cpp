@@ -26,15 +26,15 @@ pugi::xml_node add_test_case(pugi::xml_node suite, const std::string& file, cons
 
 // Returns the number of failures.
 std::size_t add_test_cases(pugi::xml_node suite, const File& file, const std::string& name, bool strict) {
-  if (file.found.problems.empty()) add_test_case(suite, name, "usher check");
+  if (file.found.findings.empty()) add_test_case(suite, name, "usher check");
   std::size_t failures = 0;
-  for (const manifest::Problem& problem : file.found.problems) {
-    const Finding& finding = problem.finding;
-    const std::string place = fmt::format("{}:{}:{}", name, problem.place.line, problem.place.column);
+  for (const manifest::PlacedFinding& placed : file.found.findings) {
+    const Finding& finding = placed.finding;
+    const std::string place = fmt::format("{}:{}:{}", name, placed.place.line, placed.place.column);
     pugi::xml_node test = add_test_case(suite, name, fmt::format("{} at {}", finding.rule, place));
     const bool fails = strict || finding.severity == Severity::kError;
     pugi::xml_node detail = test.append_child(fails ? "failure" : "system-out");
-    detail.text() = for_xml(fmt::format("{}: {}: {}", place, name_of(finding.severity), full_message(problem))).c_str();
+    detail.text() = for_xml(fmt::format("{}: {}: {}", place, name_of(finding.severity), full_message(placed))).c_str();
     if (!fails) continue;
     detail.append_attribute("message") = for_xml(finding.message).c_str();
     detail.append_attribute("type") = std::string(finding.rule).c_str();
@@ -61,7 +61,7 @@ std::string as_junit(std::span<const File> files, const Options& options) {
     const std::string name = for_xml(printable(file.name));
     pugi::xml_node suite = suites.append_child("testsuite");
     suite.append_attribute("name") = name.c_str();
-    const std::size_t tests = std::max<std::size_t>(1, file.found.problems.size());
+    const std::size_t tests = std::max<std::size_t>(1, file.found.findings.size());
     const std::size_t failures = add_test_cases(suite, file, name, options.strict);
     add_test_counts(suite, tests, failures);
     all_tests += tests;

@@ -14,7 +14,7 @@ namespace usher::inspect::report {
 struct File {
   std::string name;
   manifest::Examination found;
-  std::vector<manifest::Problem> repaired;  // by `usher fix`
+  std::vector<manifest::PlacedFinding> repaired;  // by `usher fix`
   bool is_standard_input = false;
 };
 
@@ -45,11 +45,11 @@ struct Totals {
 Totals totals_of(std::span<const File> files);
 
 // The finding's hint with the lines to write, for formats that show no source.
-std::string full_hint(const manifest::Problem& problem);
+std::string full_hint(const manifest::PlacedFinding& placed);
 // Message and hint, with the Helm template if there is one.
-std::string full_message(const manifest::Problem& problem);
+std::string full_message(const manifest::PlacedFinding& placed);
 // "delete line 4", or nothing.
-std::string deletion_of(const manifest::Problem& problem);
+std::string deletion_of(const manifest::PlacedFinding& placed);
 
 std::string as_text(std::span<const File> files, const Options& options);
 std::string as_json(std::span<const File> files, const Options& options);

@@ -31,33 +31,35 @@ Json sarif_rule(const validators::Rule& rule) {
   return json;
 }
 
-Json sarif_fix(const File& file, const manifest::Problem& problem) {
+Json sarif_fix(const File& file, const manifest::PlacedFinding& placed) {
   Json change;
   change["artifactLocation"]["uri"] = uri_of_path(file.name);
-  for (const auto& [from, to, text] : problem.replacements) {
-    const Json region{
-        {"startLine", from.line}, {"startColumn", from.column}, {"endLine", to.line}, {"endColumn", to.column}};
-    change["replacements"].push_back({{"deletedRegion", region}, {"insertedContent", {{"text", text}}}});
+  for (const manifest::PlacedFinding::Replacement& edit : placed.replacements) {
+    const Json region{{"startLine", edit.from.line},
+                      {"startColumn", edit.from.column},
+                      {"endLine", edit.to.line},
+                      {"endColumn", edit.to.column}};
+    change["replacements"].push_back({{"deletedRegion", region}, {"insertedContent", {{"text", edit.text}}}});
   }
   Json fix;
-  fix["description"]["text"] = problem.finding.hint.empty() ? problem.finding.message : problem.finding.hint;
+  fix["description"]["text"] = placed.finding.hint.empty() ? placed.finding.message : placed.finding.hint;
   fix["artifactChanges"].push_back(std::move(change));
   return fix;
 }
 
-Json sarif_result(const File& file, const manifest::Problem& problem) {
+Json sarif_result(const File& file, const manifest::PlacedFinding& placed) {
   Json location;
   location["physicalLocation"]["artifactLocation"]["uri"] = uri_of_path(file.name);
   Json& region = location["physicalLocation"]["region"];
-  region["startLine"] = problem.place.line;
-  region["startColumn"] = problem.place.column;
-  region["endColumn"] = problem.place.end_column();
+  region["startLine"] = placed.place.line;
+  region["startColumn"] = placed.place.column;
+  region["endColumn"] = placed.place.end_column();
   Json json;
-  json["ruleId"] = problem.finding.rule;
-  json["level"] = name_of(problem.finding.severity);
-  json["message"]["text"] = full_message(problem);
+  json["ruleId"] = placed.finding.rule;
+  json["level"] = name_of(placed.finding.severity);
+  json["message"]["text"] = full_message(placed);
   json["locations"].push_back(std::move(location));
-  if (!problem.replacements.empty()) json["fixes"].push_back(sarif_fix(file, problem));
+  if (!placed.replacements.empty()) json["fixes"].push_back(sarif_fix(file, placed));
   return json;
 }
 
@@ -72,7 +74,7 @@ std::string as_sarif(std::span<const File> files, const Options& /*options*/) {
   run["columnKind"] = "unicodeCodePoints";
   Json& results = run["results"] = Json::array();
   for (const File& file : files) {
-    for (const manifest::Problem& problem : file.found.problems) results.push_back(sarif_result(file, problem));
+    for (const manifest::PlacedFinding& placed : file.found.findings) results.push_back(sarif_result(file, placed));
   }
   Json json;
   json["$schema"] = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json";

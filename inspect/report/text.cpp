@@ -21,10 +21,10 @@ class TextReport {
   std::string write(std::span<const File> files) && {
     for (const File& file : files) {
       const std::string name = printable(file.name);
-      for (const manifest::Problem& problem : file.repaired) {
-        heading(name, problem, paint(kGreen, options_.written ? "repaired" : "would repair"));
+      for (const manifest::PlacedFinding& placed : file.repaired) {
+        heading(name, placed, paint(kGreen, options_.written ? "repaired" : "would repair"));
       }
-      for (const manifest::Problem& problem : file.found.problems) finding(file, name, problem);
+      for (const manifest::PlacedFinding& placed : file.found.findings) finding(file, name, placed);
       for (const manifest::JudgedObject& object : file.found.objects) notes(name, object);
     }
     skipped(options_.skipped);
@@ -49,34 +49,34 @@ class TextReport {
     return options_.colour ? fmt::format("\x1b[{}m{}\x1b[0m", colour, text) : std::string(text);
   }
 
-  void heading(std::string_view name, const manifest::Problem& problem, std::string_view label) {
-    line("{} {}: {} [{}]", paint(kBold, fmt::format("{}:{}:{}:", name, problem.place.line, problem.place.column)),
-         label, problem.finding.message, problem.finding.rule);
+  void heading(std::string_view name, const manifest::PlacedFinding& placed, std::string_view label) {
+    line("{} {}: {} [{}]", paint(kBold, fmt::format("{}:{}:{}:", name, placed.place.line, placed.place.column)), label,
+         placed.finding.message, placed.finding.rule);
   }
 
-  void finding(const File& file, std::string_view name, const manifest::Problem& problem) {
-    const std::string_view colour = problem.finding.severity == Severity::kError ? kRed : kYellow;
-    heading(name, problem, paint(colour, name_of(problem.finding.severity)));
-    const std::size_t width = std::max<std::size_t>(5, std::to_string(problem.place.line).size() + 2);
-    const std::string before = printable(problem.place.before);
-    const std::string marked = printable(problem.place.marked);
-    line("{:>{}} | {}{}{}", problem.place.line, width, before, marked, printable(problem.place.after));
+  void finding(const File& file, std::string_view name, const manifest::PlacedFinding& placed) {
+    const std::string_view colour = placed.finding.severity == Severity::kError ? kRed : kYellow;
+    heading(name, placed, paint(colour, name_of(placed.finding.severity)));
+    const std::size_t width = std::max<std::size_t>(5, std::to_string(placed.place.line).size() + 2);
+    const std::string before = printable(placed.place.before);
+    const std::string marked = printable(placed.place.marked);
+    line("{:>{}} | {}{}{}", placed.place.line, width, before, marked, printable(placed.place.after));
     line("{:{}} | {:{}}{}", "", width, "", document::count_characters(before),
          paint(colour, std::string(std::max<std::size_t>(1, document::count_characters(marked)), '^')));
-    if (!problem.helm_source.empty()) line("  from the template {}", printable(problem.helm_source));
-    if (!problem.finding.hint.empty()) {
-      for (const std::string_view hint : split(problem.finding.hint, '\n')) line("  {}", hint);
+    if (!placed.helm_source.empty()) line("  from the template {}", printable(placed.helm_source));
+    if (!placed.finding.hint.empty()) {
+      for (const std::string_view hint : split(placed.finding.hint, '\n')) line("  {}", hint);
     }
-    const std::string deletion = deletion_of(problem);
-    if (!problem.write.empty()) {
-      line("  {}{}:", deletion.empty() ? "" : deletion + " and ", problem.repairable ? "write" : "perhaps write");
+    const std::string deletion = deletion_of(placed);
+    if (!placed.write.empty()) {
+      line("  {}{}:", deletion.empty() ? "" : deletion + " and ", placed.repairable ? "write" : "perhaps write");
     } else if (!deletion.empty()) {
       line("  {}", deletion);
     }
-    for (const manifest::Problem::Line& written : problem.write) {
+    for (const manifest::PlacedFinding::Line& written : placed.write) {
       line("{:>{}} | {}", written.number, width, paint(kGreen, printable(written.text)));
     }
-    if (problem.repairable) line("  `usher fix {}` does this.", file.is_standard_input ? "-" : name);
+    if (placed.repairable) line("  `usher fix {}` does this.", file.is_standard_input ? "-" : name);
     out_ += '\n';
   }
 

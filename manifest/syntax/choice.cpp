@@ -14,7 +14,7 @@ constexpr std::size_t kMostChoicesShown = 3;
 
 // `reached` is the next fault, in the edited text.
 bool gets_further(const FaultSite& site, const Reading& reading, std::size_t reached) {
-  const Edits& edits = reading.diagnosis.edits;
+  const Edits& edits = reading.correction.edits;
   if (reached <= edits.front().begin + edits.front().text.size()) return false;
   // An open quote runs on past other faults, which show only once it is closed.
   if (reading.closes) return reached > line_end(site.outline.text(), edits.front().end) + 1;
@@ -34,7 +34,7 @@ std::vector<Trial> try_readings(const FaultSite& site, Readings& readings, bool 
   std::set<Edits> tried;
   Tape tape;
   for (Reading& reading : readings) {
-    const Edits& edits = reading.diagnosis.edits;
+    const Edits& edits = reading.correction.edits;
     if (edits.empty() || !tried.insert(edits).second) continue;
     if (budget.is_spent()) return {};
     const std::string changed = edited(text, edits);
@@ -52,7 +52,7 @@ std::vector<Trial> try_readings(const FaultSite& site, Readings& readings, bool 
   return trials;
 }
 
-std::optional<Diagnosis> choose(std::vector<Trial>& trials) {
+std::optional<Correction> choose(std::vector<Trial>& trials) {
   if (trials.empty()) return std::nullopt;
   // Quotes around a whole line make anything parse, so reading further counts only with a sensible result.
   const auto rank = [](const Trial& trial) {
@@ -65,17 +65,17 @@ std::optional<Diagnosis> choose(std::vector<Trial>& trials) {
     std::ranges::stable_sort(trials, {}, [](const Trial& trial) { return std::pair(trial.unread, trial.cost()); });
 
   const Trial& best = trials.front();
-  Diagnosis diagnosis = best.reading->diagnosis;
+  Correction correction = best.reading->correction;
   std::set<std::size_t> choices{best.penalty.data};
   for (const Trial& other : trials) {
     const bool is_close = rank(other) == rank(best) && other.cost() < best.cost() + kClearLead;
     if (nothing_fits || !is_close || !choices.insert(other.penalty.data).second || choices.size() > kMostChoicesShown)
       continue;
-    const Diagnosis& choice = other.reading->diagnosis;
-    diagnosis.hint += "\nor else: " + (choice.message == diagnosis.message ? choice.hint : choice.message);
+    const Correction& choice = other.reading->correction;
+    correction.hint += "\nor else: " + (choice.message == correction.message ? choice.hint : choice.message);
   }
-  if (choices.size() > 1 || nothing_fits) diagnosis.trust = std::min(diagnosis.trust, Trust::kGuess);
-  return diagnosis;
+  if (choices.size() > 1 || nothing_fits) correction.trust = std::min(correction.trust, Trust::kGuess);
+  return correction;
 }
 
 }  // namespace usher::manifest

@@ -23,6 +23,6 @@ std::vector<Trial> try_readings(const FaultSite& site, Readings& readings, bool 
 
 // The best of the trials, which it moves to the front. That is only a guess if it is implausible, or if another is
 // nearly as good and gives other data. The hint then names the other.
-std::optional<Diagnosis> choose(std::vector<Trial>& trials);
+std::optional<Correction> choose(std::vector<Trial>& trials);
 
 }  // namespace usher::manifest

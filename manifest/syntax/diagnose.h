@@ -15,8 +15,8 @@ enum class Trust {
   kSure,         // they have one evident meaning
 };
 
-// The cause of a syntax fault, the text that is wrong, and the edits that get past it.
-struct Diagnosis {
+// The edits that get past a syntax fault, with the text that is wrong and the words that explain it.
+struct Correction {
   std::string message;
   std::string hint;
   std::size_t begin = 0;
@@ -27,6 +27,6 @@ struct Diagnosis {
 
 // For the fault on the source's tape. It proposes every edit that could undo a known kind of damage, parses each, and
 // takes the one that reads furthest and looks most like a Kubernetes object.
-Diagnosis diagnose(const Source& source, bool may_be_json, Budget& budget);
+Correction diagnose(const Source& source, bool may_be_json, Budget& budget);
 
 }  // namespace usher::manifest

@@ -16,46 +16,46 @@ namespace {
 constexpr std::size_t kMostSuspectsTried = 8;
 
 // A line in the wrong place shows as one of these.
-bool is_about_form(const Issue& issue) {
+bool is_about_form(const PlacedFinding& placed) {
   constexpr std::array kRules{"structure/duplicate-key", "structure/misplaced",    "structure/unknown-field",
                               "structure/wrong-type",    "structure/not-a-string", "structure/not-a-map",
                               "structure/null-value"};
-  return contains(kRules, issue.finding.rule);
+  return contains(kRules, placed.finding.rule);
 }
 
 // The repairs that the rules have planned, as one more reading.
-Reading planned_reading(const std::vector<Issue*>& issues) {
+Reading planned_reading(const std::vector<PlacedFinding*>& findings) {
   PlanBatch batch;
   std::vector<const Plan*> plans;
-  for (const Issue* issue : issues) {
-    if (!issue->plan || !batch.takes(*issue->plan)) continue;
-    batch.add(*issue->plan);
-    plans.push_back(&*issue->plan);
+  for (const PlacedFinding* placed : findings) {
+    if (!placed->plan || !batch.takes(*placed->plan)) continue;
+    batch.add(*placed->plan);
+    plans.push_back(&*placed->plan);
   }
-  return {{.message = issues.front()->finding.hint.substr(0, issues.front()->finding.hint.find('\n')),
+  return {{.message = findings.front()->finding.hint.substr(0, findings.front()->finding.hint.find('\n')),
            .edits = edits_of(plans)}};
 }
 
-LayoutFault explained(const Issue* effect, Diagnosis diagnosis, const Outline& outline) {
-  Issue issue{{kMisplacedRule, Severity::kWarning}, diagnosis.begin, diagnosis.end};
-  Finding& finding = issue.finding;
+LayoutFault explained(const PlacedFinding* effect, Correction correction, const Outline& outline) {
+  PlacedFinding placed{{kMisplacedRule, Severity::kWarning}, correction.begin, correction.end};
+  Finding& finding = placed.finding;
   if (effect == nullptr) {
     finding.message = fmt::format("{} is indented further than the item above it, so the two are read as one",
-                                  quote(outline.value(outline.at(diagnosis.begin))));
-    finding.hint = diagnosis.hint;
-    return {std::move(issue), std::move(diagnosis)};
+                                  quote(outline.value(outline.at(correction.begin))));
+    finding.hint = correction.hint;
+    return {std::move(placed), std::move(correction)};
   }
-  issue = {effect->finding, effect->begin, effect->end};
+  placed = {effect->finding, effect->begin, effect->end};
   std::erase_if(finding.remedies, [](const Remedy& remedy) { return remedy.sure; });
-  const bool keeps_hint = diagnosis.trust != Trust::kSure && !effect->plan;
+  const bool keeps_hint = correction.trust != Trust::kSure && !effect->plan;
   finding.hint =
-      fmt::format("{}{}; {}", keeps_hint ? finding.hint + "\nor perhaps " : "", diagnosis.message, diagnosis.hint);
-  return {std::move(issue), std::move(diagnosis)};
+      fmt::format("{}{}; {}", keeps_hint ? finding.hint + "\nor perhaps " : "", correction.message, correction.hint);
+  return {std::move(placed), std::move(correction)};
 }
 
 // `near` are the findings from the suspect's line to the end of its map.
-std::optional<Diagnosis> explain(const FaultSite& site, const std::vector<Issue*>& near, int penalty_now,
-                                 Budget& budget) {
+std::optional<Correction> explain(const FaultSite& site, const std::vector<PlacedFinding*>& near, int penalty_now,
+                                  Budget& budget) {
   Readings readings;
   if (!near.empty()) readings.push_back(planned_reading(near));
   for (const auto read : {read_as_misaligned, read_as_lost_parent, read_as_lost_dash}) read(site, readings);
@@ -65,23 +65,24 @@ std::optional<Diagnosis> explain(const FaultSite& site, const std::vector<Issue*
   const std::optional<std::size_t> planned_data =
       planned == trials.end() ? std::nullopt : std::optional(planned->penalty.data);
   // The rules repair one entry of a map after another, so their first step need not leave the whole map right.
-  const bool has_plan_for_each = std::ranges::all_of(near, [](const Issue* issue) { return issue->plan.has_value(); });
+  const bool has_plan_for_each =
+      std::ranges::all_of(near, [](const PlacedFinding* placed) { return placed->plan.has_value(); });
   std::erase_if(trials, [&](const Trial& trial) {
     if (is_planned(trial)) return trial.is_implausible() && !has_plan_for_each;
     return trial.penalty.worst_in_range >= Penalty::kUnlikely || trial.cost() + Penalty::kUnusual > penalty_now;
   });
-  std::optional<Diagnosis> best = choose(trials);
+  std::optional<Correction> best = choose(trials);
   const bool plan_holds =
       best ? trials.front().penalty.data == planned_data && (best->trust == Trust::kSure || trials.size() == 1)
            : has_plan_for_each;
   if (plan_holds) return std::nullopt;
-  for (Issue* issue : near) {
+  for (PlacedFinding* placed : near) {
     const bool changes_layout =
-        issue->plan && (issue->plan->rearranges != nullptr || issue->finding.rule == kDuplicateKeyRule);
-    const auto is_left_over = [&](const Issue* other) {
-      return !other->plan && other->finding.path != issue->finding.path;
+        placed->plan && (placed->plan->rearranges != nullptr || placed->finding.rule == kDuplicateKeyRule);
+    const auto is_left_over = [&](const PlacedFinding* other) {
+      return !other->plan && other->finding.path != placed->finding.path;
     };
-    if (!best && changes_layout && std::ranges::any_of(near, is_left_over)) issue->plan.reset();
+    if (!best && changes_layout && std::ranges::any_of(near, is_left_over)) placed->plan.reset();
   }
   if (!best || !is_planned(trials.front())) return best;
   // The rules' repair has a rival, and is shown as the second choice.
@@ -89,20 +90,21 @@ std::optional<Diagnosis> explain(const FaultSite& site, const std::vector<Issue*
   best = choose(trials);
   if (best) {
     best->trust = std::min(best->trust, Trust::kGuess);
-    best->hint += "\nor else: " + readings.front().diagnosis.message;
+    best->hint += "\nor else: " + readings.front().correction.message;
   }
   return best;
 }
 
 }  // namespace
 
-std::optional<LayoutFault> find_layout_fault(const Source& source, std::vector<Issue>& issues, Budget& budget) {
+std::optional<LayoutFault> find_layout_fault(const Source& source, std::vector<PlacedFinding>& findings,
+                                             Budget& budget) {
   const Tape& tape = source.tree.tape;
   const auto joins_items = [&](const Token& token) {
     return joined_item_in(token, source.text) != std::string_view::npos;
   };
   if (tape.json || tape.fault || budget.is_spent() ||
-      (std::ranges::none_of(issues, is_about_form) && std::ranges::none_of(tape.tokens, joins_items))) {
+      (std::ranges::none_of(findings, is_about_form) && std::ranges::none_of(tape.tokens, joins_items))) {
     return std::nullopt;
   }
   budget.spend(source.text.size());
@@ -112,12 +114,12 @@ std::optional<LayoutFault> find_layout_fault(const Source& source, std::vector<I
   std::set<std::size_t> maps_tried;
   for (const Penalty::Suspect& suspect : now.suspects) {
     const Line& line = outline.at(suspect.offset);
-    std::vector<Issue*> near;
-    for (Issue& issue : issues) {
-      if (is_about_form(issue) && issue.begin >= line.begin && issue.begin <= suspect.end_of_map)
-        near.push_back(&issue);
+    std::vector<PlacedFinding*> near;
+    for (PlacedFinding& placed : findings) {
+      if (is_about_form(placed) && placed.begin >= line.begin && placed.begin <= suspect.end_of_map)
+        near.push_back(&placed);
     }
-    std::ranges::stable_sort(near, {}, &Issue::begin);
+    std::ranges::stable_sort(near, {}, &PlacedFinding::begin);
     // Text that no rule objects to is taken as it stands.
     const bool has_finding = !near.empty() && near.front()->begin <= line.end;
     if (!has_finding) near.clear();
@@ -127,15 +129,15 @@ std::optional<LayoutFault> find_layout_fault(const Source& source, std::vector<I
         near.size() == 1 && near[0]->plan && near[0]->finding.rule == kDuplicateKeyRule && !line.opens_block();
     if (is_repeated_line) continue;
     if (++tried > kMostSuspectsTried) break;
-    std::optional<Diagnosis> found =
+    std::optional<Correction> found =
         explain({outline, line, suspect.offset, source.line_end, true}, near, now.total, budget);
     if (!found || found->trust == Trust::kStandIn) continue;
     // One key that stands twice may be just that.
     if (near.size() == 1 && near[0]->finding.rule == kDuplicateKeyRule)
       found->trust = std::min(found->trust, Trust::kGuess);
     LayoutFault fault = explained(has_finding ? near.front() : nullptr, std::move(*found), outline);
-    for (const Issue* issue : near)
-      fault.issue.finding.severity = std::max(fault.issue.finding.severity, issue->finding.severity);
+    for (const PlacedFinding* placed : near)
+      fault.placed.finding.severity = std::max(fault.placed.finding.severity, placed->finding.severity);
     return fault;
   }
   return std::nullopt;

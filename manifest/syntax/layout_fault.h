@@ -2,7 +2,7 @@
 
 #include <optional>
 
-#include "manifest/issue.h"
+#include "manifest/placed_finding.h"
 #include "manifest/syntax/diagnose.h"
 
 namespace usher::manifest {
@@ -11,11 +11,12 @@ namespace usher::manifest {
 // looks for the one small edit of the text that explains their findings.
 //
 // Returns the finding to give in their place, and the edit. Where the rules' own repairs are the best reading, it
-// returns nothing; where those would leave a result that the schema refuses, it takes them out of `issues`.
+// returns nothing; where those would leave a result that the schema refuses, it takes them out of `findings`.
 struct LayoutFault {
-  Issue issue;
-  Diagnosis diagnosis;
+  PlacedFinding placed;
+  Correction correction;
 };
-std::optional<LayoutFault> find_layout_fault(const Source& source, std::vector<Issue>& issues, Budget& budget);
+std::optional<LayoutFault> find_layout_fault(const Source& source, std::vector<PlacedFinding>& findings,
+                                             Budget& budget);
 
 }  // namespace usher::manifest

@@ -32,7 +32,7 @@ void add_parents(const FaultSite& site, const Line& orphan, std::size_t column, 
     const std::string lines = fmt::format("{:{}}{}:{}{:{}}", "", column, parent, site.line_end, "", orphan.indent());
     const std::size_t end = orphan.kind == Line::Kind::kEntry ? orphan.colon : orphan.value_end;
     return readings.emplace_back(Reading{
-        .diagnosis = {std::move(message), std::move(hint), orphan.first, end, {{orphan.begin, orphan.first, lines}}},
+        .correction = {std::move(message), std::move(hint), orphan.first, end, {{orphan.begin, orphan.first, lines}}},
         .doubt = step == outline.step() || step == 0 ? 0 : 2,
         .moves_lines = true,
         .adds_key = true,
@@ -51,14 +51,14 @@ void add_parents(const FaultSite& site, const Line& orphan, std::size_t column, 
     const bool is_in_text = previous.kind == Line::Kind::kText &&
                             outline.slice(previous.first, previous.end).ends_with(std::string(parent) + ":");
     if (has_home || is_in_text) {
-      reading.diagnosis.trust = Trust::kGuess;
+      reading.correction.trust = Trust::kGuess;
       reading.doubt += Penalty::kUnlikely;
     }
   }
   if (&orphan != &site.line || (above.indent() > orphan.indent() && !orphan.has_dash())) return;
   add(Penalty::kUnnamedKey, fmt::format("{} is indented under a line that cannot hold it", name),
       "put back the key that it belongs under, or line it up with its siblings")
-      .diagnosis.trust = Trust::kStandIn;
+      .correction.trust = Trust::kStandIn;
 }
 
 }  // namespace

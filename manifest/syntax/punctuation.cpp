@@ -67,20 +67,20 @@ bool keeps_indentation(const Joint& joint, std::size_t column) {
   return joint.gap() > 1 && (joint.gap() == column || joint.gap() == column + 1);
 }
 
-Diagnosis splitting(const FaultSite& site, const Line& line, const Joint& joint, std::size_t column) {
+Correction splitting(const FaultSite& site, const Line& line, const Joint& joint, std::size_t column) {
   const std::string parent = quote(site.outline.slice(line.start, std::min(line.colon + 1, joint.begin)));
-  Diagnosis diagnosis{.begin = joint.end, .end = joint.end + joint.key.size() + (joint.dash ? 2 : 0)};
+  Correction correction{.begin = joint.end, .end = joint.end + joint.key.size() + (joint.dash ? 2 : 0)};
   if (joint.end == line.value || joint.gap() == 0) {
-    diagnosis.message = fmt::format("{} and its first {} are on one line", parent, joint.dash ? "item" : "entry");
-    diagnosis.hint = joint.dash ? "a list's items start on the next line" : "a map's entries start on the next line";
+    correction.message = fmt::format("{} and its first {} are on one line", parent, joint.dash ? "item" : "entry");
+    correction.hint = joint.dash ? "a list's items start on the next line" : "a map's entries start on the next line";
   } else {
-    diagnosis.message = fmt::format("{} and {} are on one line", quote(site.outline.name(line)),
-                                    joint.key.empty() ? "the next item" : quote(joint.key));
-    diagnosis.hint = "each entry needs a line of its own";
-    if (site.outline.text()[joint.begin - 1] == ',') diagnosis.trust = Trust::kGuess;
+    correction.message = fmt::format("{} and {} are on one line", quote(site.outline.name(line)),
+                                     joint.key.empty() ? "the next item" : quote(joint.key));
+    correction.hint = "each entry needs a line of its own";
+    if (site.outline.text()[joint.begin - 1] == ',') correction.trust = Trust::kGuess;
   }
-  diagnosis.edits.push_back({joint.begin, joint.end, fmt::format("{}{:{}}", site.line_end, "", column)});
-  return diagnosis;
+  correction.edits.push_back({joint.begin, joint.end, fmt::format("{}{:{}}", site.line_end, "", column)});
+  return correction;
 }
 
 int doubt_about(const FaultSite& site, const Line& line, const Joint& joint, std::size_t column) {
@@ -104,13 +104,13 @@ void add_splits(const FaultSite& site, const Line& line, Readings& readings) {
     columns.insert(columns.begin(), {line.column() + outline.step(), line.column() + 2});
     if (joint.gap() > 1) columns.push_back(joint.gap());
     for (const std::size_t column : columns) {
-      Diagnosis diagnosis = splitting(site, line, joint, column);
+      Correction correction = splitting(site, line, joint, column);
       for (const Joint& later : std::span(joints).subspan(at + 1)) {
         if (later.gap() <= 2) continue;
         const std::size_t kept = later.gap() - (joint.gap() == column + 1 ? 1 : 0);
-        diagnosis.edits.push_back({later.begin, later.end, fmt::format("{}{:{}}", site.line_end, "", kept)});
+        correction.edits.push_back({later.begin, later.end, fmt::format("{}{:{}}", site.line_end, "", kept)});
       }
-      readings.push_back({std::move(diagnosis), doubt_about(site, line, joint, column)});
+      readings.push_back({std::move(correction), doubt_about(site, line, joint, column)});
     }
   }
 }
@@ -150,7 +150,7 @@ void add_punctuation(const FaultSite& site, const Line& line, Readings& readings
   if (!line.has_dash() && text.size() > 1 && text[0] == '-' && text[1] != '-') {
     add("no space follows the dash", "a list item starts with a dash and a space", 0, 1, "- ");
     // "-v" among arguments may have lost its "- " instead.
-    if (line.kind == Line::Kind::kBare && text[1] != '"') readings.back().diagnosis.trust = Trust::kGuess;
+    if (line.kind == Line::Kind::kBare && text[1] != '"') readings.back().correction.trust = Trust::kGuess;
   }
   const std::size_t closed = text.starts_with('"') ? closed_length(text) : 0;
   const std::size_t mark = std::min(text.find_first_of(":= ", closed), text.size());
@@ -172,7 +172,7 @@ void add_punctuation(const FaultSite& site, const Line& line, Readings& readings
   } else if (line.kind == Line::Kind::kBare) {
     add(fmt::format("the colon is missing after {}", quote(key)), kForm, mark, 0, ":");
     if (usual_field(key) == nullptr && key.find('/') == std::string_view::npos) {
-      readings.back().diagnosis.trust = Trust::kGuess;
+      readings.back().correction.trust = Trust::kGuess;
     }
   }
 }
@@ -215,9 +215,10 @@ void read_as_bad_punctuation(const FaultSite& site, Readings& readings) {
     add_punctuation(site, *above, each);
     if (each.size() != before + 1) break;
     if (before == 0) continue;
-    Diagnosis& all = each.back().diagnosis;
-    all.edits.insert(all.edits.end(), each[before - 1].diagnosis.edits.begin(), each[before - 1].diagnosis.edits.end());
-    all.trust = std::min(all.trust, each[before - 1].diagnosis.trust);
+    Correction& all = each.back().correction;
+    all.edits.insert(all.edits.end(), each[before - 1].correction.edits.begin(),
+                     each[before - 1].correction.edits.end());
+    all.trust = std::min(all.trust, each[before - 1].correction.trust);
     readings.push_back(each.back());
   }
 }

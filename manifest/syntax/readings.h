@@ -12,7 +12,7 @@ namespace usher::manifest {
 
 // One thing that the author may have meant.
 struct Reading {
-  Diagnosis diagnosis;
+  Correction correction;
   int doubt = 0;  // before any look at the result, on the scale of Penalty
   // It only changes which map a line is in, so that an odd result may well be the right one.
   bool moves_lines = false;

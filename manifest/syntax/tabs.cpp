@@ -30,7 +30,7 @@ class TabReader {
     if (line_.text_indent > 0) {
       // How far a line of a script is indented is part of the script.
       add({indenting(line_, line_.text_indent)}, line_.kind == Line::Kind::kEntry ? Penalty::kUnusual : 0);
-      readings_.back().diagnosis.trust = Trust::kGuess;
+      readings_.back().correction.trust = Trust::kGuess;
     }
     if (line_.kind == Line::Kind::kComment) {
       return add({indenting(line_, below == nullptr || below->tabbed ? 0 : below->indent())}, 0);
@@ -69,7 +69,7 @@ class TabReader {
     if (edits.size() < 2) return;
     add(std::move(edits), 0);
     readings_.back().moves_lines = false;
-    if (line_.text_indent > 0) readings_.back().diagnosis.trust = Trust::kGuess;
+    if (line_.text_indent > 0) readings_.back().correction.trust = Trust::kGuess;
   }
 
   void add(Edits edits, int doubt) {

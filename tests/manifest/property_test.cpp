@@ -43,7 +43,7 @@ bool has_same_data(std::string_view left, std::string_view right) {
   return !one.tape.fault && same_data(one.root(), other.root());
 }
 
-std::size_t count_problems(std::string_view text) { return manifest::check(text, default_rules()).problems.size(); }
+std::size_t count_findings(std::string_view text) { return manifest::check(text, default_rules()).findings.size(); }
 
 // The lines from just before the first difference.
 std::string around_difference(std::string_view sound, std::string_view other) {
@@ -71,7 +71,7 @@ TEST_CASE("damage is reported, and is either undone or left alone", "[property]"
         const std::string repaired = fixed(damaged->broken);
         INFO("damaged:\n" << around_difference(damaged->sound, damaged->broken));
         if (repaired == damaged->broken) {
-          CHECK(count_problems(damaged->broken) > 0);
+          CHECK(count_findings(damaged->broken) > 0);
           continue;
         }
         INFO("repaired:\n" << around_difference(damaged->sound, repaired));

@@ -67,14 +67,14 @@ TEST_CASE("what kubectl refuses is refused, though libyaml takes it", "[read]") 
 }
 
 TEST_CASE("a position counts characters, from the top of the file", "[read]") {
-  const auto problems =
+  const auto findings =
       manifest::check("# \u00E9\u00E9\n---\napiVersion: v1\nkind: Pod\nmetadata: {labels: {a: \u00E9, b: 1}}\n",
                       default_rules())
-          .problems;
-  REQUIRE_FALSE(problems.empty());
-  CHECK(problems.back().place.line == 5);
-  CHECK(problems.back().place.column == 30);
-  CHECK(problems.back().place.marked == "1");
+          .findings;
+  REQUIRE_FALSE(findings.empty());
+  CHECK(findings.back().place.line == 5);
+  CHECK(findings.back().place.column == 30);
+  CHECK(findings.back().place.marked == "1");
 }
 
 TEST_CASE("lists are unpacked", "[read]") {

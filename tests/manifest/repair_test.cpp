@@ -75,9 +75,9 @@ TEST_CASE("a repair is the smallest edit, or none", "[repair]") {
   CAPTURE(row.name);
   const std::string faulty = job_text(row.faulty);
   const std::string repaired = row.repaired.empty() ? faulty : job_text(row.repaired);
-  const auto problems = manifest::check(faulty, default_rules()).problems;
-  REQUIRE_FALSE(problems.empty());
-  CHECK(std::ranges::any_of(problems, &manifest::Problem::repairable) == !row.repaired.empty());
+  const auto findings = manifest::check(faulty, default_rules()).findings;
+  REQUIRE_FALSE(findings.empty());
+  CHECK(std::ranges::any_of(findings, &manifest::PlacedFinding::repairable) == !row.repaired.empty());
   CHECK(fixed(faulty) == repaired);
   CHECK(fixed(repaired) == repaired);
   CHECK(fixed(with_crlf(faulty)) == with_crlf(repaired));
@@ -92,7 +92,7 @@ TEST_CASE("a list with more faults than plans is reported whole, and repaired fr
     }
     return text;
   };
-  CHECK(manifest::check(list(0), default_rules()).problems.size() == manifest::Budget::kMostPlans + 1);
+  CHECK(manifest::check(list(0), default_rules()).findings.size() == manifest::Budget::kMostPlans + 1);
   CHECK(fixed(list(0)) == list(manifest::Budget::kMostRepairs));
 }
 
@@ -102,7 +102,7 @@ TEST_CASE("a fault that is no damage to the layout gets no new parent line") {
                                                 "    resources:\n      limits:\n        cpu: 1\n        cpu: 2\n",
                                                 "metadata:\n  labels:\n    a.io/b: c\n    a.io/b: d\n",
                                                 "metadata:\n  labels:\n    a.io/b: c\n    a.io/d: e/f\n"));
-  CHECK(manifest::check(text, default_rules()).problems.size() == 1);
+  CHECK(manifest::check(text, default_rules()).findings.size() == 1);
   CHECK(fixed(text) == text);
 }
 
@@ -117,8 +117,8 @@ TEST_CASE("moves in many pod sets are proved together, within the budget", "[rep
   };
   const std::string entry = "              k8s.v1.cni.cncf.io/networks: fast\n";
   const std::string faulty = jobset("            labels:\n" + entry);
-  const auto problems = manifest::check(faulty, default_rules()).problems;
-  CHECK(std::ranges::count_if(problems, &manifest::Problem::repairable) == 50);
+  const auto findings = manifest::check(faulty, default_rules()).findings;
+  CHECK(std::ranges::count_if(findings, &manifest::PlacedFinding::repairable) == 50);
   const bool repaired = fixed(faulty) == jobset("            annotations:\n" + entry);
   CHECK(repaired);
 }
@@ -126,9 +126,9 @@ TEST_CASE("moves in many pod sets are proved together, within the budget", "[rep
 TEST_CASE("a duplicate is an error where it loses something", "[repair]") {
   const auto severity = [](const std::string& labels) {
     const manifest::Examination found = manifest::check(job_text("  labels: " + labels), default_rules());
-    REQUIRE(found.problems.size() == 1);
-    CHECK(found.problems[0].finding.path.text() == "metadata.labels[a]");
-    return std::pair(found.problems[0].finding.severity, found.objects.at(0).decision.verdict);
+    REQUIRE(found.findings.size() == 1);
+    CHECK(found.findings[0].finding.path.text() == "metadata.labels[a]");
+    return std::pair(found.findings[0].finding.severity, found.objects.at(0).decision.verdict);
   };
   CHECK(severity("{a: b, a: b}") == std::pair(Severity::kWarning, Verdict::kWarn));
   CHECK(severity("{a: b, a: c}") == std::pair(Severity::kError, Verdict::kDeny));

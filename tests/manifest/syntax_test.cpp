@@ -89,13 +89,13 @@ TEST_CASE("a syntax fault is named, placed, and repaired if its meaning is evide
   // clang-format on
   const std::string text = std::string(kPodHead) + row.broken;
   CAPTURE(text);
-  const auto problems = manifest::check(text, default_rules()).problems;
-  REQUIRE_FALSE(problems.empty());
-  CHECK(problems[0].finding.rule == "structure/syntax");
-  CHECK(problems[0].finding.severity == Severity::kError);
-  CHECK(problems[0].place.line == kPodHeadLines + row.line);
-  CHECK_THAT(problems[0].finding.message, says(row.cause));
-  CHECK(problems[0].repairable == !row.repaired.empty());
+  const auto findings = manifest::check(text, default_rules()).findings;
+  REQUIRE_FALSE(findings.empty());
+  CHECK(findings[0].finding.rule == "structure/syntax");
+  CHECK(findings[0].finding.severity == Severity::kError);
+  CHECK(findings[0].place.line == kPodHeadLines + row.line);
+  CHECK_THAT(findings[0].finding.message, says(row.cause));
+  CHECK(findings[0].repairable == !row.repaired.empty());
   CHECK(fixed(text) == std::string(kPodHead) + (row.repaired.empty() ? row.broken : row.repaired));
 }
 
@@ -103,8 +103,8 @@ TEST_CASE("reading goes on past a fault that cannot be repaired", "[syntax]") {
   const std::string text =
       std::string(kPodHead) + "  labels:\n    run: {{ id }}\n    n1: 1\n  annotations: a.io/b: c\n";
   std::vector<std::size_t> lines;
-  for (const manifest::Problem& problem : manifest::check(text, default_rules()).problems) {
-    lines.push_back(problem.place.line);
+  for (const manifest::PlacedFinding& placed : manifest::check(text, default_rules()).findings) {
+    lines.push_back(placed.place.line);
   }
   CHECK(lines == std::vector<std::size_t>{6, 7, 8});
   CHECK(fixed(text) ==
@@ -114,7 +114,7 @@ TEST_CASE("reading goes on past a fault that cannot be repaired", "[syntax]") {
 TEST_CASE("no entry is moved on the strength of a guess", "[syntax]") {
   const std::string text =
       std::string(kPodHead) + "  annotations:\n    kueue.x-k8s.io/queue-name: q\nstatus:\n  a:\n    b: 1\n   c: 2\n";
-  CHECK(manifest::check(text, default_rules()).problems.size() == 2);
+  CHECK(manifest::check(text, default_rules()).findings.size() == 2);
   CHECK(fixed(text) == text);
 }
 
@@ -125,10 +125,10 @@ TEST_CASE("nothing is written into a document that never parses", "[syntax]") {
 }
 
 TEST_CASE("text that kubectl drops in silence is reported", "[syntax]") {
-  const auto problems = manifest::check(std::string(kPodHead) + "...\nkind: Job\n", default_rules()).problems;
-  REQUIRE(problems.size() == 1);
-  CHECK(problems[0].finding.severity == Severity::kWarning);
-  CHECK(problems[0].place.line == 6);
+  const auto findings = manifest::check(std::string(kPodHead) + "...\nkind: Job\n", default_rules()).findings;
+  REQUIRE(findings.size() == 1);
+  CHECK(findings[0].finding.severity == Severity::kWarning);
+  CHECK(findings[0].place.line == 6);
   CHECK(fixed("  " + std::string(kPodHead)) == kPodHead);
 }
 
@@ -149,9 +149,9 @@ TEST_CASE("faults far down a long list are repaired like the first", "[syntax]")
   CHECK(fixed(broken) == sound);
 }
 
-TEST_CASE("diagnosis ends when two repairs undo each other", "[syntax]") {
+TEST_CASE("correction ends when two repairs undo each other", "[syntax]") {
   const std::string text = read_file(USHER_SOURCE_DIR "/tests/fuzz/seeds/manifest/repairs-undo-each-other");
-  CHECK(manifest::check(text, default_rules()).problems.size() < 10);
+  CHECK(manifest::check(text, default_rules()).findings.size() < 10);
   CHECK(fixed(text) == text);
 }
 

@@ -1,4 +1,4 @@
-#include "manifest/issue.h"
+#include "manifest/placed_finding.h"
 
 #include <fmt/core.h>
 
@@ -57,7 +57,7 @@ std::string duplicate_hint(const Duplicate& duplicate, bool equal, bool mergeabl
 
 }  // namespace
 
-Issue place_finding(const Source& source, const Value& object, Finding finding) {
+PlacedFinding place_finding(const Source& source, const Value& object, Finding finding) {
   const Value& node = finding.path.nearest(object);
   const bool exists = finding.path.find(object).exists();
   const Token* token = &source.tree.token(node);
@@ -65,25 +65,25 @@ Issue place_finding(const Source& source, const Value& object, Finding finding) 
   if (const Token* key = source.tree.key_token(node); key != nullptr && (!exists || finding.at_key || has_own_line)) {
     token = key;
   }
-  Issue issue{std::move(finding), token->content, token->end};
-  if (const Remedy* remedy = sure_remedy(issue.finding); remedy != nullptr && remedy->edits.size() == 1) {
+  PlacedFinding placed{std::move(finding), token->content, token->end};
+  if (const Remedy* remedy = sure_remedy(placed.finding); remedy != nullptr && remedy->edits.size() == 1) {
     const FieldEdit& edit = remedy->edits.front();
     const Value& field = edit.path.find(object);
-    if (field.exists()) issue.plan = plan_repair(source, object, field, edit);
-    if (field.exists() && edit.action == FieldEdit::Action::kQuote) show_as_written(source, field, issue.finding);
+    if (field.exists()) placed.plan = plan_repair(source, object, field, edit);
+    if (field.exists() && edit.action == FieldEdit::Action::kQuote) show_as_written(source, field, placed.finding);
   }
-  if (std::optional<Plan> plan = exists && issue.finding.at_key ? plan_unglue(source, node) : std::nullopt) {
-    issue.finding.message = fmt::format("{} and its first entry are on one line, and are read as one key",
-                                        quote(node.key().substr(0, node.key().find(':') + 1)));
-    issue.finding.hint = "a map's entries start on the next line";
-    issue.plan = std::move(plan);
+  if (std::optional<Plan> plan = exists && placed.finding.at_key ? plan_unglue(source, node) : std::nullopt) {
+    placed.finding.message = fmt::format("{} and its first entry are on one line, and are read as one key",
+                                         quote(node.key().substr(0, node.key().find(':') + 1)));
+    placed.finding.hint = "a map's entries start on the next line";
+    placed.plan = std::move(plan);
   }
-  return issue;
+  return placed;
 }
 
-std::vector<Issue> duplicate_issues(const Source& source) {
+std::vector<PlacedFinding> duplicate_findings(const Source& source) {
   const Tape& tape = source.tree.tape;
-  std::vector<Issue> issues;
+  std::vector<PlacedFinding> findings;
   // Where two values disagree a line such as "- name: b" may be lost, and the equal ones are no duplicates either.
   std::unordered_set<const Value*> doubtful;
   for (const Duplicate& duplicate : source.tree.duplicates) {
@@ -100,7 +100,7 @@ std::vector<Issue> duplicate_issues(const Source& source) {
     const std::string effect =
         equal ? ", with the same value"
               : fmt::format(", and kubectl silently drops the first {}", value_words(source, duplicate.earlier));
-    issues.push_back(
+    findings.push_back(
         {{kDuplicateKeyRule, loses_nothing ? Severity::kWarning : Severity::kError,
           FieldPath::of(*duplicate.map, source.tree.root()).child(name),
           fmt::format("{} occurs twice in one map{}", quote(name), effect),
@@ -108,13 +108,13 @@ std::vector<Issue> duplicate_issues(const Source& source) {
          key.content,
          key.end});
   }
-  for (std::size_t at = 0, planned = 0; at < issues.size() && planned < Budget::kMostRepairs; ++at) {
+  for (std::size_t at = 0, planned = 0; at < findings.size() && planned < Budget::kMostRepairs; ++at) {
     const Duplicate& duplicate = source.tree.duplicates[at];
     if (doubtful.contains(duplicate.map)) continue;
-    issues[at].plan = plan_duplicate(source, duplicate);
-    planned += issues[at].plan ? 1 : 0;
+    findings[at].plan = plan_duplicate(source, duplicate);
+    planned += findings[at].plan ? 1 : 0;
   }
-  return issues;
+  return findings;
 }
 
 }  // namespace usher::manifest
