@@ -17,4 +17,16 @@ std::string_view name_of(Verdict verdict) {
   return verdict == Verdict::kWarn ? "warn" : "deny";
 }
 
+const Finding* first_obstacle(const Decision& decision) {
+  const Finding* first = nullptr;
+  // An error comes before any warning, since usher refuses the object for it.
+  const auto order = [](const Finding& finding) {
+    return std::pair(finding.severity != Severity::kError, finding.stage);
+  };
+  for (const Finding& finding : decision.findings) {
+    if (finding.is_obstacle() && (first == nullptr || order(finding) < order(*first))) first = &finding;
+  }
+  return first;
+}
+
 }  // namespace usher

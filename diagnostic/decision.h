@@ -32,6 +32,8 @@ struct Decision {
   Mode mode = Mode::kEnforce;
   std::vector<Finding> findings;  // errors first
   std::size_t omitted_findings = 0;
+  // Findings that are not told, since their pods stop at an earlier stage.
+  std::vector<Finding> later_findings;
 
   std::string queue;  // the full path, or empty
   Patch patch;
@@ -45,5 +47,8 @@ struct Decision {
 
   bool refuses() const { return verdict == Verdict::kDeny && mode == Mode::kEnforce; }
 };
+
+// The earliest finding by which the workload would not start on an idle cluster. Null if it starts.
+const Finding* first_obstacle(const Decision& decision);
 
 }  // namespace usher

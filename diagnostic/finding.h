@@ -15,6 +15,16 @@ enum class Severity { kOff, kWarning, kError };
 
 std::string_view name_of(Severity severity);
 
+// Where a workload stops, in the order in which it gets there.
+enum class Stage {
+  kObject,       // the API server, the operator or usher refuses the object
+  kPodCreation,  // its pods are refused, or lack an object that they need
+  kQueue,        // its queue never admits it
+  kNode,         // no node takes its pods
+  kBusyCluster,  // it starts on an idle cluster, and may be stranded on a busy one
+  kNone,
+};
+
 struct Finding {
   std::string_view rule;
   Severity severity = Severity::kError;
@@ -40,8 +50,19 @@ struct Finding {
 
   // The cluster objects that the finding depends on. The webhook reads them again before it denies.
   std::vector<ObjectName> rests_on;
-  // The last of them does not exist, and that is all that is wrong.
+  // True if the only fault is that `rests_on.back()` does not exist.
   bool only_absence = false;
+
+  // The judge takes this from the rule. A rule sets `starts_anyway` on a finding that is no obstacle.
+  Stage stage = Stage::kObject;
+  bool starts_anyway = false;
+  // The positions of the pod sets that it is about; empty for the whole workload. Without it, the path decides.
+  std::vector<std::size_t> pod_sets;
+  // A line that stands in the wrong place can cause it.
+  bool is_about_form = false;
+
+  // Whether the workload would not start even on an idle cluster.
+  bool is_obstacle() const { return severity == Severity::kError || stage <= Stage::kNode; }
 };
 
 // The remedy that `usher fix` applies, or null.

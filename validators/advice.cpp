@@ -6,6 +6,7 @@
 
 #include "base/keys.h"
 #include "validators/queue/other_queues.h"
+#include "validators/stages.h"
 
 namespace usher::validators {
 namespace {
@@ -29,11 +30,9 @@ std::string place_of(const Finding& finding) {
   return std::string(finding.rule) + finding.path.pointer() + '\n' + finding.offender + '\n' + finding.cause;
 }
 
-// The findings of these rules are all about one thing, whether the workload gets to start.
 bool is_about_starting(const Finding& finding) {
   const Rule& rule = *find_rule(finding.rule);
-  return rule.depends_on_queue || rule.needs == Needs::kNodes || names_rule("topology", rule.id) ||
-         rule.id == "pod/limit-range" || rule.id == "queue/unknown-priority";
+  return rule.stops_at >= Stage::kQueue || rule.is_about_size;
 }
 
 bool is_command(const Subject& subject) { return subject.door == Door::kFile || subject.door == Door::kStored; }
@@ -82,11 +81,12 @@ Remedy as_one(const std::vector<Remedy>& changes) {
 
 class Adviser {
  public:
-  Adviser(const Subject& subject, const std::vector<Finding>& findings)
+  Adviser(const Subject& subject, const std::vector<Finding>& findings, std::span<const Finding> later)
       : subject_(subject),
         steps_per_trial_(kStepsPerTrial + values_in(*subject.workload.object)),
         steps_(is_command(subject) ? kStepsInCommand : kStepsInWebhook) {
     for (const Finding& finding : findings) known_.insert(place_of(finding));
+    for (const Finding& finding : later) known_.insert(place_of(finding));
   }
 
   void advise(Finding& finding) {
@@ -210,6 +210,7 @@ class Adviser {
                                          .is_partial = subject_.is_partial},
                                         subject_.context));
 
+    set_aside_later_stages(workload, judgement.findings);
     const std::string target_place = place_of(target);
     const auto left = std::ranges::find_if(judgement.findings, [&](const Finding& finding) {
       const std::string place = place_of(finding);
@@ -244,9 +245,9 @@ class Adviser {
 
 }  // namespace
 
-void advise(const Subject& subject, std::vector<Finding>& findings) {
+void advise(const Subject& subject, std::vector<Finding>& findings, std::span<const Finding> later) {
   if (findings.empty()) return;
-  Adviser adviser(subject, findings);
+  Adviser adviser(subject, findings, later);
   for (Finding& finding : findings) adviser.advise(finding);
   share_tried_remedy(findings);
   // The webhook's answer has no room for a patch.

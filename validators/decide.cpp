@@ -11,6 +11,7 @@
 #include "validators/judge.h"
 #include "validators/patch/plan.h"
 #include "validators/pod_groups.h"
+#include "validators/stages.h"
 #include "validators/update.h"
 
 namespace usher::validators {
@@ -27,6 +28,8 @@ void give_verdict(const Subject& subject, Judgement judgement, bool wants_advice
   decision.failed_rules = std::move(judgement.failed);
   std::vector<Finding>& findings = judgement.findings;
   if (findings.empty()) return;
+  decision.later_findings = set_aside_later_stages(subject.workload, findings);
+  if (findings.empty()) return;
 
   const auto is_error = [](const Finding& finding) { return finding.severity == Severity::kError; };
   if (!std::ranges::is_partitioned(findings, is_error)) std::ranges::stable_partition(findings, is_error);
@@ -40,7 +43,7 @@ void give_verdict(const Subject& subject, Judgement judgement, bool wants_advice
     }
   }
   findings.resize(shown);
-  if (wants_advice) advise(subject, findings);
+  if (wants_advice) advise(subject, findings, decision.later_findings);
   if (Finding& first = findings.front(); subject.door == Door::kValidate && is_error(first) &&
                                          find_rule(first.rule)->rests_on_kueue && !first.rests_on.empty()) {
     first.hint += "\n(administrators: if the same step changes the queue's settings, apply the queue first)";

@@ -9,6 +9,7 @@
 #include "base/placeholder.h"
 #include "base/release.h"
 #include "base/text.h"
+#include "validators/stages.h"
 
 namespace usher::validators {
 namespace {
@@ -18,19 +19,13 @@ void drop_echoes(std::vector<Finding>& findings) {
   if (findings.size() < 2) return;
   std::map<std::string, Severity> explained;
   for (const Finding& finding : findings) {
-    if (find_rule(finding.rule)->is_general) continue;
+    if (find_rule(finding.rule)->is_general || finding.stage == Stage::kNode) continue;
     Severity& gravest = explained[finding.path.pointer()];
     gravest = std::max(gravest, finding.severity);
   }
   std::erase_if(findings, [&](const Finding& finding) {
-    return find_rule(finding.rule)->is_general && explained[finding.path.pointer()] >= finding.severity;
-  });
-}
-
-bool must_yield(const Rule& rule, const std::vector<Finding>& findings) {
-  if (findings.empty() || rule.yields_to.empty()) return false;
-  return std::ranges::any_of(split(rule.yields_to, ' '), [&](std::string_view pattern) {
-    return std::ranges::any_of(findings, [&](const Finding& finding) { return names_rule(pattern, finding.rule); });
+    return find_rule(finding.rule)->is_general &&
+           explained[finding.path.pointer()] >= std::max(finding.severity, Severity::kWarning);
   });
 }
 
@@ -51,6 +46,7 @@ bool rests_on_unknown_text(const Subject& subject, const Finding& finding) {
 
 // The first finding speaks for the second, and each of its remedies changes both places.
 void absorb(Finding& first, Finding& second) {
+  first.pod_sets.insert(first.pod_sets.end(), second.pod_sets.begin(), second.pod_sets.end());
   if (first.path == second.path) return;
   for (Remedy& remedy : first.remedies) {
     const auto same = std::ranges::find(second.remedies, remedy.text, &Remedy::text);
@@ -84,7 +80,7 @@ void merge_by_cause(std::vector<Finding>& findings) {
 }
 
 // Helm applies a Job before the queue beside it, so a release would never get past a verdict on its own objects.
-// A stored object has had its time: whatever came with it is there by now.
+// This does not apply to stored objects, whose release has finished.
 void allow_for_release(const Subject& subject, const Rule& rule, Finding& finding) {
   if (finding.severity != Severity::kError || rule.guards_access || subject.door == Door::kStored) return;
   const Release release = Release::read((*subject.workload.object)["metadata"]);
@@ -98,13 +94,16 @@ void allow_for_release(const Subject& subject, const Rule& rule, Finding& findin
 
 void grade(const Subject& subject, const Rule& rule, const Severity* configured, Finding& finding) {
   finding.rule = rule.id;
+  finding.stage = stage_of(finding, rule);
+  finding.is_about_form = rule.is_about_form;
+  finding.is_about_omission = finding.is_about_omission || rule.needs_whole_object;
   if (rule.rests_on_kueue) {
     const std::vector<ObjectName> behind = objects_behind(subject.kueue(), subject.workload.namespace_name);
     finding.rests_on.insert(finding.rests_on.begin(), behind.begin(), behind.end());
   }
   if (!finding.rests_on.empty()) allow_for_release(subject, rule, finding);
   if (configured != nullptr) finding.severity = *configured;
-  if (subject.context.view_is_fresh || finding.rests_on.empty()) return;
+  if (subject.context.view_is_fresh || finding.rests_on.empty() || finding.severity == Severity::kOff) return;
   finding.severity = finding.only_absence ? Severity::kOff : Severity::kWarning;
 }
 
@@ -126,13 +125,15 @@ bool is_waived(std::string_view id, const Value& object, Door door, const Policy
 }
 
 Judgement judge(const Subject& subject, std::span<const Rule* const> rules) {
+  static constexpr Severity kWaived = Severity::kOff;
   Judgement judgement;
   for (const Rule* rule : rules) {
     if (rule->check == nullptr || (subject.door == Door::kMutate && !rule->precedes_validation)) continue;
     const Severity* severity = configured_severity(rule->id, subject.policy);
-    if (severity != nullptr && *severity == Severity::kOff) continue;
-
-    if ((subject.is_partial && rule->needs_whole_object) || must_yield(*rule, judgement.findings)) continue;
+    // A shortage of nodes that is ignored under one rule's name must not come back under the next one's.
+    const bool runs_when_off = rule->stops_at == Stage::kNode;
+    if (severity != nullptr && *severity == Severity::kOff && !runs_when_off) continue;
+    if (subject.is_partial && rule->needs_whole_object) continue;
     Report report(subject.workload);
     try {
       rule->check(subject, report);
@@ -140,16 +141,18 @@ Judgement judge(const Subject& subject, std::span<const Rule* const> rules) {
       judgement.failed.push_back(rule->id);
       continue;
     }
-    if (report.findings().empty() || is_waived(rule->id, *subject.workload.object, subject.door, subject.policy))
-      continue;
+    if (report.findings().empty()) continue;
+    if (is_waived(rule->id, *subject.workload.object, subject.door, subject.policy)) severity = &kWaived;
     if (subject.is_partial || subject.has_placeholders) {
       std::erase_if(report.findings(), [&](const Finding& finding) { return rests_on_unknown_text(subject, finding); });
     }
+    attribute_to_pod_sets(subject.workload, report.findings());
     merge_by_cause(report.findings());
     for (Finding& finding : report.findings()) {
       grade(subject, *rule, severity, finding);
-      if (finding.severity != Severity::kOff) judgement.findings.push_back(std::move(finding));
+      if (finding.severity != Severity::kOff || runs_when_off) judgement.findings.push_back(std::move(finding));
     }
+    if (severity != nullptr && *severity == Severity::kOff) continue;
     judgement.omitted += report.omitted();
     if (report.omitted() > 0) judgement.overflowed.push_back(rule->id);
   }

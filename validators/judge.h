@@ -19,7 +19,8 @@ struct Judgement {
   std::vector<std::string_view> failed;
 };
 
-// Runs the rules of the subject's door that are not waived, with the policy's severities.
+// Runs the rules, with the policy's severities. The findings of every stage are there, and so are those about nodes
+// that are turned off: set_aside_later_stages() takes both out.
 Judgement judge(const Subject& subject, std::span<const Rule* const> rules = all_rules());
 
 // What the policy sets for this rule or its family, if anything.

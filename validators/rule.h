@@ -26,22 +26,27 @@ struct Rule {
   std::string_view id;
   Severity severity = Severity::kError;  // of its gravest findings
   Needs needs = Needs::kNothing;
+  Stage stops_at = Stage::kObject;
   // It decides who may use what, so no annotation waives it.
   bool guards_access = false;
   // The API server refuses such an object before it calls /validate, so /mutate has to speak.
   bool precedes_validation = false;
   // Another Kueue queue might take the workload as it is.
   bool depends_on_queue = false;
-  // The workload starts on an idle cluster in spite of its findings.
-  bool only_when_busy = false;
+  // No workload of this user would get into the queue as it is named.
+  bool rules_out_queue = false;
+  // Fewer or smaller pods would pass.
+  bool is_about_size = false;
+  // A line that stands in the wrong place can cause its findings.
+  bool is_about_form = false;
+  // What it finds belongs somewhere else, where other rules would miss it.
+  bool finds_misplaced_text = false;
   // Its findings follow from the Kueue objects behind the workload's queue.
   bool rests_on_kueue = false;
   // Most of its findings follow from what the object lacks, so it is silent about a part of an object.
   bool needs_whole_object = false;
   // It knows less about a field than other rules do, so it is silent where one of them has spoken.
   bool is_general = false;
-  // It is not run once one of these rules or families has a finding, which would be the same fault or a graver one.
-  std::string_view yields_to;
 
   std::string_view summary;
   std::string_view explanation;

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "schema/mismatch.h"
+#include "validators/fact_cache.h"
 #include "validators/label/label_request.h"
 #include "validators/node/node_fit.h"
 #include "validators/queue/flavor_options.h"
@@ -33,6 +34,19 @@ class Subject {
   const bool is_partial;
   // The full path that usher gave this object earlier, if that still stands.
   const std::string_view recorded_queue;
+
+  // What `kFact(subject)` or `kFact(subject, pods)` returns. It is worked out once, however many rules ask.
+  template <auto kFact>
+  const auto& get() const {
+    return facts_.get<kFact>(0, *this);
+  }
+  template <auto kFact>
+  const auto& get(const PodSet& pods) const {
+    return facts_.get<kFact>(1 + position_of(pods), *this, pods);
+  }
+  std::size_t position_of(const PodSet& pods) const {
+    return static_cast<std::size_t>(&pods - workload.pod_sets.data());
+  }
 
   // The records of a collection, in the workload's namespace if the kind has namespaces.
   template <class T>
@@ -94,29 +108,8 @@ class Subject {
   const std::optional<NodeFit>& node_fit(const PodSet& pods) const;
 
  private:
-  struct PodFacts {
-    std::optional<std::optional<NodeFit>> node_fit;
-    const Placement* policy_queue = nullptr;
-    std::optional<LabelRequest> label_request;
-    std::optional<TopologyRequest> topology_request;
-    std::optional<Resources> requests;
-    std::optional<Resources> scheduler_requests;
-    std::optional<NodeSet> selected_nodes;
-  };
-  PodFacts& facts_of(const PodSet& pods) const;
-  const Resources& default_requests() const;
-  Resources requests_of(const PodSet& pods, CountedBy counted_by) const;
-
   std::vector<const Metadata*> all_metadata_;
-  mutable std::optional<std::vector<SchemaRoot>> schema_roots_;
-  mutable std::optional<schema::Comparison> schema_comparison_;
-  mutable std::optional<std::vector<Placement>> placements_;
-  mutable std::optional<const Placement*> policy_queue_;
-  mutable std::optional<KueueChain> kueue_;
-  mutable std::optional<FlavorOptions> flavor_options_;
-  mutable std::optional<LabelExpression> outer_label_expression_;
-  mutable std::optional<ContainerDefaults> container_defaults_;
-  mutable std::vector<PodFacts> pod_facts_;
+  mutable FactCache facts_;  // a row for the workload, then one for each pod set
 };
 
 }  // namespace usher::validators

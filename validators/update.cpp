@@ -111,7 +111,6 @@ void forgive_old_findings(Judgement& judgement, const Subject& now, const Worklo
     if (places_left < 0 && !unknowable) continue;
     finding.severity = finding.severity == Severity::kError ? Severity::kWarning : Severity::kOff;
   }
-  std::erase_if(judgement.findings, [](const Finding& finding) { return finding.severity == Severity::kOff; });
 }
 
 }  // namespace usher::validators

@@ -33,8 +33,6 @@ Json trial_job(const UsableQueue& queue, const Question& question);
 // The edits that put a workload into the queue. None if its scheduler would not take such a workload.
 std::vector<FieldEdit> edits_to_join(const UsableQueue& queue, const Workload& workload, const Question& question);
 
-// The first finding by which the workload would not start on an idle cluster, or null.
-const Finding* obstacle_in(const Decision& decision);
 // Searches stop here, and a count this high stands for no limit.
 inline constexpr std::int64_t kNoLimit = 100'000;
 // The largest number up to `most` that passes, given that all below a passing one pass. 0 if none does.

@@ -53,14 +53,14 @@ class Prober {
 
   // Only size counts. What the trial Job lacks, such as a security context or a second queue, a real one can have.
   bool fits(const Document& job) const {
-    Decision decision = question_.decide(job.root());
-    std::erase_if(decision.findings, [](const Finding& finding) {
-      const bool is_about_size = finding.rule == "pod/quota" || finding.rule == "pod/limit-range" ||
-                                 !validators::names_rule("pod", finding.rule);
-      return !is_about_size || finding.rule == "queue/missing" || finding.rule == "queue/stopped" ||
-             finding.is_about_omission;
-    });
-    return obstacle_in(decision) == nullptr;
+    const Decision decision = question_.decide(job.root());
+    const auto is_too_large = [](const Finding& finding) {
+      const validators::Rule& rule = *validators::find_rule(finding.rule);
+      return finding.is_obstacle() && !finding.is_about_omission && !rule.guards_access &&
+             (rule.is_about_size || rule.stops_at >= Stage::kQueue);
+    };
+    return std::ranges::none_of(decision.findings, is_too_large) &&
+           std::ranges::none_of(decision.later_findings, is_too_large);
   }
 
   // Nothing if there is no bound.

@@ -27,7 +27,7 @@ std::optional<std::int64_t> most_pods_of(const Value& object, const Question& qu
   const auto starts = [&](std::int64_t pods) {
     const std::optional<Resize> resize = resized(workload, *largest, pods);
     const auto copy = resize ? with_edits(object, resize->edits) : std::nullopt;
-    return copy && obstacle_in(question.decide(copy->document.root())) == nullptr;
+    return copy && first_obstacle(question.decide(copy->document.root())) == nullptr;
   };
   const auto search = [&](std::int64_t step, std::int64_t most) {
     return step * largest_passing(most / step, [&](std::int64_t count) { return starts(count * step); });
@@ -43,7 +43,7 @@ Outlook outlook_in(const UsableQueue& queue, const Value& object, const Question
   Outlook outlook{
       .queue = queue, .pods = pods_in(question.decode(object)), .most_pods = most_pods_of(object, question)};
   const Decision decision = question.decide(object);
-  if (const Finding* obstacle = obstacle_in(decision)) outlook.obstacle = *obstacle;
+  if (const Finding* obstacle = first_obstacle(decision)) outlook.obstacle = *obstacle;
   // A Job with fewer completions than pods, or one that Kueue may admit in part, starts at any size.
   if (!outlook.obstacle && outlook.most_pods) outlook.most_pods = std::max(*outlook.most_pods, outlook.pods);
   return outlook;

@@ -97,23 +97,16 @@ std::vector<UsableQueue> usable_queues(const Question& question) {
   }
   std::erase_if(queues, [&](const UsableQueue& queue) {
     const Document job = parse_json(trial_job(queue, question).dump());
-    return std::ranges::any_of(question.decide(job.root()).findings, [](const Finding& finding) {
-      return finding.rule == "queue/redirected" ||
-             (finding.severity == Severity::kError &&
-              contains(std::array{"queue/forbidden", "queue/stopped", "queue/broken-chain", "queue/not-a-leaf"},
-                       finding.rule));
-    });
+    const Decision decision = question.decide(job.root());
+    // A queue on hold is still one to submit to.
+    const auto rules_it_out = [](const Finding& finding) {
+      const validators::Rule& rule = *validators::find_rule(finding.rule);
+      return rule.rules_out_queue && finding.severity >= rule.severity;
+    };
+    return std::ranges::any_of(decision.findings, rules_it_out) ||
+           std::ranges::any_of(decision.later_findings, rules_it_out);
   });
   return queues;
-}
-
-const Finding* obstacle_in(const Decision& decision) {
-  const auto found = std::ranges::find_if(decision.findings, [](const Finding& finding) {
-    const validators::Rule& rule = *validators::find_rule(finding.rule);
-    return finding.severity == Severity::kError || rule.depends_on_queue ||
-           (rule.needs == validators::Needs::kNodes && !rule.only_when_busy);
-  });
-  return found == decision.findings.end() ? nullptr : &*found;
 }
 
 std::int64_t largest_passing(std::int64_t most, const std::function<bool(std::int64_t)>& passes) {

@@ -146,9 +146,9 @@ std::optional<Cause> cause_in(const Member& member, const Facts& facts) {
 
 const Finding* Facts::predicted(std::initializer_list<std::string_view> patterns) const {
   const auto found = std::ranges::find_if(decision.findings, [&](const Finding& finding) {
-    return !validators::find_rule(finding.rule)->only_when_busy &&
-           std::ranges::any_of(patterns,
-                               [&](std::string_view pattern) { return validators::names_rule(pattern, finding.rule); });
+    return finding.stage != Stage::kBusyCluster && std::ranges::any_of(patterns, [&](std::string_view pattern) {
+             return validators::names_rule(pattern, finding.rule);
+           });
   });
   return found == decision.findings.end() ? nullptr : &*found;
 }

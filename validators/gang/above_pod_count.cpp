@@ -35,6 +35,7 @@ void check_above_pod_count(const Subject& subject, Report& report) {
 
 extern constinit const Rule kAbovePodCountRule{
     .id = "gang/above-pod-count",
+    .stops_at = Stage::kQueue,
     .needs_whole_object = true,
     .summary = "A gang's minimum is above the number of its pods.",
     .explanation =

@@ -55,6 +55,8 @@ void check_gang_exceeds_quota(const Subject& subject, Report& report) {
 extern constinit const Rule kGangExceedsQuotaRule{
     .id = "gang/exceeds-quota",
     .needs = Needs::kCluster,
+    .stops_at = Stage::kPodCreation,
+    .is_about_size = true,
     .summary = "A gang's minimum needs more than the namespace's ResourceQuota allows.",
     .explanation =
         "The last pods are never created, so the first ones never start. Only the smallest pods that could make up the "

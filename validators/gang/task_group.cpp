@@ -57,7 +57,7 @@ extern constinit const Rule kTaskGroupRule{
     .id = "gang/task-group",
     .severity = Severity::kWarning,
     .needs_whole_object = true,
-    .yields_to = "structure/embedded-json",
+    .is_general = true,
     .summary = "One of YuniKorn's task groups does not match the pods that are in it.",
     .explanation =
         "YuniKorn reserves room for each group with placeholder pods. A group that no pod names, or with fewer pods "

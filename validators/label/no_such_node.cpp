@@ -85,6 +85,7 @@ extern constinit const Rule kNoSuchNodeRule{
     .id = "label/no-such-node",
     .severity = Severity::kWarning,
     .needs = Needs::kNodes,
+    .stops_at = Stage::kNode,
     .is_general = true,
     .summary = "No node has these labels, or all that do have a taint that the pod does not tolerate.",
     .explanation =

@@ -32,8 +32,7 @@ extern constinit const Rule kFallbackFlavorRule{
     .id = "node/fallback-flavor",
     .severity = Severity::kWarning,
     .needs = Needs::kNodes,
-    .only_when_busy = true,
-    .yields_to = "node queue topology label pod/invalid",
+    .stops_at = Stage::kBusyCluster,
     .summary =
         "The pods fit the nodes of their usual flavor, but not those of one that Kueue turns to when it is busy.",
     .explanation =

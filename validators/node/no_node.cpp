@@ -25,8 +25,8 @@ extern constinit const Rule kNoNodeRule{
     .id = "node/no-node",
     .severity = Severity::kWarning,
     .needs = Needs::kNodes,
+    .stops_at = Stage::kNode,
     .depends_on_queue = true,
-    .yields_to = "queue/resource-not-covered label/no-such-node topology/does-not-fit pod/invalid",
     .summary = "No node could take one of the pods, even if it were empty.",
     .explanation =
         "One node has to meet the selectors, tolerations, volumes and topology keys, and be large enough for the "

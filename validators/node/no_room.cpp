@@ -90,8 +90,8 @@ extern constinit const Rule kNoRoomRule{
     .id = "node/no-room",
     .severity = Severity::kWarning,
     .needs = Needs::kNodes,
+    .stops_at = Stage::kNode,
     .depends_on_queue = true,
-    .yields_to = "topology/does-not-fit gang queue/exceeds-limit",
     .summary = "Pods that must run together do not fit the nodes together.",
     .explanation =
         "That is an Indexed Job with all its pods at once, a training job's roles, a gang, or the replicas of a "

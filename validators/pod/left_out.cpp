@@ -25,6 +25,7 @@ void check_left_out(const Subject& subject, Report& report) {
 extern constinit const Rule kLeftOutRule{
     .id = "pod/left-out",
     .severity = Severity::kWarning,
+    .stops_at = Stage::kPodCreation,
     .needs_whole_object = true,
     .summary = "A pod that an operator creates lacks an image, or the volume for a mount.",
     .explanation =

@@ -162,7 +162,8 @@ void check_limit_range(const Subject& subject, Report& report) {
 extern constinit const Rule kLimitRangeRule{
     .id = "pod/limit-range",
     .needs = Needs::kCluster,
-    .yields_to = "pod/invalid structure/wrong-type",
+    .stops_at = Stage::kPodCreation,
+    .is_about_size = true,
     .summary = "A request or limit is outside what the namespace's LimitRange allows.",
     .explanation =
         "This covers the minimum, the maximum and the ratio, for a container or a pod, after the defaults are filled "

@@ -77,7 +77,6 @@ extern constinit const Rule kMissingFieldRule{
     .id = "pod/missing-field",
     .needs_whole_object = true,
     .is_general = true,
-    .yields_to = "structure/misplaced",
     .summary = "A field that the API server requires is left out, or is empty.",
     .explanation =
         "A container needs a name and an image, and a Job's pods a `restartPolicy`. A map or list that only a CRD "

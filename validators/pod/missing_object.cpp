@@ -86,6 +86,7 @@ extern constinit const Rule kMissingObjectRule{
     .id = "pod/missing-object",
     .severity = Severity::kWarning,
     .needs = Needs::kCluster,
+    .stops_at = Stage::kPodCreation,
     .is_general = true,
     .summary = "A ServiceAccount, claim, StorageClass, ConfigMap or Secret that the pods need does not exist.",
     .explanation =

@@ -58,6 +58,7 @@ extern constinit const Rule kQuotaNeedsValueRule{
     .id = "pod/quota-needs-value",
     .severity = Severity::kWarning,
     .needs = Needs::kCluster,
+    .stops_at = Stage::kPodCreation,
     .needs_whole_object = true,
     .summary = "The namespace's quota counts cpu or memory, and a container does not state it.",
     .explanation =

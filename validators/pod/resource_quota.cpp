@@ -67,7 +67,8 @@ void check_resource_quota(const Subject& subject, Report& report) {
 extern constinit const Rule kResourceQuotaRule{
     .id = "pod/quota",
     .needs = Needs::kCluster,
-    .yields_to = "gang/exceeds-quota",
+    .stops_at = Stage::kPodCreation,
+    .is_about_size = true,
     .summary = "The pods need more than the namespace's ResourceQuota allows in all.",
     .explanation =
         "usher judges against the hard limits, not against what is in use. One pod above them is an error. Pods that "

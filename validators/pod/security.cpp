@@ -173,6 +173,7 @@ void check_pod_security(const Subject& subject, Report& report) {
 extern constinit const Rule kPodSecurityRule{
     .id = "pod/security",
     .needs = Needs::kCluster,
+    .stops_at = Stage::kPodCreation,
     .summary = "The pods ask for something that the namespace's Pod Security level forbids.",
     .explanation =
         "Only the label `pod-security.kubernetes.io/enforce` counts, at its pinned version. usher cannot see the API "

@@ -64,6 +64,7 @@ extern constinit const Rule kSecurityContextRule{
     .id = "pod/security-context",
     .severity = Severity::kWarning,
     .needs = Needs::kCluster,
+    .stops_at = Stage::kPodCreation,
     .needs_whole_object = true,
     .summary = "The namespace enforces the level restricted, and a container leaves out what that wants.",
     .explanation =

@@ -28,6 +28,7 @@ void check_unknown_class(const Subject& subject, Report& report) {
 extern constinit const Rule kUnknownClassRule{
     .id = "pod/unknown-class",
     .needs = Needs::kCluster,
+    .stops_at = Stage::kPodCreation,
     .is_general = true,
     .summary = "The PriorityClass, the RuntimeClass or a TrainJob's runtime does not exist.",
     .explanation = "The workload is accepted, and then each of its pods is refused, in an event on its controller.",

@@ -6,6 +6,7 @@ namespace usher::validators {
 extern constinit const Rule kAmbiguousRule{
     .id = "queue/ambiguous",
     .needs = Needs::kPolicyOrCluster,
+    .stops_at = Stage::kQueue,
     .summary = "Several queues have this bare name.",
     .explanation =
         "A bare name means the child of root with that name, or else the one queue in the tree that has it. The "

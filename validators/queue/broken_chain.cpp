@@ -41,7 +41,9 @@ void check_broken_chain(const Subject& subject, Report& report) {
 extern constinit const Rule kBrokenChainRule{
     .id = "queue/broken-chain",
     .needs = Needs::kCluster,
+    .stops_at = Stage::kQueue,
     .depends_on_queue = true,
+    .rules_out_queue = true,
     .rests_on_kueue = true,
     .summary = "The way from LocalQueue to ClusterQueue, ResourceFlavor and Topology has a missing link.",
     .explanation =

@@ -121,6 +121,8 @@ void check_exceeds_limit(const Subject& subject, Report& report) {
 extern constinit const Rule kExceedsLimitRule{
     .id = "queue/exceeds-limit",
     .needs = Needs::kCluster,
+    .stops_at = Stage::kQueue,
+    .is_about_size = true,
     .summary = "One pod, or a gang, needs more than a queue of YuniKorn, Volcano or KAI ever allows.",
     .explanation =
         "The limits are YuniKorn's `max` and its `limits` for users and groups, Volcano's `capability` and KAI's "

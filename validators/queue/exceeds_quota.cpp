@@ -193,7 +193,9 @@ void check_exceeds_quota(const Subject& subject, Report& report) {
 extern constinit const Rule kExceedsQuotaRule{
     .id = "queue/exceeds-quota",
     .needs = Needs::kCluster,
+    .stops_at = Stage::kQueue,
     .depends_on_queue = true,
+    .is_about_size = true,
     .rests_on_kueue = true,
     .summary = "The request exceeds all that the queue could ever get, borrowing included.",
     .explanation =

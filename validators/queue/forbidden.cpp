@@ -35,8 +35,10 @@ void check_forbidden(const Subject& subject, Report& report) {
 extern constinit const Rule kForbiddenRule{
     .id = "queue/forbidden",
     .needs = Needs::kPolicyOrCluster,
+    .stops_at = Stage::kQueue,
     .guards_access = true,
     .depends_on_queue = true,
+    .rules_out_queue = true,
     .summary = "The user, or the namespace, may not submit to this queue.",
     .explanation =
         "The policy's `submit` lists, YuniKorn's access lists and a ClusterQueue's `namespaceSelector` decide. "

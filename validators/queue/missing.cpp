@@ -29,6 +29,7 @@ void check_missing_queue(const Subject& subject, Report& report) {
 extern constinit const Rule kMissingQueueRule{
     .id = "queue/missing",
     .needs = Needs::kPolicy,
+    .stops_at = Stage::kQueue,
     .guards_access = true,
     .depends_on_queue = true,
     .summary = "A queue is required, and none is named or placed.",

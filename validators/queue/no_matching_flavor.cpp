@@ -60,6 +60,7 @@ void check_no_matching_flavor(const Subject& subject, Report& report) {
 extern constinit const Rule kNoMatchingFlavorRule{
     .id = "queue/no-matching-flavor",
     .needs = Needs::kCluster,
+    .stops_at = Stage::kQueue,
     .depends_on_queue = true,
     .rests_on_kueue = true,
     .summary = "The selectors or tolerations rule out each of the queue's flavors.",

@@ -6,6 +6,8 @@ namespace usher::validators {
 extern constinit const Rule kNotALeafRule{
     .id = "queue/not-a-leaf",
     .needs = Needs::kPolicyOrCluster,
+    .stops_at = Stage::kQueue,
+    .rules_out_queue = true,
     .summary = "The queue is a parent, and only leaves take work.",
     .explanation =
         "A queue with children, or one that creates them on demand, only divides its share. The message lists "

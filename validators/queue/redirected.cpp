@@ -7,6 +7,7 @@ extern constinit const Rule kRedirectedRule{
     .id = "queue/redirected",
     .severity = Severity::kWarning,
     .needs = Needs::kCluster,
+    .rules_out_queue = true,
     .summary = "The scheduler will put the work into another queue than the one that it names.",
     .explanation =
         "When YuniKorn cannot use the queue that a pod names, it goes on to its next placement rule. A typo in "

@@ -52,6 +52,7 @@ void check_resource_not_covered(const Subject& subject, Report& report) {
 extern constinit const Rule kResourceNotCoveredRule{
     .id = "queue/resource-not-covered",
     .needs = Needs::kCluster,
+    .stops_at = Stage::kQueue,
     .depends_on_queue = true,
     .rests_on_kueue = true,
     .summary = "The queue has no quota for a requested resource.",

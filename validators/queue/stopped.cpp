@@ -33,8 +33,10 @@ void check_stopped(const Subject& subject, Report& report) {
 extern constinit const Rule kStoppedRule{
     .id = "queue/stopped",
     .needs = Needs::kPolicyOrCluster,
+    .stops_at = Stage::kQueue,
     .guards_access = true,
     .depends_on_queue = true,
+    .rules_out_queue = true,
     .summary = "The queue is stopped, closed or on hold.",
     .explanation =
         "A queue that the policy has stopped, or one under it, takes no work. A Kueue queue on hold takes it "

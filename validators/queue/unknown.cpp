@@ -44,6 +44,7 @@ void check_unknown_queue(const Subject& subject, Report& report) {
 extern constinit const Rule kUnknownQueueRule{
     .id = "queue/unknown",
     .needs = Needs::kPolicyOrCluster,
+    .stops_at = Stage::kQueue,
     .depends_on_queue = true,
     .summary = "No such queue exists.",
     .explanation =

@@ -21,6 +21,7 @@ void check_unknown_priority(const Subject& subject, Report& report) {
 extern constinit const Rule kUnknownPriorityRule{
     .id = "queue/unknown-priority",
     .needs = Needs::kCluster,
+    .stops_at = Stage::kQueue,
     .summary = "Kueue's priority label names no WorkloadPriorityClass.",
     .explanation = "Kueue makes no Workload for the job, so it stays suspended without a condition that says why.",
     .example = {.diff = R"(

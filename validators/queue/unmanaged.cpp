@@ -14,17 +14,21 @@ void check_unmanaged(const Subject& subject, Report& report) {
   // An operator that passes its labels on gives them to pods, which Kueue may take.
   if (chain.label != nullptr && workload.kueue.integration_is_off && !workload.kueue.is_managed &&
       workload.kind->passes_on_keys_of != "*" && std::ranges::none_of(settings->external_frameworks, is_external)) {
-    report.warning(*chain.label,
-                   fmt::format("this cluster's Kueue does not manage the kind {}, so it starts outside the queue",
-                               workload.kind->name));
+    report
+        .warning(*chain.label,
+                 fmt::format("this cluster's Kueue does not manage the kind {}, so it starts outside the queue",
+                             workload.kind->name))
+        .starts_anyway = true;
     report.remedy("ask an administrator to add the kind to Kueue's integrations.frameworks").needs_administrator();
   }
   const bool has_owner = workload.object->at("metadata.ownerReferences").size() > 0;
   if (settings->manages_jobs_without_queue && workload.kueue.is_managed && !chain.is_named() && !chain.default_exists &&
       !has_owner && subject.known<LocalQueue>()) {
-    report.warning(queue_label_path(workload),
-                   "this cluster's Kueue suspends work that names no queue, and never starts it",
-                   "add the label\n" + entry_line(keys::kKueueQueue, "QUEUE"));
+    report
+        .warning(queue_label_path(workload),
+                 "this cluster's Kueue suspends work that names no queue, and never starts it",
+                 "add the label\n" + entry_line(keys::kKueueQueue, "QUEUE"))
+        .is_about_omission = true;
   }
 }
 
@@ -34,8 +38,8 @@ extern constinit const Rule kUnmanagedRule{
     .id = "queue/unmanaged",
     .severity = Severity::kWarning,
     .needs = Needs::kCluster,
+    .stops_at = Stage::kQueue,
     .depends_on_queue = true,
-    .yields_to = "queue/missing structure/misplaced",
     .summary = "Kueue is set to hold work that names no queue, or to ignore this kind's queue.",
     .explanation =
         "With `manageJobsWithoutQueueName`, a workload without the label stays suspended until it gets one. Where a "

@@ -6,6 +6,7 @@ namespace usher::validators {
 extern constinit const Rule kDuplicateKeyRule{
     .id = "structure/duplicate-key",
     .needs = Needs::kFile,
+    .is_about_form = true,
     .summary = "A key occurs twice in one map.",
     .explanation =
         "kubectl keeps the last and drops the first without a word. If both values are equal, nothing is "

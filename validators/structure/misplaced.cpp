@@ -193,6 +193,8 @@ void check_misplaced(const Subject& subject, Report& report) {
 
 extern constinit const Rule kMisplacedRule{
     .id = "structure/misplaced",
+    .is_about_form = true,
+    .finds_misplaced_text = true,
     .summary = "A known key, or a stray entry, sits where nothing reads it.",
     .explanation =
         "Kueue reads its queue as a label of the outer object and its topology request as annotations of the "

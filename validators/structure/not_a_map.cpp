@@ -34,6 +34,7 @@ void check_not_a_map(const Subject& subject, Report& report) {
 extern constinit const Rule kNotAMapRule{
     .id = "structure/not-a-map",
     .precedes_validation = true,
+    .is_about_form = true,
     .summary = "`annotations`, `labels` or `nodeSelector` is a string or a list.",
     .explanation =
         "All three are maps from strings to strings. `key=value` as on a command line is one string, and "

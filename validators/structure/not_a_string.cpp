@@ -33,6 +33,7 @@ void check_not_a_string(const Subject& subject, Report& report) {
 extern constinit const Rule kNotAStringRule{
     .id = "structure/not-a-string",
     .precedes_validation = true,
+    .is_about_form = true,
     .summary = "A label, annotation or nodeSelector value is a number, boolean, map or list.",
     .explanation =
         "kubectl reads YAML 1.1, in which `yes`, `on`, `1e3` and `0x1F` are no strings unless they are "

@@ -99,6 +99,7 @@ void check_unknown_field(const Subject& subject, Report& report) {
 
 extern constinit const Rule kUnknownFieldRule{
     .id = "structure/unknown-field",
+    .is_about_form = true,
     .is_general = true,
     .summary = "The kind's schema has no such field.",
     .explanation =

@@ -74,6 +74,7 @@ void check_wrong_type(const Subject& subject, Report& report) {
 
 extern constinit const Rule kWrongTypeRule{
     .id = "structure/wrong-type",
+    .is_about_form = true,
     .is_general = true,
     .summary = "A field holds another type of value than its schema says.",
     .explanation =

@@ -129,8 +129,8 @@ extern constinit const Rule kDoesNotFitRule{
     .id = "topology/does-not-fit",
     .severity = Severity::kWarning,
     .needs = Needs::kNodes,
+    .stops_at = Stage::kNode,
     .depends_on_queue = true,
-    .yields_to = "topology/no-topology-flavor",
     .summary = "Even empty, today's nodes could not hold the pod set or a slice at its level.",
     .explanation =
         "Quota is not room: a required level needs one domain that holds every pod, and pods are not split "

@@ -45,6 +45,7 @@ void check_level_order(const Subject& subject, Report& report) {
 extern constinit const Rule kLevelOrderRule{
     .id = "topology/level-order",
     .needs = Needs::kPolicyOrCluster,
+    .stops_at = Stage::kQueue,
     .depends_on_queue = true,
     .rests_on_kueue = true,
     .summary = "A slice level is wider than its pod set's.",

@@ -25,6 +25,7 @@ void check_no_queue(const Subject& subject, Report& report) {
 extern constinit const Rule kNoQueueRule{
     .id = "topology/no-queue",
     .severity = Severity::kWarning,
+    .stops_at = Stage::kNone,
     .depends_on_queue = true,
     .summary = "Topology is requested, but no Kueue queue is named.",
     .explanation =

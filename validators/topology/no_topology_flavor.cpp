@@ -84,6 +84,7 @@ void check_no_topology_flavor(const Subject& subject, Report& report) {
 extern constinit const Rule kNoTopologyFlavorRule{
     .id = "topology/no-topology-flavor",
     .needs = Needs::kCluster,
+    .stops_at = Stage::kQueue,
     .depends_on_queue = true,
     .rests_on_kueue = true,
     .summary = "The topology request and the queue's flavors do not go together.",

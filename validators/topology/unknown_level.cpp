@@ -53,6 +53,7 @@ void check_unknown_level(const Subject& subject, Report& report) {
 extern constinit const Rule kUnknownLevelRule{
     .id = "topology/unknown-level",
     .needs = Needs::kPolicyOrCluster,
+    .stops_at = Stage::kQueue,
     .depends_on_queue = true,
     .rests_on_kueue = true,
     .summary = "The level is in no Topology that the queue can reach.",
