@@ -1,11 +1,13 @@
 #include "inspect/fit/fit.h"
+#include "inspect/files/paths.h"
+#include "inspect/settings.h"
 
 #include <fmt/format.h>
 
 #include <CLI/CLI.hpp>
 
 #include "cli/commands.h"
-#include "cli/files/settings.h"
+#include "cli/inputs.h"
 #include "document/objects.h"
 #include "inspect/stuck/diagnosis.h"
 
@@ -114,8 +116,7 @@ bool show_outlooks(const Value& object, Question question, const FitOptions& opt
 }
 
 Exit run_fit(const FitOptions& options) {
-  Inputs inputs =
-      with_settings({.inputs = options.inputs, .paths = {options.file.empty() ? "." : options.file}}).inputs;
+  Inputs inputs = inspect::SettingsFiles({options.inputs}).of_file(options.file.empty() ? "-" : options.file).inputs;
   if (inputs.policy_file.empty() && inputs.cluster.files.empty()) inputs.cluster.live = true;
   std::vector<Document> objects;
   Extras extras;

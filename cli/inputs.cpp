@@ -3,17 +3,7 @@
 #include <fmt/core.h>
 #include <CLI/CLI.hpp>
 
-#include <cstdio>
-#include <stdexcept>
-
-#include "base/file.h"
 #include "base/names.h"
-#include "cluster/files.h"
-#include "cluster/queries.h"
-#include "inspect/live/installed_policy.h"
-#include "inspect/live/reading.h"
-#include "policy/load.h"
-#include "validators/rule.h"
 
 namespace usher::cli {
 namespace {
@@ -29,17 +19,6 @@ std::string config_map_flag_error(const std::string& text) {
     return {};
   }
   return fmt::format("{} is not NAMESPACE/NAME", quote(text));
-}
-
-cluster::Store read_live(const Inputs& inputs, const Extras& extras, std::vector<cluster::Gap>& gaps) {
-  std::set<std::string> namespaces = extras.namespaces;
-  namespaces.insert(namespace_of(inputs));
-  cluster::Reader reader(inputs.cluster);
-  cluster::Store store = reader.read_store(
-      gaps,
-      {.namespaces = {namespaces.begin(), namespaces.end()}, .prefers_all = true, .with_names = extras.with_names});
-  inspect::live::print_gaps(gaps);
-  return store;
 }
 
 }  // namespace
@@ -95,54 +74,6 @@ void add_format_flag(CLI::App& command, std::string& format) {
   command.add_option("--format", format, "How to print the answer")
       ->check(CLI::IsMember({"text", "json"}))
       ->capture_default_str();
-}
-
-Policy load_policy(const Inputs& inputs) {
-  if (inputs.policy_file.empty()) return {};
-  return policy::load(read_file(inputs.policy_file), inputs.policy_file, validators::rule_ids());
-}
-
-Policy policy_in_force(const Inputs& inputs) {
-  if (!inputs.policy_file.empty() || !reads_live(inputs)) return load_policy(inputs);
-  cluster::Reader reader(inputs.cluster);
-  return inspect::live::choose_policy(inputs.policy_file, reader).policy;
-}
-
-std::optional<User> user_of(const Inputs& inputs) {
-  if (inputs.user.empty()) return std::nullopt;
-  return User{inputs.user, inputs.groups};
-}
-
-bool reads_live(const Inputs& inputs) {
-  const cluster::SourceOptions& options = inputs.cluster;
-  return options.live || (options.files.empty() && (!options.kubeconfig.empty() || !options.context.empty()));
-}
-
-std::string namespace_of(const Inputs& inputs) {
-  if (!inputs.namespace_name.empty()) return inputs.namespace_name;
-  return reads_live(inputs) ? cluster::connection_config(inputs.cluster).namespace_name : "default";
-}
-
-bool describes_cluster(const Value& object) { return cluster::collection_of(object) != nullptr; }
-
-LoadedView load_view(const Inputs& inputs, const Extras& extras) {
-  if (!reads_live(inputs) && inputs.cluster.files.empty()) return {std::make_shared<ClusterView>()};
-  const std::string namespace_name = namespace_of(inputs);
-  LoadedView loaded;
-  cluster::Store store = reads_live(inputs) ? read_live(inputs, extras, loaded.unread)
-                                            : cluster::read_files(inputs.cluster.files, namespace_name);
-  for (const Value* object : extras.objects) {
-    const Collection* collection = cluster::collection_of(*object);
-    if (collection == nullptr) continue;
-    try {
-      store.apply(*collection, *object, namespace_name);
-    } catch (const std::runtime_error& error) {
-      fmt::print(stderr, "usher: {}\n", printable(error.what()));
-      store.set_known(*collection, false);
-    }
-  }
-  loaded.view = store.view();
-  return loaded;
 }
 
 }  // namespace usher::cli

@@ -22,18 +22,20 @@ class FileReader {
   void read(const std::string& file) {
     const std::string text = read_file(file, kMostFileBytes);
     holds_something_ = false;
-    document::for_each_object(text, file, [&](const Value& object) {
-      if (!object["kind"].exists() && object["partitions"].exists()) {
-        store_.put_yunikorn_file(text, file);
-        has_other_scheduler_ = holds_something_ = true;
-        return;
-      }
-      try {
-        add(object);
-      } catch (const std::runtime_error& error) {
-        throw std::runtime_error(fmt::format("{}: {}", file, error.what()));
-      }
-    });
+    has_object_ = text.find("List") != std::string::npos;  // a List may have no items
+    ends_awaited_ = 0;
+    try {
+      read_objects(text, file);
+    } catch (const std::runtime_error& error) {
+      if (ends_awaited_ == 0) throw;
+      throw std::runtime_error(fmt::format("{}; if the snapshot was cut short, take it again", error.what()));
+    }
+    // Taken for a cluster without queues, either would get every queue refused.
+    if (ends_awaited_ > 0) {
+      throw std::runtime_error(
+          fmt::format("{}: the snapshot was cut short; take it again with `usher snapshot`", file));
+    }
+    if (!has_object_) throw std::runtime_error(fmt::format("{} holds no object: it is empty, or was cut short", file));
     if (!holds_something_) {
       fmt::print(stderr, "usher: {} holds no object that usher reads: `usher rules --collections` lists their kinds\n",
                  printable(file));
@@ -52,6 +54,24 @@ class FileReader {
   }
 
  private:
+  void read_objects(std::string_view text, const std::string& file) {
+    document::for_each_object(text, file, [&](const Value& object) {
+      if (object[kSnapshotEndKey].exists()) ++ends_awaited_;
+      if (object["kind"].text() == kSnapshotEndKind) --ends_awaited_;
+      has_object_ = has_object_ || object["kind"].exists() || object["partitions"].exists();
+      if (!object["kind"].exists() && object["partitions"].exists()) {
+        store_.put_yunikorn_file(text, file);
+        has_other_scheduler_ = holds_something_ = true;
+        return;
+      }
+      try {
+        add(object);
+      } catch (const std::runtime_error& error) {
+        throw std::runtime_error(fmt::format("{}: {}", file, error.what()));
+      }
+    });
+  }
+
   void read_snapshot_header(const Value& header) {
     is_snapshot_ = holds_something_ = true;
     for (const Value& name : header["unknown"].items()) unknown_.emplace(name.string());
@@ -99,7 +119,10 @@ class FileReader {
   Store store_;
   std::set<std::string, std::less<>> unknown_;
   bool is_snapshot_ = false;
-  bool holds_something_ = false;  // the file that is being read
+  // These three are about the file that is being read.
+  bool holds_something_ = false;
+  bool has_object_ = false;
+  int ends_awaited_ = 0;
   bool has_kueue_ = false;
   bool has_other_scheduler_ = false;
 };

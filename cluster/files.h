@@ -13,6 +13,10 @@ namespace usher::cluster {
 // `unknown`.
 inline constexpr std::string_view kSnapshotApiVersion = "usher.internal/v1alpha1";
 inline constexpr std::string_view kSnapshotKind = "Snapshot";
+// A snapshot's first line has this key, and promises a last object of this kind. So a file that was cut short anywhere
+// is known as such. The first two formats made no such promise.
+inline constexpr std::string_view kSnapshotEndKey = "endsWith";
+inline constexpr std::string_view kSnapshotEndKind = "SnapshotEnd";
 
 // What `--cluster` files say. `namespace_name` is for objects that name no namespace.
 // Throws std::runtime_error, with the file's name and the cause.

@@ -18,6 +18,7 @@ class PathPatterns {
   PathPatterns() = default;
   PathPatterns(const std::filesystem::path& folder, const std::vector<std::string_view>& lines);
 
+  bool empty() const { return patterns_.empty(); }
   // What the last matching pattern says of this absolute path, if one matches. Its folders are not looked at.
   std::optional<bool> excludes(const std::filesystem::path& path, bool is_folder) const;
 

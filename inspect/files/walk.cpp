@@ -1,49 +1,49 @@
 #include "inspect/files/walk.h"
 
 #include <algorithm>
+#include <map>
 #include <set>
+#include <span>
 #include <unordered_set>
 
 #include "base/file.h"
 #include "base/text.h"
-#include "document/objects.h"
+#include "inspect/files/kustomization.h"
 
 namespace usher::inspect::files {
 namespace {
 
 namespace fs = std::filesystem;
 
-bool is_there(const fs::path& path) {
-  std::error_code unreadable;
-  return fs::exists(path, unreadable);
-}
-
 class Walker {
  public:
-  explicit Walker(const PathPatterns& excluded) : excluded_(excluded) {}
+  explicit Walker(SettingsFiles& settings) : settings_(settings) {}
 
   void add_folder(const std::string& argument) {
     const std::size_t first = walk_.paths.size();
+    root_ = real_path(argument);
     add_contents(argument);
     std::ranges::sort(std::span(walk_.paths).subspan(first), {}, &Path::path);
   }
 
   void add_named(const std::string& path, bool as_if_found) {
+    if (path == "-") return walk_.paths.push_back({path});
     folder_at(absolute(path).parent_path());
-    if (!as_if_found || path == "-") return walk_.paths.push_back({path});
+    if (!as_if_found) return walk_.paths.push_back({path});
+    root_ = here_;
     fs::path folder = here_;
     for (const fs::path& name : absolute(path).parent_path().lexically_relative(here_)) {
       folder = (folder / name).lexically_normal();
       if (name != "." && name != ".." && skips_folder(folder)) return;
     }
-    add_found(path);
+    std::error_code unreadable;
+    add_found(path, fs::is_symlink(path, unreadable));
   }
 
   Walk finish() && {
     std::unordered_set<std::string> seen;
-    std::erase_if(walk_.paths, [&](const Path& path) { return !seen.insert(path.path).second; });
-
-    for (Path& path : walk_.paths) path.is_patch = !patches_.empty() && patches_.contains(absolute(path.path));
+    std::erase_if(walk_.paths, [&](const Path& path) { return !seen.insert(absolute(path.path)).second; });
+    for (Path& path : walk_.paths) path.is_patch = !patches_.empty() && patches_.contains(real_path(path.path));
     return std::move(walk_);
   }
 
@@ -71,7 +71,7 @@ class Walker {
         if (!entry.is_symlink(error) && !skips_folder(absolute(path))) add_contents(path);
       } else if ((path.ends_with(".yaml") || path.ends_with(".yml") || path.ends_with(".json")) &&
                  entry.is_regular_file(error)) {
-        add_found(path);
+        add_found(path, entry.is_symlink(error));
       }
     }
   }
@@ -92,30 +92,14 @@ class Walker {
                                    (path.filename() == "templates" && is_there(path.parent_path() / "Chart.yaml"));
     folder.path = path;
     if (!holds(".gitignore")) folder.ignored.emplace();
-    for (const char* name : {"kustomization.yaml", "kustomization.yml", "Kustomization"}) {
-      if (holds(name)) note_patches(path / name);
+    for (const char* name : kKustomizationNames) {
+      if (holds(name)) patches_.merge(patches_named_by(path / name));
     }
     return folder;
   }
 
-  void note_patches(const fs::path& kustomization) {
-    const auto note = [&](const Value& settings) {
-      for (const std::string_view key : {"patches", "patchesStrategicMerge"}) {
-        for (const Value& patch : settings[key].items()) {
-          patches_.insert(
-              (kustomization.parent_path() / (patch.is_string() ? patch : patch["path"]).text()).lexically_normal());
-        }
-      }
-    };
-    try {
-      document::for_each_object(read_file(kustomization), kustomization.native(), note);
-    } catch (const std::runtime_error&) {
-      return;  // Its faults are reported when it is checked itself.
-    }
-  }
-
   bool is_excluded(const fs::path& path, bool is_folder) {
-    std::optional<bool> excluded = excluded_.excludes(path, is_folder);
+    std::optional<bool> excluded = settings_.nearest(path.parent_path()).excluded.excludes(path, is_folder);
     for (Folder* folder = &folder_at(path.parent_path()); !excluded && folder != nullptr; folder = folder->parent) {
       if (!folder->ignored) {
         folder->ignored.emplace(folder->path, split(read_file(folder->path / ".gitignore"), '\n'));
@@ -130,18 +114,19 @@ class Walker {
     return path.filename().native().starts_with('.') || is_excluded(path, true);
   }
 
-  void add_found(const std::string& path) {
+  void add_found(const std::string& path, bool is_link) {
     const fs::path whole = absolute(path);
     if (is_excluded(whole, false)) return;
     if (folder_at(whole.parent_path()).holds_chart_templates) {
       ++walk_.chart_templates;
     } else {
-      walk_.paths.push_back({path, false});
+      walk_.paths.push_back({.path = path, .named = false, .leads_out = is_link && !is_within(real_path(path), root_)});
     }
   }
 
-  const PathPatterns& excluded_;
+  SettingsFiles& settings_;
   const fs::path here_ = fs::current_path();
+  fs::path root_;  // the folder that the user asked for
   std::map<std::string, Folder> folders_;
   std::set<fs::path> patches_;
   Walk walk_;
@@ -149,8 +134,8 @@ class Walker {
 
 }  // namespace
 
-Walk walk(const std::vector<std::string>& arguments, const PathPatterns& excluded, bool as_if_found) {
-  Walker walker(excluded);
+Walk walk(const std::vector<std::string>& arguments, SettingsFiles& settings, bool as_if_found) {
+  Walker walker(settings);
   for (const std::string& argument : arguments) {
     std::error_code unreadable;
     argument != "-" && fs::is_directory(argument, unreadable) ? walker.add_folder(argument)

@@ -1,11 +1,10 @@
 #pragma once
 
-#include <map>
 #include <string>
 #include <vector>
 
-#include "inspect/files/path_patterns.h"
 #include "inspect/files/paths.h"
+#include "inspect/settings.h"
 
 namespace usher::inspect::files {
 
@@ -16,7 +15,7 @@ struct Walk {
 };
 
 // Each folder gives way to its .yaml, .yml and .json files, in order of name, without hidden folders, a chart's
-// templates, and what .gitignore or `excluded` names. With `as_if_found`, a file that is named is treated the same.
-Walk walk(const std::vector<std::string>& arguments, const PathPatterns& excluded, bool as_if_found);
+// templates, and what .gitignore or the settings exclude. With `as_if_found`, a file that is named is treated the same.
+Walk walk(const std::vector<std::string>& arguments, SettingsFiles& settings, bool as_if_found);
 
 }  // namespace usher::inspect::files

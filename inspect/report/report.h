@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <set>
 #include <span>
 #include <string>
 #include <string_view>
@@ -23,6 +24,7 @@ struct Skipped {
   std::size_t templates = 0;
   std::size_t excluded = 0;
   std::size_t foreign = 0;
+  std::set<std::string> kinds;  // of the objects that no rule judges
 };
 
 struct Options {

@@ -101,6 +101,8 @@ class TextReport {
     if (counts.excluded > 0) parts.push_back(counted(counts.excluded, "ignored path"));
     if (counts.foreign > 0) parts.push_back(counted(counts.foreign, "file") + " without a Kubernetes object");
     if (!parts.empty()) line("skipped {}", fmt::join(parts, ", "));
+    constexpr std::size_t kMostKinds = 100;
+    if (!counts.kinds.empty()) line("passed over these kinds: {}", list_of(views_of(counts.kinds), kMostKinds));
   }
 
   void summary(const Totals& totals, std::size_t files) {

@@ -1,12 +1,14 @@
 """The flags of `usher check` and `usher fix`, and what they do with files."""
 
 import json
+import os
+import resource
 import subprocess
 import tempfile
 import unittest
 from pathlib import Path
 
-from tests.commands.manifests import CASES, report, usher
+from tests.commands.manifests import CASES, USHER, report, usher
 
 POD = b"apiVersion: v1\nkind: Pod\nspec: {containers: [{name: a, image: a}]}\nmetadata:\n  name: a\n"
 FUSED = POD + b"  labels: app: web\n"
@@ -30,7 +32,7 @@ class Check(InFolder):
     def test_exit_status(self) -> None:
         rows: tuple[tuple[list[str], bytes, int], ...] = (
             ([], REPAIRED, 0),
-            ([], b"", 0),
+            ([], b"", 2),
             ([], FUSED, 1),
             ([], MISSPELT, 0),
             (["--strict"], MISSPELT, 1),
@@ -69,9 +71,25 @@ class Check(InFolder):
         self.write("tsconfig.json", b'{"a": 1 // why\n}')
         self.assertEqual([finding["file"] for finding in report(".", cwd=self.folder)["findings"]], names)
 
-    def test_other_yaml_is_passed_over(self) -> None:
+    def test_other_yaml_in_a_file_is_passed_over(self) -> None:
         text = b"a: 1\na: 2\n---\n- x\n---\nword\n---\napiVersion: v1\nkind: Service\nmetadata: {labels: {a: 1}}\n"
-        self.assertEqual(report("-", stdin=text), {"findings": [], "objects": []})
+        self.assertEqual(report(self.write("a.yaml", text)), {"findings": [], "objects": []})
+        self.assertIn(b"passed over these kinds: Service\n", usher("check", self.folder).stdout)
+
+    def test_standard_input_must_be_what_kubectl_takes(self) -> None:
+        rows = (
+            (b"", b"there is no object in it"),
+            (b"---\n# Source: a.yaml\n", b"there is no object in it"),
+            (b"Error: chart not found\n", b'line 1 starts a document without apiVersion and kind: "Error: chart not'),
+            (REPAIRED + b"---\nkilled\n", b'line 9 starts a document without apiVersion and kind: "killed"'),
+        )
+        for text, cause in rows:
+            for command in ("check", "fix"):
+                with self.subTest(command=command, text=text):
+                    done = usher(command, "-", stdin=text)
+                    self.assertEqual(done.returncode, 2)
+                    self.assertIn(cause, done.stderr)
+        self.assertEqual(usher("check", "-", stdin=b"{apiVersion: v1, kind: Service}").returncode, 0)
 
     def test_annotation_waives_for_one_object(self) -> None:
         twice = b"  labels: {a: b, a: c}\n"
@@ -90,12 +108,12 @@ class Check(InFolder):
 
 class Fix(InFolder):
     def test_as_a_filter(self) -> None:
-        rows = (FUSED, REPAIRED, 0), (REPAIRED, REPAIRED, 0), (PLACEHOLDER, PLACEHOLDER, 1), (b"", b"", 0)
+        rows = (FUSED, REPAIRED, 0), (REPAIRED, REPAIRED, 0), (PLACEHOLDER, PLACEHOLDER, 1)
         for text, out, status in rows:
             with self.subTest(text):
                 done = usher("fix", "-", stdin=text)
                 self.assertEqual((done.stdout, done.returncode), (out, status))
-                self.assertEqual(done.stderr == b"", text in (REPAIRED, b""))
+                self.assertEqual(done.stderr == b"", text == REPAIRED)
 
     def test_keeps_the_encoding(self) -> None:
         for encoding in ("utf-8", "utf-16-le", "utf-16-be"):
@@ -116,6 +134,46 @@ class Fix(InFolder):
         self.assertNotEqual(broken.stat().st_ino, before[0], "replaced whole")
         self.assertEqual(sound.stat().st_ino, before[1])
         self.assertEqual(list(broken.parent.iterdir()), [broken])
+
+    def test_a_link_that_leads_out_of_the_folder_is_not_written_through(self) -> None:
+        outside, inside = self.write("outside.yaml", FUSED), self.write("jobs/inside.yaml", FUSED)
+        (self.folder / "jobs/out.yaml").symlink_to(outside)
+        (self.folder / "jobs/in.yaml").symlink_to(inside)
+        for arguments in (["."], ["--force-exclude", "in.yaml", "out.yaml"]):
+            done = usher("fix", *arguments, cwd=self.folder / "jobs")
+            self.assertRegex(done.stderr, rb"\Ausher: out.yaml is a link that leads out of the folder.*\n\Z")
+            self.assertIn(b"out.yaml:6:11: error", done.stdout)
+            self.assertEqual((done.returncode, outside.read_bytes(), inside.read_bytes()), (2, FUSED, REPAIRED))
+
+    def test_hard_links_stay_one_file(self) -> None:
+        one, other = self.write("a.yaml", FUSED), self.folder / "b.yaml"
+        other.hardlink_to(one)
+        self.assertEqual(usher("fix", self.folder).returncode, 0)
+        self.assertEqual((one.samefile(other), other.read_bytes()), (True, REPAIRED))
+
+    def test_an_edit_made_meanwhile_is_kept(self) -> None:
+        path, pipe = self.write("a.yaml", FUSED), self.folder / "policy"
+        cluster = self.write("cluster.yaml", b"{apiVersion: v1, kind: Namespace, metadata: {name: ml}}")
+        os.mkfifo(pipe)
+        # With a cluster, usher reads the files before the policy, and here it has to wait for that.
+        command: list[str | Path] = [USHER, "fix", "--policy", pipe, "--cluster", cluster, path]
+        with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:
+            with pipe.open("w"):
+                path.write_bytes(FUSED + b"# edited\n")
+            self.assertIn(b"a.yaml was changed while usher ran", process.communicate(timeout=60)[1])
+        self.assertEqual((process.returncode, path.read_bytes()), (2, FUSED + b"# edited\n"))
+        self.assertEqual(sorted(os.listdir(self.folder)), ["a.yaml", "cluster.yaml", "policy"])
+
+    def test_a_write_that_fails_leaves_all_as_it_was(self) -> None:
+        def limit_file_size() -> None:
+            resource.setrlimit(resource.RLIMIT_FSIZE, (len(FUSED), len(FUSED)))
+
+        names = ["a.yaml", "b.yaml", "b.link"]
+        self.write("a.yaml", FUSED)
+        (self.folder / "b.link").hardlink_to(self.write("b.yaml", FUSED))
+        done = subprocess.run([USHER, "fix", self.folder], capture_output=True, preexec_fn=limit_file_size, check=False)
+        self.assertEqual((done.returncode, done.stderr.count(b"File too large")), (2, 2))
+        self.assertEqual({path.name: path.read_bytes() for path in self.folder.iterdir()}, dict.fromkeys(names, FUSED))
 
     def test_ignored_rules_are_not_repaired(self) -> None:
         self.assertNotEqual(usher("fix", "-", stdin=MISSPELT).stdout, MISSPELT)

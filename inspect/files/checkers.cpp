@@ -1,0 +1,64 @@
+#include <map>
+#include <stdexcept>
+
+#include "inspect/files/job.h"
+#include "inspect/files/parallel.h"
+
+namespace usher::inspect::files {
+namespace {
+
+bool knows_cluster(const Settings& settings) {
+  return reads_live(settings.inputs) || !settings.inputs.cluster.files.empty();
+}
+
+// Files are applied together only if they go to the same cluster.
+std::set<std::filesystem::path> cluster_of(const Settings& settings) {
+  std::set<std::filesystem::path> files;
+  for (const std::string& file : settings.inputs.cluster.files) files.insert(real_path(file));
+  return files;
+}
+
+void share_checker(const std::vector<Job*>& jobs, const FilesAtHand& at_hand) {
+  Checker common =
+      Checker(*jobs.front()->settings, at_hand.namespaces()).with(at_hand.pod_groups()).with(at_hand.agreed());
+  std::map<std::vector<Brought>, std::optional<Checker>> by_choice;
+  for (Job* job : jobs) {
+    const std::vector<Brought> nearest = at_hand.nearest_to(absolute_path(job->name));
+    std::optional<Checker>& checker = by_choice[nearest];
+    if (!checker) checker = common.with(nearest);
+    job->checker = checker;
+  }
+}
+
+}  // namespace
+
+void provide_checkers(std::vector<Job>& jobs) {
+  std::vector<Contents> contents(jobs.size());
+  const auto contents_in = [&](const Job& job) -> Contents& {
+    return contents[static_cast<std::size_t>(&job - jobs.data())];
+  };
+  if (std::ranges::any_of(jobs, [](const Job& job) { return knows_cluster(*job.settings); })) {
+    on_all_cores(jobs, [&](Job& job) {
+      if (const auto text = job.text()) contents_in(job) = contents_of(*text, job.unfinished());
+    });
+  }
+  std::map<const Settings*, std::vector<Job*>> by_settings;
+  for (Job& job : jobs) by_settings[job.settings].push_back(&job);
+
+  std::map<std::set<std::filesystem::path>, FilesAtHand> by_cluster;
+  for (const auto& [settings, group] : by_settings) {
+    if (!knows_cluster(*settings)) continue;
+    FilesAtHand& at_hand = by_cluster[cluster_of(*settings)];
+    const std::string namespace_name = namespace_of(settings->inputs);
+    for (const Job* job : group) at_hand.add(absolute_path(job->name), namespace_name, contents_in(*job));
+  }
+  for (const auto& [settings, group] : by_settings) {
+    try {
+      share_checker(group, by_cluster[cluster_of(*settings)]);
+    } catch (const std::runtime_error& error) {
+      for (Job* job : group) job->failure = error.what();
+    }
+  }
+}
+
+}  // namespace usher::inspect::files

@@ -1,0 +1,40 @@
+#pragma once
+
+#include <filesystem>
+#include <map>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "inspect/files/path_patterns.h"
+#include "inspect/inputs.h"
+
+namespace usher::inspect {
+
+// What flags and a .usher.yaml can both say.
+struct Settings {
+  Inputs inputs;
+  std::vector<std::string> ignored;  // rule ids or families
+  files::PathPatterns excluded;
+  std::filesystem::path file;  // the .usher.yaml, if one was read
+};
+
+// Finds the settings for each folder, and reads each .usher.yaml once.
+class SettingsFiles {
+ public:
+  // If `isolated`, no file is read.
+  explicit SettingsFiles(Settings flags, bool isolated = false);
+
+  // The flags, with what they leave open taken from the nearest .usher.yaml in or above an absolute folder. Folders
+  // that share the file get the same object. Throws std::runtime_error with the file and the cause.
+  const Settings& nearest(const std::filesystem::path& folder);
+  // The same for the folder that holds a file.
+  const Settings& of_file(const std::string& path);
+
+ private:
+  std::shared_ptr<const Settings> flags_;
+  bool isolated_;
+  std::map<std::string, std::shared_ptr<const Settings>> by_folder_;
+};
+
+}  // namespace usher::inspect
