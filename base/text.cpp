@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <bit>
 #include <charconv>
 #include <utility>
 
@@ -10,6 +11,32 @@ namespace usher {
 namespace {
 
 constexpr std::size_t kLongestQuote = 160;
+
+struct Character {
+  char32_t code = 0;
+  std::size_t size = 0;  // in bytes; 0 if they are not UTF-8
+};
+
+// `text` starts with a byte past ASCII.
+Character first_character(std::string_view text) {
+  const auto lead = static_cast<unsigned char>(text[0]);
+  const auto size = static_cast<std::size_t>(std::countl_one(lead));
+  if (lead < 0xc2 || lead > 0xf4 || size > text.size()) return {};
+  char32_t code = lead & (0x7fU >> size);
+  for (const char next : text.substr(1, size - 1)) {
+    if ((static_cast<unsigned char>(next) & 0xc0U) != 0x80) return {};
+    code = code << 6U | (static_cast<unsigned char>(next) & 0x3fU);
+  }
+  const bool is_overlong = code < (size == 4 ? 0x10000U : size == 3 ? 0x800U : 0U);
+  if (is_overlong || (code >= 0xd800 && code <= 0xdfff) || code > 0x10ffff) return {};
+  return {code, size};
+}
+
+// Terminals obey U+0080 to U+009F. The others end a line, or change the direction in which the rest of it is shown.
+bool controls_display(char32_t code) {
+  return code <= 0x9f || code == 0x61c || code == 0x200e || code == 0x200f || (code >= 0x2028 && code <= 0x202e) ||
+         (code >= 0x2066 && code <= 0x2069);
+}
 
 }  // namespace
 
@@ -19,18 +46,18 @@ std::string printable(std::string_view text) {
   std::string out(text.substr(0, plain));
   for (std::size_t i = plain; i < text.size(); ++i) {
     const auto byte = static_cast<unsigned char>(text[i]);
-    const unsigned next = i + 1 < text.size() ? static_cast<unsigned char>(text[i + 1]) : 0U;
+    const Character character = byte < 0x80 ? Character{byte, 1} : first_character(text.substr(i));
     if (byte == '\n') {
       out += "\\n";
     } else if (byte == '\t') {
       out += "\\t";
-    } else if (byte < 0x20 || byte == 0x7f) {
+    } else if (byte < 0x20 || byte == 0x7f || character.size == 0) {
       out += fmt::format("\\x{:02x}", byte);
-    } else if (byte == 0xc2 && next >= 0x80 && next <= 0x9f) {  // Terminals obey U+0080 to U+009F too.
-      out += fmt::format("\\u{:04x}", next);
-      ++i;
     } else {
-      out += text[i];
+      const bool is_shown = byte < 0x80 || !controls_display(character.code);
+      out += is_shown ? std::string(text.substr(i, character.size))
+                      : fmt::format("\\u{:04x}", static_cast<unsigned>(character.code));
+      i += character.size - 1;
     }
   }
   return out;

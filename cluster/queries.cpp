@@ -11,8 +11,7 @@ kube::Config connection_config(const SourceOptions& options) {
 kube::Query query_for(const Collection& collection, const SourceOptions& options) {
   kube::Query query{.group = std::string(collection.group), .resource = std::string(collection.resource)};
   for (const std::string_view version : split(collection.versions, ' ')) query.versions.emplace_back(version);
-  // A node is several times the size of the other objects, and a page is held whole while it is read.
-  query.page_size = collection.kind == "Node" ? 50 : 250;
+  query.page_size = 250;
   if (collection.names_only) query.detail = kube::Detail::kMetadataOnly;
   if (&collection == &KueueSettings::kCollection) {
     const std::size_t slash = options.kueue_config_map.find('/');

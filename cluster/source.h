@@ -29,6 +29,8 @@ class Source {
   virtual ViewPointer view() const = 0;
   // Whether the first lists have ended or timed out.
   virtual bool settled() const = 0;
+  // Whether the API server has been out of reach for so long that the view knows nothing of the cluster.
+  virtual bool cut_off() const { return false; }
   virtual std::vector<ResourceStatus> status() const = 0;
   virtual std::uint64_t rebuilds() const = 0;
   // Reads these objects again from the API server, briefly. Calls `done` once, on any thread: with a view that has

@@ -74,6 +74,17 @@ std::vector<ObjectName> Store::stored(const ObjectName& name) const {
   return names;
 }
 
+std::size_t Store::count(const Collection& collection, std::string_view namespace_name) const {
+  const auto& by_namespace = table(collection).by_namespace;
+  if (!namespace_name.empty()) {
+    const auto* objects = usher::find(by_namespace, namespace_name);
+    return objects == nullptr ? 0 : (*objects)->by_name.size();
+  }
+  std::size_t total = 0;
+  for (const auto& entry : by_namespace) total += entry.second->by_name.size();
+  return total;
+}
+
 bool Store::put(const Collection& collection, const Value& object, std::string_view namespace_name) {
   const Document kept = cut_down(collection, object);
   const std::size_t fingerprint = NameHash{}(to_json(kept.root()));

@@ -35,6 +35,8 @@ class Store {
   bool erase(const ObjectName& name);
   // The objects that `name` stands for, known or not.
   std::vector<ObjectName> stored(const ObjectName& name) const;
+  // In all namespaces, if `namespace_name` is empty.
+  std::size_t count(const Collection& collection, std::string_view namespace_name) const;
 
   // A list replaces a collection in place, so that memory does not double: sweep() drops what was not put since mark().
   void mark(const Collection& collection);

@@ -1,2 +1,2 @@
-usher_library(kube LIBRARIES Boost::headers OpenSSL::SSL PkgConfig::yamlcpp nlohmann_json::nlohmann_json Threads::Threads ZLIB::ZLIB
+usher_library(kube LIBRARIES Boost::headers OpenSSL::SSL nlohmann_json::nlohmann_json Threads::Threads ZLIB::ZLIB
               ALONE connection.cpp)

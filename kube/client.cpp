@@ -24,7 +24,7 @@ Clock::time_point within(Clock::duration time, Clock::time_point deadline) {
   return std::min(Clock::now() + time, deadline);
 }
 
-// A token crosses no network in the clear.
+// A token or a password crosses no network in the clear.
 bool is_private(const Config& config) { return config.server.tls || (config.server.is_loopback() && !config.proxy); }
 
 std::optional<std::chrono::seconds> retry_after_of(const std::string& header) {
@@ -49,7 +49,8 @@ ResponseHead Session::send(const std::string& target, Pairs headers, const Ident
   const Config& config = client_.config_;
   headers.insert(headers.end(), config.impersonation.begin(), config.impersonation.end());
   headers.emplace_back("User-Agent", "usher");
-  if (!identity.token.empty() && is_private(config)) headers.emplace_back("Authorization", "Bearer " + identity.token);
+  const std::string authorization = identity.token.empty() ? config.basic_authorization : "Bearer " + identity.token;
+  if (!authorization.empty() && is_private(config)) headers.emplace_back("Authorization", authorization);
 
   if (connection_ && connection_->reusable() && certificate_ == identity.certificate) {
     try {
@@ -68,20 +69,35 @@ ResponseHead Session::send(const std::string& target, Pairs headers, const Ident
     return head;
   } catch (const ConnectionLost& error) {
     throw ConnectionLost(fmt::format("cannot reach {}: {}", config.server.text(), error.what()));
+  } catch (const TimedOut& error) {
+    throw TimedOut(fmt::format("cannot reach {}: {}", config.server.text(), error.what()));
   } catch (const Error& error) {
     throw Error(fmt::format("cannot reach {}: {}", config.server.text(), error.what()));
   }
 }
 
+void Session::read_body(const ResponseHead& head, Clock::time_point deadline, const PieceReceiver& receive) {
+  // A request that `receive` makes must not find this connection.
+  std::unique_ptr<Connection> connection = std::move(connection_);
+  const std::string certificate = certificate_;
+  if (head.gzipped) {
+    Gunzip unzipper;
+    connection->read_body([&](std::string_view piece) { unzipper.feed(piece, receive); }, deadline);
+    unzipper.finish();
+  } else {
+    connection->read_body(receive, deadline);
+  }
+  connection_ = std::move(connection);
+  certificate_ = certificate;
+}
+
 std::string Session::read_whole(const ResponseHead& head, Clock::time_point deadline) {
   std::string body;
-  connection_->read_body(
-      [&](std::string_view piece) {
-        if (body.size() + piece.size() > kMostBodyBytes) throw Error("the answer is larger than 64 MiB");
-        body += piece;
-      },
-      deadline);
-  return head.gzipped ? gunzip(std::move(body), kMostBodyBytes) : std::move(body);
+  read_body(head, deadline, [&](std::string_view piece) {
+    if (body.size() + piece.size() > kMostBodyBytes) throw Error("the answer is larger than 64 MiB");
+    body += piece;
+  });
+  return body;
 }
 
 ResponseHead Session::open(const std::string& target, const Pairs& accepted, Clock::time_point deadline) {
@@ -96,22 +112,42 @@ ResponseHead Session::open(const std::string& target, const Pairs& accepted, Clo
   }
 }
 
-std::string Session::get(const std::string& target, Detail detail) {
-  // A login in a browser is no part of the request's time.
+Clock::time_point Session::usual_deadline() {
   if (client_.caller_ == Caller::kCommand) client_.credentials_.get(Clock::now() + std::chrono::hours(24), stop_);
-  return get(target, Clock::now() + kRequestTimeout, detail);
+  return Clock::now() + kRequestTimeout;
 }
 
-std::string Session::get(const std::string& target, Clock::time_point deadline, Detail detail) {
+Pairs Session::accepted_headers(Detail detail) const {
   Pairs accepted{{"Accept", detail == Detail::kWhole
                                 ? "application/json"
                                 : "application/json;as=PartialObjectMetadataList;g=meta.k8s.io;v=v1"}};
-  if (client_.caller_ == Caller::kCommand) accepted.emplace_back("Accept-Encoding", "gzip");
+  if (client_.caller_ == Caller::kCommand && client_.config_.compress) accepted.emplace_back("Accept-Encoding", "gzip");
+  return accepted;
+}
+
+std::string Session::get(const std::string& target, Clock::time_point deadline) {
+  std::string body;
+  retry(deadline, [&] { body = read_whole(open(target, accepted_headers(Detail::kWhole), deadline), deadline); });
+  return body;
+}
+
+void Session::get_in_pieces(const std::string& target, Clock::time_point deadline, Detail detail,
+                            const PieceReceiver& receive) {
+  ResponseHead head;
+  retry(deadline, [&] { head = open(target, accepted_headers(detail), deadline); });
+  try {
+    read_body(head, deadline, receive);
+  } catch (const ConnectionLost& error) {
+    throw AnswerCut(error.what());
+  }
+}
+
+void Session::retry(Clock::time_point deadline, const std::function<void()>& request) const {
   for (int retries = 0;; ++retries) {
     Clock::duration wait = kFirstRetryPause * (retries + 1);
     const auto has_time = [&] { return retries < kMostRetries && !stopped() && Clock::now() + wait < deadline; };
     try {
-      return read_whole(open(target, accepted, deadline), deadline);
+      return request();
     } catch (const ApiError& error) {
       if (error.retry_after) wait = std::max<Clock::duration>(wait, *error.retry_after);
       const bool may_pass = error.status == kTooManyRequests || (error.status >= 500 && error.retry_after);
@@ -124,7 +160,7 @@ std::string Session::get(const std::string& target, Clock::time_point deadline, 
 }
 
 void Session::stream(const std::string& target, Clock::time_point deadline, const std::function<void()>& opened,
-                     const std::function<void(std::string_view)>& receive) {
+                     const PieceReceiver& receive) {
   open(target, {{"Accept", "application/json"}}, deadline);
   opened();
   connection_->read_body(receive, deadline);

@@ -9,6 +9,7 @@
 #include "kube/config.h"
 #include "kube/connection.h"
 #include "kube/credentials.h"
+#include "kube/gunzip.h"
 #include "kube/tls.h"
 
 namespace usher::kube {
@@ -43,11 +44,18 @@ class Session {
   explicit Session(Client& client, std::stop_token stop = {}) : client_(client), stop_(std::move(stop)) {}
 
   // Tries again as client-go does: after a 429, after a 5xx with Retry-After, and after a lost connection.
-  std::string get(const std::string& target, Detail detail = Detail::kWhole);
-  std::string get(const std::string& target, Clock::time_point deadline, Detail detail = Detail::kWhole);
+  std::string get(const std::string& target) { return get(target, usual_deadline()); }
+  std::string get(const std::string& target, Clock::time_point deadline);
+  // The same for an answer of any size, which is handed on as it comes. Throws AnswerCut where get() would try again
+  // after a part of it. `receive` may make requests of its own.
+  void get_in_pieces(const std::string& target, Clock::time_point deadline, Detail detail,
+                     const PieceReceiver& receive);
   // Calls `opened` at the 200, then `receive` for each piece of the body.
   void stream(const std::string& target, Clock::time_point deadline, const std::function<void()>& opened,
-              const std::function<void(std::string_view)>& receive);
+              const PieceReceiver& receive);
+
+  // For a request that starts now. A command first waits here for its user to log in.
+  Clock::time_point usual_deadline();
 
   // Returns early at a stop.
   void pause(Clock::duration time) const;
@@ -56,6 +64,9 @@ class Session {
  private:
   ResponseHead open(const std::string& target, const Pairs& accepted, Clock::time_point deadline);
   ResponseHead send(const std::string& target, Pairs headers, const Identity& identity, Clock::time_point deadline);
+  Pairs accepted_headers(Detail detail) const;
+  void retry(Clock::time_point deadline, const std::function<void()>& request) const;
+  void read_body(const ResponseHead& head, Clock::time_point deadline, const PieceReceiver& receive);
   std::string read_whole(const ResponseHead& head, Clock::time_point deadline);
 
   Client& client_;

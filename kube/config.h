@@ -55,12 +55,14 @@ struct Config {
   Material authority;  // empty: the system's
   bool verify = true;
   std::string server_name;  // in the certificate, where that is not the host
+  bool compress = true;
 
   Material token;
   Material certificate;
   Material key;
   std::optional<ExecPlugin> exec;
-  Pairs impersonation;  // headers
+  Pairs impersonation;              // headers
+  std::string basic_authorization;  // the header for a user name and password
 
   std::string namespace_name = "default";
 };

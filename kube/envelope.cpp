@@ -6,12 +6,12 @@
 #include <cstdint>
 #include <utility>
 
-#include "base/json.h"
+#include "base/text.h"
 
 namespace usher::kube {
 namespace {
 
-// A page holds hundreds of objects. Its size in bytes is bounded already.
+// An object's size in bytes is bounded already.
 constexpr JsonLimits kAnswerLimits{.depth = 1000, .values = 8'000'000};
 
 const Value& parse_answer(JsonReader& reader, std::string& text) {
@@ -45,21 +45,72 @@ Event read_event(const Value& root) {
 
 }  // namespace
 
-PageEnd read_page(std::string body, const ObjectVisitor& visit) {
-  JsonReader reader(kAnswerLimits);
-  const Value& root = parse_answer(reader, body);
+PageStream::PageStream() : reader_(kAnswerLimits) {}
+
+std::size_t PageStream::pass_bracket(std::string_view piece) {
+  for (std::size_t at = 0; at < piece.size(); ++at) {
+    const char letter = piece[at];
+    if (after_backslash_) {
+      after_backslash_ = false;
+    } else if (letter == '"') {
+      in_string_ = !in_string_;
+    } else if (in_string_) {
+      after_backslash_ = letter == '\\';
+    } else if (letter == '{' || letter == '[' || letter == '}' || letter == ']') {
+      return at + 1;
+    }
+  }
+  return std::string_view::npos;
+}
+
+void PageStream::feed(std::string_view piece, const ObjectVisitor& visit) {
+  constexpr int kDepthOfItems = 2;
+  while (!piece.empty()) {
+    const std::size_t end = pass_bracket(piece);
+    const std::string_view text = piece.substr(0, end);
+    piece.remove_prefix(text.size());
+    const bool between_items = in_items_ && depth_ == kDepthOfItems;
+    if (!between_items) (in_items_ ? item_ : envelope_) += text;
+    if (item_.size() + envelope_.size() > kMostObjectBytes) throw Error("an object is larger than 16 MiB");
+    if (end == std::string_view::npos) return;
+
+    const char bracket = text.back();
+    depth_ += bracket == '{' || bracket == '[' ? 1 : -1;
+    if (between_items) {
+      in_items_ = depth_ > kDepthOfItems;
+      (in_items_ ? item_ : envelope_) += bracket;
+    } else if (depth_ == kDepthOfItems) {
+      if (in_items_) visit_item(visit);
+      if (bracket == '[') start_items();
+    }
+  }
+}
+
+// A list of a built-in kind says what it holds before its items, which do not say it themselves.
+void PageStream::start_items() {
+  if (!trim(std::string_view(envelope_).substr(0, envelope_.rfind(':'))).ends_with(R"("items")")) return;
+  std::string so_far = envelope_ + "]}";
+  const Value& root = parse_answer(reader_, so_far);
+  api_version_ = root["apiVersion"].string();
+  const std::string_view kind = root["kind"].string();
+  kind_ = kind.substr(0, kind.rfind("List"));
+  in_items_ = true;
+}
+
+void PageStream::visit_item(const ObjectVisitor& visit) {
+  const Value& item = parse_answer(reader_, item_);
+  if (item.is_object() && !item["kind"].exists()) {
+    reader_.add_string(item, "apiVersion", api_version_);
+    reader_.add_string(item, "kind", kind_);
+  }
+  visit(item);
+  item_.clear();
+}
+
+PageEnd PageStream::finish() {
+  const Value& root = parse_answer(reader_, envelope_);
   const Value& items = root["items"];
   if (!items.exists() || (items.is_set() && !items.is_array())) throw Error("the answer is not a list");
-  std::string_view kind = root["kind"].string();
-  if (kind.ends_with("List")) kind.remove_suffix(4);
-  for (const Value& item : items.items()) {
-    // The items of a list of a built-in kind do not say what they are.
-    if (item.is_object() && !item["kind"].exists()) {
-      reader.add_string(item, "apiVersion", root["apiVersion"].string());
-      reader.add_string(item, "kind", kind);
-    }
-    visit(item);
-  }
   return {std::string(root.at("metadata.resourceVersion").string()),
           std::string(root.at("metadata.continue").string())};
 }
@@ -79,7 +130,7 @@ void EventStream::feed(std::string_view piece, const std::function<void(const Ev
   while (!piece.empty()) {
     const std::size_t end = piece.find('\n');
     line_ += piece.substr(0, end);
-    if (line_.size() > kMostEventBytes) throw Error("an event is larger than 16 MiB");
+    if (line_.size() > kMostObjectBytes) throw Error("an event is larger than 16 MiB");
     if (end == std::string_view::npos) return;
     piece.remove_prefix(end + 1);
     std::string line = std::exchange(line_, {});

@@ -19,6 +19,12 @@ class ConnectionLost : public Error {
   using Error::Error;
 };
 
+// The connection was lost after a part of the answer had been handed on.
+class AnswerCut : public Error {
+ public:
+  using Error::Error;
+};
+
 class TimedOut : public Error {
  public:
   using Error::Error;

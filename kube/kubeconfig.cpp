@@ -1,49 +1,81 @@
 #include "kube/kubeconfig.h"
 
 #include <fmt/format.h>
-#include <yaml-cpp/yaml.h>
 #include <nlohmann/json.hpp>
 
+#include <algorithm>
 #include <filesystem>
-#include <map>
+#include <list>
 
+#include "base/json.h"
+#include "document/encoding.h"
+#include "document/layout.h"
+#include "document/tree.h"
 #include "kube/base64.h"
 #include "kube/error.h"
+#include "kube/list.h"
 #include "kube/proxy.h"
 
 namespace usher::kube {
 namespace {
 
-constexpr int kMostExtensionValues = 1000;
+// One kubeconfig, read as kubectl reads it: with YAML 1.1's types, aliases and merges.
+class ConfigFile {
+ public:
+  explicit ConfigFile(std::string file) : name(std::move(file)), text_(Material{.file = name}.read()) {
+    if (std::optional<std::string> decoded = document::from_utf16(text_)) text_ = std::move(*decoded);
+    for (const document::Piece& piece : document::split_documents(text_)) {
+      piece_ = piece.text;
+      tree.read(piece);
+      if (tree.tape.refused()) fail(tree.tape.fault->offset, tree.tape.fault->problem);
+      if (tree.root().is_set()) break;
+    }
+  }
+  ConfigFile(const ConfigFile&) = delete;
+  ConfigFile& operator=(const ConfigFile&) = delete;
 
-// A map of a kubeconfig, which may be absent.
+  [[noreturn]] void fail(std::size_t offset, std::string_view cause) const {
+    const std::string_view before(text_.data(), piece_.data() + offset);
+    throw Error(fmt::format("{}:{}:{}: {}", name, std::ranges::count(before, '\n') + 1,
+                            document::column_of(before, before.size()) + 1, cause));
+  }
+
+  std::string name;
+  document::Tree tree;
+
+ private:
+  std::string text_;
+  std::string_view piece_;  // the document that the tree's offsets count from
+};
+
+// A value of a kubeconfig, which may be absent.
 class Section {
  public:
-  Section(const YAML::Node& node, std::string file) : node_(node), file_(std::move(file)) {}
+  Section(const Value& value, const ConfigFile& file) : value_(&value), file_(&file) {}
 
-  bool exists() const { return node_.IsDefined() && !node_.IsNull(); }
-  Section operator[](const std::string& key) const {
-    if (exists() && !node_.IsMap()) fail("a map is expected here");
-    return {exists() ? node_[key] : YAML::Node(), file_};
+  const Value& value() const { return *value_; }
+  bool exists() const { return value_->is_set(); }
+  Section operator[](std::string_view key) const {
+    if (exists() && !value_->is_object()) fail("a map is expected here");
+    return {(*value_)[key], *file_};
   }
 
   std::string text() const {
-    if (exists() && !node_.IsScalar()) fail("text is expected here");
-    return exists() ? node_.Scalar() : std::string();
+    if (value_->is_object() || value_->is_array()) fail("text is expected here");
+    return std::string(exists() ? value_->text() : "");
   }
-  bool is_true() const { return exists() && node_.as<bool>(false); }
+  bool is_true() const { return value_->is_true(); }
 
   std::vector<Section> items() const {
+    if (exists() && !value_->is_array()) fail("a list is expected here");
     std::vector<Section> items;
-    if (!exists()) return items;
-    if (!node_.IsSequence()) fail("a list is expected here");
-    for (const YAML::Node& item : node_) items.emplace_back(item, file_);
+    for (const Value& item : value_->items()) items.emplace_back(item, *file_);
     return items;
   }
 
   std::string path() const {
     if (text().empty()) return {};
-    return (std::filesystem::absolute(file_).parent_path() / text()).lexically_normal().string();
+    return (std::filesystem::absolute(file_->name).parent_path() / text()).lexically_normal().string();
   }
 
   // `key`-data in base64, or else the file that `key` names.
@@ -68,39 +100,15 @@ class Section {
     }
   }
 
-  // Takes each value from `room`, since an alias may hold itself.
-  nlohmann::json json(int& room) const {
-    if (--room < 0) fail(fmt::format("an extension may hold at most {} values", kMostExtensionValues));
-    if (!exists()) return nullptr;
-    if (node_.IsScalar()) return text();
-    nlohmann::json value = node_.IsMap() ? nlohmann::json::object() : nlohmann::json::array();
-    for (const auto& entry : node_) {
-      if (node_.IsMap()) {
-        value[entry.first.Scalar()] = Section(entry.second, file_).json(room);
-      } else {
-        value.push_back(Section(entry, file_).json(room));
-      }
-    }
-    return value;
-  }
-
   [[noreturn]] void fail(std::string_view cause) const {
-    if (!exists()) throw Error(fmt::format("{}: {}", file_, cause));
-    throw Error(fmt::format("{}:{}:{}: {}", file_, node_.Mark().line + 1, node_.Mark().column + 1, cause));
+    if (!exists()) throw Error(fmt::format("{}: {}", file_->name, cause));
+    file_->fail(file_->tree.token(*value_).content, cause);
   }
 
  private:
-  YAML::Node node_;
-  std::string file_;
+  const Value* value_;
+  const ConfigFile* file_;
 };
-
-Section load_section(const std::string& file) {
-  try {
-    return {YAML::Load(Material{.file = file}.read()), file};
-  } catch (const YAML::Exception& error) {
-    throw Error(fmt::format("{}:{}:{}: {}", file, error.mark.line + 1, error.mark.column + 1, error.msg));
-  }
-}
 
 // `kind` is cluster, context or user.
 Section find_named(const std::vector<Section>& files, const std::string& kind, const std::string& name) {
@@ -120,6 +128,7 @@ void read_cluster(const Section& cluster, Config& config) {
   config.server = cluster["server"].parsed(Url::parse);
   config.authority = cluster.material("certificate-authority");
   config.verify = !cluster["insecure-skip-tls-verify"].is_true();
+  config.compress = !cluster["disable-compression"].is_true();
   config.server_name = cluster["tls-server-name"].text();
   if (const Section proxy = cluster["proxy-url"]; !proxy.text().empty()) config.proxy = proxy.parsed(parse_proxy);
 }
@@ -127,13 +136,13 @@ void read_cluster(const Section& cluster, Config& config) {
 std::string cluster_info(const Section& cluster, const Config& config) {
   nlohmann::json info{{"server", cluster["server"].text()}, {"insecure-skip-tls-verify", !config.verify}};
   if (!config.authority.empty()) info["certificate-authority-data"] = encode_base64(config.authority.read());
+  if (!config.compress) info["disable-compression"] = true;
   for (const char* key : {"tls-server-name", "proxy-url"}) {
     if (cluster[key].exists()) info[key] = cluster[key].text();
   }
   for (const Section& extension : cluster["extensions"].items()) {
     if (extension["name"].text() != "client.authentication.k8s.io/exec") continue;
-    int room = kMostExtensionValues;
-    info["config"] = extension["extension"].json(room);
+    info["config"] = nlohmann::json::parse(to_json(extension["extension"].value()), nullptr, false);
   }
   return info.dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
 }
@@ -153,6 +162,24 @@ ExecPlugin read_exec(const Section& exec) {
   return plugin;
 }
 
+Pairs impersonation_headers(const Section& user) {
+  Pairs headers;
+  if (!user["as-uid"].text().empty()) headers.emplace_back("Impersonate-Uid", user["as-uid"].text());
+  for (const Section& group : user["as-groups"].items()) headers.emplace_back("Impersonate-Group", group.text());
+  const Section extras = user["as-user-extra"];
+  for (const Value& extra : extras.value().members()) {
+    for (const Section& value : extras[extra.key()].items()) {
+      headers.emplace_back("Impersonate-Extra-" + url_escaped(extra.key()), value.text());
+    }
+  }
+  if (!user["as"].text().empty()) {
+    headers.emplace_back("Impersonate-User", user["as"].text());
+  } else if (!headers.empty()) {
+    user.fail("as-uid, as-groups and as-user-extra need a user to act as: set `as`");
+  }
+  return headers;
+}
+
 void read_user(const Section& user, const Section& cluster, Config& config) {
   config.token = {.data = user["token"].text(), .file = user["tokenFile"].path()};
   config.certificate = user.material("client-certificate");
@@ -162,24 +189,29 @@ void read_user(const Section& user, const Section& cluster, Config& config) {
     config.token.data = provider["config"]["id-token"].text();
     if (config.token.empty()) provider.fail("auth-provider is not supported: use the provider's exec plugin");
   }
-  // kubectl runs no plugin for a user who has a token or a certificate.
-  if (const Section exec = user["exec"]; exec.exists() && config.token.empty() && config.certificate.empty()) {
+  if (const std::string login = user["username"].text() + ':' + user["password"].text(); login != ":") {
+    if (!config.token.empty()) user.fail("a user has either a token or a password, not both");
+    config.basic_authorization = "Basic " + encode_base64(login);
+  }
+  // kubectl runs no plugin for a user who has other credentials.
+  const bool has_credentials =
+      !config.token.empty() || !config.certificate.empty() || !config.basic_authorization.empty();
+  if (const Section exec = user["exec"]; exec.exists() && !has_credentials) {
     config.exec = read_exec(exec);
     if (exec["provideClusterInfo"].is_true()) config.exec->cluster_info = cluster_info(cluster, config);
   }
-  if (!user["as"].text().empty()) config.impersonation.emplace_back("Impersonate-User", user["as"].text());
-  for (const Section& group : user["as-groups"].items()) {
-    config.impersonation.emplace_back("Impersonate-Group", group.text());
-  }
+  config.impersonation = impersonation_headers(user);
 }
 
 }  // namespace
 
 Config read_kubeconfigs(std::span<const std::string> files, const std::string& context) {
+  std::list<ConfigFile> loaded;
   std::vector<Section> sections;
   std::string name = context;
   for (const std::string& file : files) {
-    sections.push_back(load_section(file));
+    const ConfigFile& read = loaded.emplace_back(file);
+    sections.emplace_back(read.tree.root(), read);
     if (name.empty()) name = sections.back()["current-context"].text();
   }
   if (name.empty()) throw Error(fmt::format("{} has no current-context: give --context", fmt::join(files, ":")));

@@ -10,10 +10,11 @@ namespace {
 constexpr int kMostListAttempts = 4;
 
 std::string list_pages(Session& session, const std::string& target, Detail detail, const ObjectVisitor& visit) {
-  PageEnd end = read_page(session.get(target, detail), visit);
+  PageEnd end = read_page(session, target, session.usual_deadline(), detail, visit);
   while (!end.next.empty()) {
     const std::string token = end.next;
-    end = read_page(session.get(fmt::format("{}&continue={}", target, url_escaped(token)), detail), visit);
+    const std::string next = fmt::format("{}&continue={}", target, url_escaped(token));
+    end = read_page(session, next, session.usual_deadline(), detail, visit);
     if (end.next == token) throw Error("the list does not advance");
   }
   return end.resource_version;
@@ -47,17 +48,26 @@ std::string Query::target(std::string_view version) const {
   return text;
 }
 
+PageEnd read_page(Session& session, const std::string& target, Clock::time_point deadline, Detail detail,
+                  const ObjectVisitor& visit) {
+  PageStream page;
+  session.get_in_pieces(target, deadline, detail, [&](std::string_view piece) { page.feed(piece, visit); });
+  return page.finish();
+}
+
 ListEnd list(Session& session, const Query& query, const std::function<void()>& begin, const ObjectVisitor& visit) {
-  int expiries = 0;
+  int restarts = 0;
   for (auto version = query.versions.begin(); version != query.versions.end();) {
     try {
       begin();
       const std::string target = fmt::format("{}limit={}", query.target(*version), query.page_size);
       return {*version, list_pages(session, target, query.detail, visit)};
+    } catch (const AnswerCut&) {
+      if (++restarts == kMostListAttempts) throw;
     } catch (const ApiError& error) {
       if (error.status == kNotFound) {
         ++version;
-      } else if (error.status != kGone || ++expiries == kMostListAttempts) {
+      } else if (error.status != kGone || ++restarts == kMostListAttempts) {
         throw;
       }
     }

@@ -30,12 +30,16 @@ struct Query {
 // For one segment of a path, or one value of a query.
 std::string url_escaped(std::string_view text);
 
+// Visits each object of one page as it arrives.
+PageEnd read_page(Session& session, const std::string& target, Clock::time_point deadline, Detail detail,
+                  const ObjectVisitor& visit);
+
 struct ListEnd {
   std::string version;
   std::string resource_version;
 };
 
-// Visits each object, a page at a time. If its place in the list expires it starts over,
+// Visits each object, a page at a time. If its place in the list expires or a page is cut, it starts over,
 // so it calls `begin` before each start. Throws ApiError, with 404 if no version is served, or Error.
 ListEnd list(Session& session, const Query& query, const std::function<void()>& begin, const ObjectVisitor& visit);
 

@@ -32,6 +32,7 @@ class Watcher {
         continue;
       } catch (const ApiError& error) {
         at_least = error.retry_after.value_or(std::chrono::seconds());
+        if (error.status == kNotFound && is_listing()) return observer_.failed(WatchFailure::kAbsent, error.what());
         refused(error);
       } catch (const TimedOut& error) {
         opened_at_ ? gone_silent() : broken(error.what());
@@ -96,20 +97,17 @@ class Watcher {
     }
   }
 
+  bool is_listing() const { return !place_ && !opened_at_; }
+
   void refused(const ApiError& error) {
-    const bool was_listing = !place_ && !opened_at_;
+    const bool was_listing = is_listing();
     waiting_for_list_ |= was_listing;
     // The first watch of a new CRD is throttled as a rule, and briefly.
     const bool brief = error.retry_after <= kBriefThrottle;
     if (error.status == kTooManyRequests && !was_listing && brief && ++throttled_ < 3) return;
     place_outdated_ = true;
     if (error.status != kTooManyRequests && error.status != kForbidden) place_.reset();
-    if (error.status == kForbidden) {
-      observer_.failed(WatchFailure::kForbidden, error.what());
-    } else {
-      observer_.failed(error.status == kNotFound && was_listing ? WatchFailure::kAbsent : WatchFailure::kBroken,
-                       error.what());
-    }
+    observer_.failed(error.status == kForbidden ? WatchFailure::kForbidden : WatchFailure::kBroken, error.what());
   }
 
   void gone_silent() {

@@ -39,7 +39,8 @@ struct WatchPace {
   std::chrono::milliseconds grace{5'000};
 };
 
-// Lists, then watches, and recovers from whatever goes wrong. Returns when the session is stopped.
+// Lists, then watches, and recovers from whatever goes wrong. Returns when the session is stopped, or once it
+// has told the observer that the resource is absent.
 void watch(Session& session, const Query& query, Observer& observer, WatchPace pace = {});
 
 }  // namespace usher::kube

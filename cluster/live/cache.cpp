@@ -84,9 +84,9 @@ void Cache::failed(const Collection& collection, kube::WatchFailure fault, const
   set_known(collection, fault == kube::WatchFailure::kBroken && store_.known(collection));
 }
 
-std::size_t Cache::count(const ObjectName& name) const {
+std::size_t Cache::count(const Collection& collection, const std::string& namespace_name) const {
   const std::lock_guard lock(mutex_);
-  return store_.stored(name).size();
+  return store_.count(collection, namespace_name);
 }
 
 std::string Cache::served_version(const Collection& collection) const {
@@ -94,22 +94,21 @@ std::string Cache::served_version(const Collection& collection) const {
   return health_.at(&collection).version;
 }
 
-ViewPointer Cache::view_with(std::vector<FreshRead>& reads) {
+ViewPointer Cache::view_with(const std::vector<FreshRead>& reads) {
   const std::lock_guard lock(mutex_);
   if (view_outdated_) publish();
   Store current = store_.fork();
-  for (FreshRead& read : reads) {
+  bool changed = false;
+  for (const FreshRead& read : reads) {
     const Collection& collection = *read.name.collection;
     std::vector<ObjectName> gone = current.stored(read.name);
-    bool changed = false;
     for (const Document& object : read.objects) {
       changed = current.put(collection, object.root()) || changed;
       std::erase(gone, Store::name_of(collection, object.root()));
     }
     for (const ObjectName& name : gone) changed = current.erase(name) || changed;
-    read.agrees_with_watch = !changed;
   }
-  if (std::ranges::all_of(reads, &FreshRead::agrees_with_watch)) return view();
+  if (!changed) return view();
   return current.view(index_for(current.node_layout()));
 }
 
@@ -215,6 +214,9 @@ void Cache::publish_status() {
       status.back() = {collection->name, false, yunikorn_problem_};
     }
   }
+  // Every cluster has namespaces, so their watch stands for the connection.
+  const std::optional<kube::WatchFailure> fault = health_.at(&Namespace::kCollection).fault;
+  cut_off_ = fault && fault != kube::WatchFailure::kForbidden && !store_.known(Namespace::kCollection);
   const std::lock_guard lock(published_mutex_);
   status_.swap(status);
 }

@@ -19,7 +19,6 @@ namespace usher::cluster {
 struct FreshRead {
   ObjectName name;
   std::vector<Document> objects;
-  bool agrees_with_watch = false;
 };
 
 // What the watches have seen, and the views that are made of it. Any thread may call it. One thread of its own makes
@@ -30,6 +29,7 @@ class Cache {
 
   ViewPointer view() const;
   bool settled() const { return settled_; }
+  bool cut_off() const { return cut_off_; }
   std::vector<ResourceStatus> status() const;
   std::uint64_t rebuilds() const { return rebuilds_; }
 
@@ -40,11 +40,12 @@ class Cache {
   void watching(const Collection& collection, const std::string& version);
   void failed(const Collection& collection, kube::WatchFailure fault, const std::string& cause);
 
-  std::size_t count(const ObjectName& name) const;
+  // In all namespaces, if `namespace_name` is empty.
+  std::size_t count(const Collection& collection, const std::string& namespace_name) const;
   // Empty until the collection has been watched.
   std::string served_version(const Collection& collection) const;
   // A view with each change so far, except to nodes, and with `reads` on top. The cache itself waits for its watches.
-  ViewPointer view_with(std::vector<FreshRead>& reads);
+  ViewPointer view_with(const std::vector<FreshRead>& reads);
 
  private:
   static constexpr Clock::time_point kNever = Clock::time_point::max();
@@ -100,6 +101,7 @@ class Cache {
   ViewPointer view_;
   std::vector<ResourceStatus> status_;
   std::atomic<bool> settled_ = false;
+  std::atomic<bool> cut_off_ = false;
   std::atomic<std::uint64_t> rebuilds_ = 0;
 
   std::jthread view_maker_;

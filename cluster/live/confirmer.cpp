@@ -1,13 +1,9 @@
 #include "cluster/live/confirmer.h"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <utility>
 
-#include "base/json.h"
-#include "base/names.h"
-#include "cluster/queries.h"
+#include "cluster/live/shared_reads.h"
 
 namespace usher::cluster {
 namespace {
@@ -36,7 +32,6 @@ void Confirmer::confirm(std::vector<ObjectName> names, std::function<void(ViewPo
     done(nullptr);
     return;
   }
-  // Questions are taken in order, so none waits for a worker past its own deadline.
   waiting_.push_back({std::move(names), std::move(done), Clock::now() + timeout_});
   asked_.notify_one();
 }
@@ -46,77 +41,47 @@ void Confirmer::work(const std::stop_token& stop) {
   for (;;) {
     std::unique_lock lock(mutex_);
     if (!asked_.wait(lock, stop, [&] { return !waiting_.empty(); }) || stop.stop_requested()) return;
-    const Question question = std::move(waiting_.front());
-    waiting_.pop_front();
+    const std::vector<Question> questions = std::exchange(waiting_, {});
     lock.unlock();
-    question.done(answer(session, question));
+    const std::vector<ViewPointer> views = answer(session, questions);
+    for (std::size_t i = 0; i < questions.size(); ++i) questions[i].done(views[i]);
   }
 }
 
-ViewPointer Confirmer::answer(kube::Session& session, const Question& question) {
+std::vector<ViewPointer> Confirmer::answer(kube::Session& session, const std::vector<Question>& questions) {
+  SharedReads reads(session, cache_, options_);
+  for (const Question& question : questions) reads.expect(question.names);
+
+  // Reading for ever more questions would make the answers to the first ones late.
+  const Clock::time_point stop_reading_at = Clock::now() + timeout_ / 3;
+  std::vector<bool> complete;
+  complete.reserve(questions.size());
+  for (const Question& question : questions) {
+    const bool may_read = Clock::now() < stop_reading_at;
+    const auto pay_for = [&](std::size_t requests) { return may_read && pay(session, requests, question.deadline); };
+    complete.push_back(reads.read(question.names, question.deadline, pay_for));
+  }
+
+  std::vector<ViewPointer> views(questions.size());
   try {
-    std::vector<FreshRead> reads;
-    for (const ObjectName& name : question.names) {
-      if (needs_reading(name)) reads.push_back(read(session, name, question.deadline));
-    }
-    ViewPointer view = cache_.view_with(reads);
-    remember_agreements(reads);
-    return view;
+    const ViewPointer view = cache_.view_with(reads.results());
+    for (std::size_t i = 0; i < views.size(); ++i) views[i] = complete[i] ? view : nullptr;
   } catch (const std::exception&) {
-    return nullptr;
+    views.assign(views.size(), nullptr);  // an object that was read makes no sense
   }
+  return views;
 }
 
-bool Confirmer::needs_reading(const ObjectName& name) {
-  if (name.name.empty() && cache_.count(name) > kLongestList) return false;
-  // No object has such a name, and ".." must not reach a path.
-  if (!name.name.empty() && !dns_subdomain_error(name.name).empty()) return false;
-
-  // A flood of denials must not use up the rate, or the rest of it would be admitted.
-  const std::lock_guard lock(mutex_);
+bool Confirmer::pay(kube::Session& session, std::size_t requests, Clock::time_point deadline) {
+  std::unique_lock lock(mutex_);
   const Clock::time_point now = Clock::now();
-  while (!agreed_.empty() && agreed_.front().first < now - std::chrono::seconds(1)) agreed_.pop_front();
-  const bool is_flood = paid_until_ > now + (kBurst / 2 * kRequestCost);
-  return !is_flood || std::ranges::none_of(agreed_, [&](const auto& entry) { return entry.second == name; });
-}
-
-void Confirmer::remember_agreements(const std::vector<FreshRead>& reads) {
-  const std::lock_guard lock(mutex_);
-  for (const FreshRead& read : reads) {
-    const bool is_absence = !read.name.name.empty() && read.objects.empty();
-    if (read.agrees_with_watch && !is_absence) agreed_.emplace_back(Clock::now(), read.name);
-  }
-}
-
-FreshRead Confirmer::read(kube::Session& session, const ObjectName& name, Clock::time_point deadline) {
-  const std::string version = cache_.served_version(*name.collection);
-  if (version.empty() || Clock::now() >= deadline || !may_request()) throw kube::Error("not asked");
-  kube::Query query = query_for(*name.collection, options_);
-  if (name.collection->scope == Collection::Scope::kNamespace) {
-    if (!dns_subdomain_error(name.namespace_name).empty()) throw kube::Error("no such namespace");
-    query.namespace_name = name.namespace_name;
-  }
-  FreshRead fresh{name};
-  const auto keep = [&](const Value& object) { fresh.objects.emplace_back().copy(nullptr, {}, object); };
-  if (name.name.empty()) {
-    const std::string target = fmt::format("{}limit={}", query.target(version), 2 * kLongestList);
-    if (!kube::read_page(session.get(target, deadline), keep).next.empty()) throw kube::Error("the list is too long");
-    return fresh;
-  }
-  try {
-    fresh.objects.push_back(parse_json(session.get(query.path(version, name.name), deadline)));
-  } catch (const kube::ApiError& error) {
-    if (!error.object_missing) throw;
-  }
-  return fresh;
-}
-
-bool Confirmer::may_request() {
-  const std::lock_guard lock(mutex_);
-  const Clock::time_point now = Clock::now();
-  const Clock::time_point paid_until = std::max(paid_until_, now) + kRequestCost;
-  if (paid_until > now + kBurst * kRequestCost) return false;
+  const Clock::time_point paid_until = std::max(paid_until_, now) + static_cast<int>(requests) * kRequestCost;
+  const Clock::time_point turn = std::max(now, paid_until - kBurst * kRequestCost);
+  if (turn >= deadline) return false;
   paid_until_ = paid_until;
+  lock.unlock();
+  // Meanwhile more questions gather, and share the next read.
+  session.pause(turn - now);
   return true;
 }
 

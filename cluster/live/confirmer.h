@@ -1,7 +1,6 @@
 #pragma once
 
 #include <condition_variable>
-#include <deque>
 #include <functional>
 #include <mutex>
 #include <thread>
@@ -12,13 +11,12 @@
 
 namespace usher::cluster {
 
-// Source::confirm() for a live cluster: reads objects from the API server, whose watches may lag.
+// Source::confirm() for a live cluster: reads objects from the API server, whose watches may lag. The questions that
+// wait together share their reads, and each read starts after its questions were asked.
 class Confirmer {
  public:
   static constexpr std::size_t kMostObjects = 32;  // in one question
-  // A longer list costs the API server too much, so there the watch is trusted.
-  static constexpr std::size_t kLongestList = 200;
-  static constexpr std::size_t kMostWaiting = 256;
+  static constexpr std::size_t kMostWaiting = 4096;
   static constexpr int kRequestsPerSecond = 100;
   static constexpr int kBurst = 200;
 
@@ -35,12 +33,10 @@ class Confirmer {
   };
 
   void work(const std::stop_token& stop);
-  ViewPointer answer(kube::Session& session, const Question& question);
-  // Throws if no answer came.
-  FreshRead read(kube::Session& session, const ObjectName& name, Clock::time_point deadline);
-  bool needs_reading(const ObjectName& name);
-  void remember_agreements(const std::vector<FreshRead>& reads);
-  bool may_request();
+  // One view or null for each question.
+  std::vector<ViewPointer> answer(kube::Session& session, const std::vector<Question>& questions);
+  // Waits until the rate allows this many requests. False if that would be too late.
+  bool pay(kube::Session& session, std::size_t requests, Clock::time_point deadline);
 
   kube::Client& client_;
   Cache& cache_;
@@ -49,10 +45,8 @@ class Confirmer {
 
   std::mutex mutex_;
   std::condition_variable_any asked_;
-  std::deque<Question> waiting_;
+  std::vector<Question> waiting_;
   Clock::time_point paid_until_;  // when the requests so far would have ended at the steady rate
-  // Objects that the API server gave as the watch has them, within the last second.
-  std::deque<std::pair<Clock::time_point, ObjectName>> agreed_;
   std::vector<std::jthread> workers_;
 };
 

@@ -8,7 +8,8 @@
 
 namespace usher::cluster {
 
-// Watches each collection on a thread of its own, which sleeps until the API server has news.
+// Watches each collection on a thread of its own, which sleeps until the API server has news. A collection whose CRD is
+// not installed has neither a thread nor a connection.
 std::unique_ptr<Source> watch_cluster(kube::Config config, const SourceOptions& options, Timing timing = {});
 
 }  // namespace usher::cluster

@@ -13,8 +13,9 @@ struct Timing {
   using Milliseconds = std::chrono::milliseconds;
 
   kube::WatchPace watch;
-  Milliseconds settle{10'000};  // the longest that readiness waits for the first lists
-  Milliseconds stale{30'000};   // how long what a broken watch last saw is trusted
+  Milliseconds settle{10'000};    // the longest that readiness waits for the first lists
+  Milliseconds stale{30'000};     // how long what a broken watch last saw is trusted
+  Milliseconds discovery{5'000};  // between two looks for the CRDs that are not installed
 
   Milliseconds between_views{20};
   Milliseconds layout_quiet{50};      // topologies come several at a time

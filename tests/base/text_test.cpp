@@ -3,6 +3,7 @@
 #include <rapidcheck.h>
 
 #include "base/names.h"
+#include "base/shell.h"
 #include "tests/support/catch.h"
 
 namespace usher {
@@ -25,6 +26,22 @@ std::size_t distance_by_table(const std::string& left, const std::string& right)
 }
 
 }  // namespace
+
+TEST_CASE("what would steer a terminal or reverse a line is spelt out", "[text]") {
+  CHECK(printable("a\xc2\x9b"
+                  "b\xe2\x80\xae"
+                  "c\xe2\x81\xa6\xe2\x80\xa8") == R"(a\u009bb\u202ec\u2066\u2028)");
+  CHECK(printable("\x9b\xe0\x82\x9b\xe2\x80") == R"(\x9b\xe0\x82\x9b\xe2\x80)");
+  CHECK(printable("größe 訓練 🙂") == "größe 訓練 🙂");
+}
+
+TEST_CASE("a word of a suggested command stays one word", "[text]") {
+  CHECK(shell_word("jobs/a-1.yaml") == "jobs/a-1.yaml");
+  CHECK(shell_word("") == "''");
+  CHECK(shell_word("it's $(id).yaml") == R"('it'\''s $(id).yaml')");
+  CHECK(shell_word("a\n'\\") == R"($'a\012\047\134')");
+  CHECK(shell_path("-x") == "./-x");
+}
 
 TEST_CASE("the bounded edit distance agrees with the full table") {
   CHECK(rc::check([] {

@@ -39,6 +39,13 @@ class FakeCluster {
     resources_[resource].status = status;
   }
 
+  // Until this is called, discovery is forbidden.
+  void serve_group(std::string_view group, std::string_view version) {
+    const std::lock_guard lock(mutex_);
+    groups_ +=
+        fmt::format(R"({}{{"name":"{}","versions":[{{"version":"{}"}}]}})", groups_.empty() ? "" : ",", group, version);
+  }
+
   // Requests for one object then get no answer.
   void hang_on_objects() {
     const std::lock_guard lock(mutex_);
@@ -67,8 +74,14 @@ class FakeCluster {
     } while (!exchange.closed(10));
   }
 
+  void list_groups(const Exchange& exchange) {
+    const std::lock_guard lock(mutex_);
+    groups_.empty() ? exchange.refuse(403) : exchange.respond(200, fmt::format(R"({{"groups":[{}]}})", groups_));
+  }
+
   void handle(const Exchange& exchange) {
     std::string path = exchange.path();
+    if (path == "/apis") return list_groups(exchange);
     const auto pop = [&] { return std::exchange(path, path.substr(0, path.rfind('/'))).substr(path.size() + 1); };
     const std::string name = path == exchange.target ? pop() : "";
     std::string resource = pop();
@@ -90,6 +103,7 @@ class FakeCluster {
 
   std::mutex mutex_;
   std::map<std::string, Resource> resources_;
+  std::string groups_;
   bool hangs_ = false;
   MockServer server_{[this](const Exchange& exchange) { handle(exchange); }};
 };

@@ -19,6 +19,7 @@ struct Live {
   cluster::Timing timing{.watch = {milliseconds(5), milliseconds(20)},
                          .settle = kNeverInATest,
                          .stale = kNeverInATest,
+                         .discovery = milliseconds(10),
                          .layout_quiet = milliseconds(1),
                          .nodes_quiet = milliseconds(1),
                          .confirm = kNeverInATest};
@@ -91,6 +92,28 @@ TEST_CASE_METHOD(Live, "what is forbidden or not installed is unknown until that
   CHECK(eventually([&] { return has_flavor("a") && status("resourceflavors").synced; }));
   api.answer_with("resourceflavors", code);
   CHECK(eventually([&] { return !source->view()->get<ResourceFlavor>(); }));
+}
+
+TEST_CASE_METHOD(Live, "nothing is asked of a group that is not installed, until it is", "[live]") {
+  api.serve_group("node.k8s.io", "v1");
+  api.put("resourceflavors", "a", kNoSpec);
+  start();
+  CHECK(status("runtimeclasses").synced);
+  CHECK(status("resourceflavors").absent);
+  CHECK(api.server().count("kueue.x-k8s.io") == 0);
+
+  api.serve_group("kueue.x-k8s.io", "v1beta2");
+  CHECK(eventually([&] { return has_flavor("a") && !status("resourceflavors").absent; }));
+}
+
+TEST_CASE_METHOD(Live, "a source tells when it is cut off from the API server", "[live]") {
+  timing.stale = milliseconds(20);
+  start();
+  CHECK_FALSE(source->cut_off());
+  api.answer_with("namespaces", 500);
+  CHECK(eventually([&] { return source->cut_off(); }));
+  api.answer_with("namespaces", 200);
+  CHECK(eventually([&] { return !source->cut_off(); }));
 }
 
 TEST_CASE_METHOD(Live, "a broken watch is trusted for a while", "[live]") {
@@ -237,11 +260,30 @@ TEST_CASE_METHOD(Live, "confirm keeps to its rate, and asks for no name that can
   CHECK(api.server().count("secrets") == 0);
 
   const auto began = cluster::Clock::now();
-  for (int i = 0; i < 600; ++i) confirm({object_name<ResourceFlavor>("a")});
+  for (int i = 0; i < 250; ++i) confirm({object_name<ResourceFlavor>("a")});
   const double seconds = std::chrono::duration<double>(cluster::Clock::now() - began).count();
   const auto requests = static_cast<double>(api.server().count("resourceflavors/a"));
   CHECK(requests >= cluster::Confirmer::kBurst);
   CHECK(requests <= cluster::Confirmer::kBurst + 1 + (seconds * cluster::Confirmer::kRequestsPerSecond));
+}
+
+TEST_CASE_METHOD(Live, "a burst of questions shares its reads, and each gets a fresh answer", "[confirm]") {
+  constexpr int kQuestions = 1000;
+  const int different_names = GENERATE(1, 1000);
+  start();
+  api.put("localqueues", "q0", R"("spec":{"clusterQueue":"new"})", false);
+  std::atomic<int> answers = 0;
+  std::atomic<int> right_answers = 0;
+  for (int i = 0; i < kQuestions; ++i) {
+    const std::string name = fmt::format("q{}", i % different_names);
+    source->confirm({object_name<LocalQueue>(name, "ml")}, [&, name](const cluster::ViewPointer& view) {
+      if (view && view->get<LocalQueue>("ml").lacks(name) == (name != "q0")) ++right_answers;
+      ++answers;
+    });
+  }
+  REQUIRE(eventually([&] { return answers == kQuestions; }));
+  CHECK(right_answers == kQuestions);
+  CHECK(api.server().count("/ml/localqueues") < kQuestions / 2);
 }
 
 TEST_CASE_METHOD(Live, "each question is answered when the source closes", "[confirm]") {
@@ -249,7 +291,6 @@ TEST_CASE_METHOD(Live, "each question is answered when the source closes", "[con
   api.hang_on_objects();
   std::atomic<int> answers = 0;
   for (int i = 0; i < 300; ++i) source->confirm({object_name<Topology>("t")}, [&](const auto&) { ++answers; });
-  CHECK(answers > 0);  // those for which there is no room
   source.reset();
   CHECK(answers == 300);
 }

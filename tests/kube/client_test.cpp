@@ -115,6 +115,27 @@ TEST_CASE("a command asks for gzip, and unzips the answer", "[client]") {
   CHECK(kube::Session(client).get("/a") == "{}");
 }
 
+TEST_CASE("a password is sent, and gzip is not asked for if the kubeconfig says so", "[client]") {
+  const MockServer server(echo_head);
+  kube::Config config = server.config();
+  config.compress = false;
+  config.basic_authorization = "Basic YTpi";
+  kube::Client client(config, kube::Caller::kCommand);
+  const std::string head = kube::Session(client).get("/a");
+  CHECK(mentions(head, "Authorization: Basic YTpi\r\n"));
+  CHECK_FALSE(mentions(head, "gzip"));
+}
+
+TEST_CASE("a request may be made while another's answer is being read", "[client]") {
+  const MockServer server([](const Exchange& exchange) { exchange.respond(200, exchange.target); });
+  kube::Client client(server.config());
+  kube::Session session(client);
+  std::string read;
+  session.get_in_pieces("/outer", session.usual_deadline(), kube::Detail::kWhole,
+                        [&](std::string_view piece) { read = session.get("/inner").append(piece); });
+  CHECK(read == "/inner/outer");
+}
+
 TEST_CASE("a plugin runs again only when its token has expired", "[client]") {
   const auto [expiry, second] = GENERATE(table<std::string, std::string>({
       {"2199-01-01T00:00:00Z", "Bearer t1"},

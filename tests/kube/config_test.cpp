@@ -134,9 +134,35 @@ TEST_CASE("a kubeconfig saved with a BOM and CRLF is read", "[config]") {
   CHECK(kube::load_config({.kubeconfig = scratch.write("config", text)}, "").token.read() == "t");
 }
 
+TEST_CASE("merges, impersonation, passwords and a plugin's settings are read as client-go reads them", "[config]") {
+  const Scratch scratch;
+  const auto load = [&](const std::string& cluster, const std::string& user) {
+    const std::string text = "preferences: &common {server: a.example}\n" + kubeconfig_with(cluster, user);
+    return kube::load_config({.kubeconfig = scratch.write("config", text)}, "");
+  };
+  CHECK(load("<<: *common", "").server.host == "a.example");
+  CHECK(load("server: a", "as: bob, as-uid: '7', as-user-extra: {example.com/team: [a, b]}").impersonation ==
+        kube::Pairs{{"Impersonate-Uid", "7"},
+                    {"Impersonate-Extra-example.com%2Fteam", "a"},
+                    {"Impersonate-Extra-example.com%2Fteam", "b"},
+                    {"Impersonate-User", "bob"}});
+  const kube::Config with_password = load("server: a", "username: a, password: b, exec: {command: login}");
+  CHECK(with_password.basic_authorization == "Basic YTpi");
+  CHECK_FALSE(with_password.exec);
+
+  const kube::Config with_plugin = load(
+      "server: a, disable-compression: true, extensions: [{name: client.authentication.k8s.io/exec, extension: "
+      "{count: 3, fast: yes, id: '4'}}]",
+      "exec: {command: login, provideClusterInfo: true}");
+  CHECK_FALSE(with_plugin.compress);
+  CHECK(with_plugin.exec.value().cluster_info ==
+        R"({"config":{"count":3,"fast":true,"id":"4"},)"
+        R"("disable-compression":true,"insecure-skip-tls-verify":false,"server":"a"})");
+}
+
 TEST_CASE("a broken kubeconfig names its fault", "[config]") {
   const auto [text, cause] = GENERATE(table<std::string, std::string>({
-      {"a: [", "config:1:"},
+      {"a: ]", "config:1:"},
       {"just text", "a map is expected"},
       {"", "has no current-context"},
       {"current-context: a\ncontexts: 3", "config:2:11: a list is expected"},
@@ -148,7 +174,9 @@ TEST_CASE("a broken kubeconfig names its fault", "[config]") {
       {kubeconfig_with("server: a", "exec: {args: []}"), "exec has no command"},
       {kubeconfig_with("server: a, extensions: [{name: client.authentication.k8s.io/exec, extension: &self [*self]}]",
                        "exec: {command: login, provideClusterInfo: true}"),
-       "at most 1000 values"},
+       "config:3:"},
+      {kubeconfig_with("server: a", "token: t, username: u"), "either a token or a password"},
+      {kubeconfig_with("server: a", "as-uid: '1'"), "need a user to act as"},
   }));
   const Scratch scratch;
   const std::string file = scratch.write("config", text);

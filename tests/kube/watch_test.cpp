@@ -57,7 +57,9 @@ class Transcript : public kube::Observer {
     kube::Client client(server.config());
     std::jthread watcher([&](const std::stop_token& stop) {
       kube::Session session(client, stop);
-      kube::watch(session, query, transcript, {std::chrono::milliseconds(1), std::chrono::milliseconds(4)});
+      while (!session.stopped()) {
+        kube::watch(session, query, transcript, {std::chrono::milliseconds(1), std::chrono::milliseconds(4)});
+      }
     });
     eventually([&] { return step > script.size(); });
     watcher = {};
@@ -89,17 +91,17 @@ class Transcript : public kube::Observer {
 };
 
 TEST_CASE("a list comes in pages, and a watch goes on from its last event or bookmark", "[watch]") {
-  CHECK(Transcript::of({answer(page_of("1,2", "7", "a/b=")), answer(page_of("3", "7")),
+  CHECK(Transcript::of({answer(page_of("[1],[2]", "7", "a/b=")), answer(page_of("[3]", "7")),
                         send_events(event_of("ADDED", object_at("8")) + event_of("DELETED", object_at("9"))),
                         send_events(event_of("BOOKMARK", object_at("20"))), refuse(403)}) ==
-        Lines{"limit=2", "put 1", "put 2", "limit=2&continue=a%2Fb%3D", "put 3", "listed", "watch=1&resourceVersion=7",
-              "watching v1", "put " + object_at("8"), "erase " + object_at("9"), "watch=1&resourceVersion=9",
-              "watching v1", "watch=1&resourceVersion=20", "forbidden"});
+        Lines{"limit=2", "put [1]", "put [2]", "limit=2&continue=a%2Fb%3D", "put [3]", "listed",
+              "watch=1&resourceVersion=7", "watching v1", "put " + object_at("8"), "erase " + object_at("9"),
+              "watch=1&resourceVersion=9", "watching v1", "watch=1&resourceVersion=20", "forbidden"});
 }
 
 TEST_CASE("410 starts a list over", "[watch]") {
-  CHECK(Transcript::of({answer(page_of("1", "7", "old")), refuse(410), answer(page_of("2", "9"))}) ==
-        Lines{"limit=2", "put 1", "limit=2&continue=old", "limit=2", "put 2", "listed"});
+  CHECK(Transcript::of({answer(page_of("[1]", "7", "old")), refuse(410), answer(page_of("[2]", "9"))}) ==
+        Lines{"limit=2", "put [1]", "limit=2&continue=old", "limit=2", "put [2]", "listed"});
 }
 
 TEST_CASE("a watch that has lost its place lists again", "[watch]") {
@@ -146,7 +148,7 @@ TEST_CASE("a list that is forbidden, or is no list, is tried again", "[watch]") 
         Lines{"limit=2", "forbidden", "limit=2", "broken", "limit=2", "listed"});
 }
 
-TEST_CASE("an absent resource is polled until some version of it appears", "[watch]") {
+TEST_CASE("a resource is absent only if no version of it is served", "[watch]") {
   kube::Query query = things();
   query.versions = {"v2", "v1"};
   const auto no_page = [](const Exchange& exchange) { exchange.respond(404, "404 page not found\n"); };
@@ -169,9 +171,33 @@ TEST_CASE("events survive being split anywhere", "[watch]") {
                                                                        "put " + large});
 }
 
+TEST_CASE("a page's objects are handed on one by one, wherever it is split", "[watch]") {
+  const std::string first = R"({"kind":"A","text":"]}\"\\","items":[{},[]]})";
+  const std::string page = fmt::format(
+      R"({{"kind":"ThingList","other":[{{}}],"apiVersion":"v1", "items" : [ {} , {{"a":1}}],"metadata":{{"continue":"c"}}}})",
+      first);
+  for (std::size_t split = 0; split <= page.size(); ++split) {
+    Lines objects;
+    const auto note = [&](const Value& object) { objects.push_back(to_json(object)); };
+    kube::PageStream stream;
+    stream.feed(page.substr(0, split), note);
+    CHECK(objects.empty() == (split < page.find(first) + first.size()));
+    stream.feed(page.substr(split), note);
+    CHECK(stream.finish().next == "c");
+    CHECK(objects == Lines{first, R"({"a":1,"apiVersion":"v1","kind":"Thing"})"});
+  }
+}
+
+TEST_CASE("a page that is cut starts its list over, and one without end is no list", "[watch]") {
+  const std::string page = page_of(R"({"kind":"A"})", "7");
+  const std::string put = R"(put {"kind":"A"})";
+  CHECK(Transcript::of({send_events(page.substr(0, 25), true), answer(page.substr(0, 25)), answer(page)}) ==
+        Lines{"limit=2", put, "limit=2", put, "broken", "limit=2", put, "listed"});
+}
+
 TEST_CASE("an event without end is refused", "[watch]") {
   kube::EventStream stream;
-  const std::string piece(kube::EventStream::kMostEventBytes + 1, 'x');
+  const std::string piece(kube::kMostObjectBytes + 1, 'x');
   CHECK(failure_of([&] { stream.feed(piece, {}); }) == "an event is larger than 16 MiB");
 }
 
