@@ -28,6 +28,7 @@ bool is_field_name(std::string_view key) {
 }  // namespace
 
 FieldPath FieldPath::of(const Value& node, const Value& root) {
+  if (&node != &root && node.built_from() != nullptr) return of(*node.built_from(), root);
   if (&node == &root || node.parent() == nullptr) {
     FieldPath path;
     path.steps_.reserve(kUsualSteps);

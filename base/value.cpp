@@ -23,7 +23,7 @@ std::vector<const Value*> by_key(const Value& object) {
 
 }  // namespace
 
-constinit const Value Value::kAbsent;
+constinit const Value Value::kAbsent{};
 
 const Value& Value::member_named(std::string_view key) const {
   for (const Value* member = first_; member != nullptr; member = member->next_) {

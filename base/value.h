@@ -85,6 +85,8 @@ class Value {
   std::uint32_t index() const { return index_; }
   // Whatever the reader chose to remember about where the value stood.
   std::uint32_t origin() const { return origin_; }
+  // For a value of a pod that usher has put together, the value that the user wrote. Otherwise null.
+  const Value* built_from() const { return is_built_ ? built_from_ : nullptr; }
 
  private:
   friend class Document;
@@ -103,13 +105,17 @@ class Value {
   Value* first_ = nullptr;
   std::uint64_t key_bits_ = 0;  // bit_of() each member's key
   const Value* parent_ = nullptr;
-  Value* last_ = nullptr;
+  union {
+    Value* last_ = nullptr;  // needed only while children are added
+    const Value* built_from_;
+  };
   std::uint32_t key_size_ = 0;
   std::uint32_t text_size_ = 0;
   std::uint32_t size_ = 0;
   std::uint32_t index_ = 0;
   std::uint32_t origin_ = 0;
   Type type_ = Type::kAbsent;
+  bool is_built_ = false;
 };
 
 // Owns a tree of nodes. Moving it leaves them where they are.
@@ -121,6 +127,11 @@ class Document {
   std::string_view keep(std::string_view text);
   // A deep copy of `source`, strings included.
   Value& copy(Value* parent, std::string_view key, const Value& source);
+  // After this, nothing may be added to `value`.
+  static void mark_as_built(Value& value, const Value& from) {
+    value.built_from_ = &from;
+    value.is_built_ = true;
+  }
 
   const Value& root() const { return root_ == nullptr ? Value::absent() : *root_; }
   std::size_t node_count() const { return count_; }

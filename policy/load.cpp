@@ -10,6 +10,7 @@
 #include "base/names.h"
 #include "policy/load_queues.h"
 #include "policy/setting.h"
+#include "workload/read_kind.h"
 
 namespace usher::policy {
 namespace {
@@ -93,46 +94,18 @@ Policy::Nodes node_settings_of(const Setting& nodes) {
   return settings;
 }
 
-TemplateSite site_of(const Setting& pod_set) {
-  pod_set.allow_only({"template", "count"});
-  const Setting* blamed = &pod_set.required("template");
-  try {
-    const std::string& path = blamed->text();
-    custom_site(path, {});
-    if (pod_set["count"].given()) blamed = &pod_set["count"];
-    return custom_site(path, pod_set["count"].text());
-  } catch (const std::invalid_argument& error) {
-    blamed->fail(error.what());
-  }
-}
-
-const std::string& api_name_of(const Setting& setting, std::string_view fault) {
-  if (!fault.empty()) setting.fail(fmt::format("the {} {} {}", setting.key, quote(setting.scalar), fault));
-  return setting.scalar;
-}
-
-Kind custom_kind_of(const Setting& item) {
-  item.allow_only({"group", "kind", "resource", "podSets"});
-  const Setting& group = item.required("group");
-  const Setting& name = item.required("kind");
-  const Setting& resource = item["resource"];
-  Kind kind{.custom = true};
-  kind.group = api_name_of(group, dns_subdomain_error(group.text()));
-  kind.name = api_name_of(name, dns1035_label_error(lower(name.text())));
-  kind.resource =
-      resource.given() ? api_name_of(resource, dns1035_label_error(resource.text())) : lower(kind.name) + 's';
-  const Setting& pod_sets = item.required("podSets");
-  for (const Setting& pod_set : pod_sets.items()) kind.sites.push_back(site_of(pod_set));
-  if (kind.sites.empty()) pod_sets.fail("\"podSets\" is empty; say where the kind keeps its pod templates");
-  return kind;
-}
-
 void read_custom_kinds(const Setting& kinds, Policy& policy) {
   std::unordered_set<std::string> seen;
   for (const Setting& item : kinds.items()) {
-    Kind kind = custom_kind_of(item);
+    Kind kind = read_kind(item);
     const std::string name = fmt::format("{} of {}", kind.name, kind.group);
-    if (find_kind(kind.group + "/v1", kind.name) != nullptr) item.fail(name + " is built in; leave it out");
+    // An operator's kind may be described anew, so that a policy still loads once usher has learnt that kind.
+    const Kind* built_in = find_kind(kind.group + "/v1", kind.name);
+    if (built_in != nullptr && built_in->is_built_into_kubernetes()) {
+      item.fail(name + " is built in; leave it out");
+    }
+    if (kind.is_built_into_kubernetes())
+      item["validated"].fail("only Kubernetes' own kinds are validated withTheObject");
     if (!seen.insert(name).second) item.fail(name + " is listed twice");
     policy.kinds.push_back(std::move(kind));
   }
@@ -140,9 +113,7 @@ void read_custom_kinds(const Setting& kinds, Policy& policy) {
 
 void check_required_kinds(const Setting& required, const Policy& policy) {
   std::vector<std::string_view> names;
-  for (const std::span<const Kind> kinds : {built_in_kinds(), std::span(policy.kinds)}) {
-    for (const Kind& kind : kinds) names.emplace_back(kind.name);
-  }
+  for (const Kind* kind : all_kinds(policy.kinds)) names.emplace_back(kind->name);
   for (const Setting& kind : required.children) {
     if (contains(names, kind.scalar)) continue;
     kind.fail(fmt::format("usher judges no kind {}{}", quote(kind.scalar), suggestion(kind.scalar, names)));

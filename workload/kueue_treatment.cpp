@@ -60,6 +60,7 @@ void apply_kueue_settings(Workload& workload, const ClusterView& cluster) {
   const PodSet* labelled = first_with_queue_label(workload);
   if (labelled == nullptr || kind.is_pod() || kind.custom || kind.wraps_objects()) return;
   const std::string_view pods_queue = labelled->metadata.labels[keys::kKueueQueue].text();
+  if (kueue.is_managed && kind.queue_site == QueueSite::kTemplate) return admit_pods_alone(workload, pods_queue);
   const Metadata& outer = kind.queue_site == QueueSite::kJobTemplate ? labelled->job_metadata : workload.metadata;
   if (kueue.is_managed && outer.labels.has(keys::kKueueQueue)) return;
   if (kueue.is_managed && cluster.get<LocalQueue>(workload.namespace_name).find("default") != nullptr) {

@@ -1,11 +1,14 @@
 #include "workload/workload.h"
 
 #include <algorithm>
+#include <limits>
 #include <unordered_set>
 
 #include "base/text.h"
 #include "workload/adapters/adapter.h"
 #include "workload/kueue_treatment.h"
+#include "workload/path.h"
+#include "workload/pod_builder.h"
 
 namespace usher {
 namespace {
@@ -18,26 +21,6 @@ constexpr std::size_t kUsualPodSets = 2;
 
 StringMap string_map(const Value& base, std::string_view via, std::string_view name) {
   return {.base = &base, .via = via, .name = name, .node = &(via.empty() ? base : base[via])[name]};
-}
-
-// Follows a path such as spec.roles[].template, spec.roles[2].template or spec.roles.*.template.
-template <class Visit>
-void for_each_at(const Value& node, std::string_view path, const Visit& visit) {
-  if (!node.is_object()) return;
-  if (path.empty()) return visit(node);
-  const std::string_view step = path.substr(0, path.find('.'));
-  const std::string_view rest = path.substr(std::min(step.size() + 1, path.size()));
-  const std::size_t bracket = step.find('[');
-  if (step == "*") {
-    for (const Value& member : node.members()) for_each_at(member, rest, visit);
-  } else if (bracket == std::string_view::npos || !step.ends_with(']')) {
-    for_each_at(node[step], rest, visit);
-  } else {
-    const auto index = parse_integer(step.substr(bracket + 1, step.size() - bracket - 2));
-    for (const Value& item : node[step.substr(0, bracket)].items()) {
-      if (!index || *index == item.index()) for_each_at(item, rest, visit);
-    }
-  }
 }
 
 // Adds the entries of a nodeSelector whose keys are not taken yet.
@@ -76,11 +59,38 @@ PodSet from_flat_role(const Value& role) {
   return pods;
 }
 
-std::string_view name_of_role(const TemplateSite& site, const Value& role, std::string_view object_name) {
+// A role that has no name of its own takes that of the nearest item of a list around it.
+std::string_view name_of_role(const TemplateSite& site, const Value& role, const Value& object) {
   if (!site.name.empty()) return site.name;
   if (site.role.ends_with('*')) return role.key();
-  if (!site.role.ends_with(']')) return object_name;
-  return role["name"].is_string() ? role["name"].string() : role["groupName"].string();
+  for (const Value* place = &role; place != &object && place->parent() != nullptr; place = place->parent()) {
+    if (!place->parent()->is_array()) continue;
+    return (*place)["name"].is_string() ? (*place)["name"].string() : (*place)["groupName"].string();
+  }
+  return name_in(object["metadata"]);
+}
+
+void count_pods(PodSet& pods, const PathScope& scope) {
+  const auto count_at = [&](const std::string& field, Count when_absent) {
+    return field.empty() ? when_absent : count_in(first_at(*pods.role, field, scope), when_absent);
+  };
+  const TemplateSite& site = *pods.site;
+  pods.count = count_at(site.count_field, site.default_count);
+  if (const Count least = count_at(site.min_count_field, std::nullopt); least && least < pods.count) {
+    pods.runs_together = false;
+  }
+  for (const TemplateSite::Factor& factor : site.times) {
+    constexpr std::int64_t kMost = std::numeric_limits<std::int32_t>::max();
+    const Count times = count_at(factor.count_field, factor.default_count);
+    pods.count = times && pods.count ? Count(std::min(*times * *pods.count, kMost)) : std::nullopt;
+    pods.pods_per_replica = std::clamp<std::int64_t>(pods.pods_per_replica * times.value_or(1), 1, kMost);
+  }
+}
+
+// The value, or the one that it was built from, is a part of `object`.
+bool is_written_in(const Value& value, const Value& object) {
+  const Value* around = value.built_from() != nullptr ? value.built_from() : value.parent();
+  return &value == &object || (around != nullptr && is_written_in(*around, object));
 }
 
 class Decoder {
@@ -90,12 +100,24 @@ class Decoder {
 
   void decode() {
     const Kind& kind = *workload_.kind;
-    if (!kind.wraps_objects()) return add_owner(*workload_.object, kind);
-    for_each_at(*workload_.object, kind.sites.front().role,
+    const Value& object = *workload_.object;
+    for (const std::string& path : kind.submits) {
+      for_each_at(object, path, {object}, [&](const Value& field) {
+        const Value& submitted = builder().map_in(field, kind.parameters);
+        if (submitted.exists()) workload_.submitted.push_back(&submitted);
+      });
+    }
+    if (!kind.wraps_objects()) return add_owner(object, kind);
+    for_each_at(object, kind.sites.front().role, {object},
                 [&](const Value& component) { unwrap(component, component.at(kind.sites.front().pod_template)); });
   }
 
  private:
+  PodBuilder& builder() {
+    if (workload_.builder == nullptr) workload_.builder = std::make_shared<PodBuilder>();
+    return *workload_.builder;
+  }
+
   template <class AddPodSets>
   void add_owner(const Value& object, const Kind& kind, AddPodSets add_pod_sets) {
     Owner owner{.kind = &kind, .object = &object, .first_pod_set = workload_.pod_sets.size()};
@@ -109,28 +131,59 @@ class Decoder {
   void add_owner(const Value& object, const Kind& kind) {
     add_owner(object, kind, [&](const Description& description) {
       for (const TemplateSite& site : kind.sites) {
-        for_each_at(object, site.role, [&](const Value& role) { add_pod_set(description.owner, site, role); });
+        const auto add = [&](const Value& role) { add_pod_set(description, site, role); };
+        for_each_at(object, site.role, {object}, std::cref(add));
       }
       if (kind.adapter != nullptr && kind.adapter->describe != nullptr) kind.adapter->describe(description);
     });
   }
 
-  void add_pod_set(const Owner& owner, const TemplateSite& site, const Value& role) {
-    const Value& pod_template = role.at(site.pod_template);
-    if (!pod_template.is_object() || site.shape == TemplateSite::Shape::kWrapped) return;
-    PodSet& pods = workload_.pod_sets.emplace_back(
-        site.shape == TemplateSite::Shape::kFlat ? from_flat_role(role) : from_template(pod_template));
+  void add_pod_set(const Description& description, const TemplateSite& site, const Value& role) {
+    if (!role.is_object()) return;
+    const PathScope scope{description.object(), name_of_role(site, role, description.object())};
+    const bool is_added =
+        site.recipe != nullptr ? add_built(description, *site.recipe, role, scope) : add_written(site, role, scope);
+    if (!is_added) return;
+    PodSet& pods = workload_.pod_sets.back();
     pods.site = &site;
     pods.role = &role;
-    pods.name = name_of_role(site, role, name_in((*owner.object)["metadata"]));
-    pods.count =
-        site.count_field.empty() ? site.default_count : count_in(role.at(site.count_field), site.default_count);
+    pods.name = scope.name;
+    pods.runs_together = description.owner.kind->pods_run_together;
+    count_pods(pods, scope);
     pods.least_admitted =
         workload_.kind->pods_admitted_alone ? std::min<std::int64_t>(pods.count.value_or(1), 1) : pods.count;
-    pods.runs_together = owner.kind->pods_run_together;
-    if (site.shape != TemplateSite::Shape::kOverlay) return;
-    pods.is_whole_template = pods.patchable = false;
-    pods.unknown = {.requests = true, .tolerations = true, .metadata = true};
+  }
+
+  bool add_written(const TemplateSite& site, const Value& role, const PathScope& scope) {
+    const Value& pod_template = first_at(role, site.pod_template, scope);
+    if (!pod_template.is_object() || site.shape == TemplateSite::Shape::kWrapped) return false;
+    PodSet& pods = workload_.pod_sets.emplace_back(
+        site.shape == TemplateSite::Shape::kFlat ? from_flat_role(role) : from_template(pod_template));
+    if (site.shape == TemplateSite::Shape::kOverlay) {
+      pods.is_whole_template = pods.patchable = false;
+      pods.unknown = {.requests = true, .tolerations = true, .metadata = true};
+    }
+    return true;
+  }
+
+  bool add_built(const Description& description, const Recipe& recipe, const Value& role, const PathScope& own_scope) {
+    const Kind& kind = *description.owner.kind;
+    const bool has_base = kind.adapter != nullptr && kind.adapter->find_base != nullptr;
+    const PathScope scope{own_scope.object, own_scope.name,
+                          has_base ? kind.adapter->find_base(description, role) : Value::absent()};
+    const std::optional<PodBuilder::Pod> built = builder().build(recipe, role, scope, kind.parameters);
+    if (!built) return false;
+    PodSet& pods = workload_.pod_sets.emplace_back(from_template(*built->pod_template));
+    pods.patchable = false;
+    pods.is_whole_template = !built->is_partial && !recipe.unknown.fields;
+    // A controller that builds pods also adds containers and default requests, from settings that usher does not read.
+    pods.unknown = {.requests = true,
+                    .tolerations = built->is_partial || recipe.unknown.tolerations,
+                    .metadata = built->is_partial || recipe.unknown.metadata};
+    for (const std::string& path : recipe.added_volumes) {
+      for_each_at(role, path, scope, [&](const Value& name) { pods.added_volumes.push_back(name.text()); });
+    }
+    return true;
   }
 
   void unwrap(const Value& component, const Value& wrapped) {
@@ -159,10 +212,13 @@ class Decoder {
     for (const Value& declared : component["podSets"].items()) {
       const std::string_view path = declared["path"].string();
       if (declared.index() == kMostDeclared) break;
-      if (path.empty() || path.find('*') != std::string_view::npos || path.find("[]") != std::string_view::npos)
+      // The user wrote this path, and AppWrapper knows only names and positions in it.
+      if (!is_path(path) || path.find_first_of("*^$@=") != std::string_view::npos ||
+          path.find("[]") != std::string_view::npos) {
         continue;
-      for_each_at(component, path, [&](const Value& pod_template) {
-        if (!seen.insert(&pod_template).second) return;
+      }
+      for_each_at(component, path, {component}, [&](const Value& pod_template) {
+        if (!pod_template.is_object() || !seen.insert(&pod_template).second) return;
         PodSet& pods = workload_.pod_sets.emplace_back(from_template(pod_template));
         pods.name = name_in(wrapped["metadata"]);
         pods.count = pods.least_admitted = count_in(declared["replicas"], 1);
@@ -197,8 +253,8 @@ void add_scheduling(PodSet& pods, const Value& spec) {
 }
 
 FieldPath Workload::path_of(const Value& value) const {
-  return FieldPath::of(template_source && value.exists() && !value.is_within(*object) ? *template_source->field : value,
-                       *object);
+  return FieldPath::of(
+      template_source && value.exists() && !is_written_in(value, *object) ? *template_source->field : value, *object);
 }
 
 const Value& StringMap::operator[](std::string_view key) const {
@@ -207,6 +263,7 @@ const Value& StringMap::operator[](std::string_view key) const {
 }
 
 FieldPath StringMap::path(const Value& root) const {
+  if (node->built_from() != nullptr) return FieldPath::of(*node, root);
   return (via.empty() ? FieldPath::of(*base, root) : FieldPath::of(*base, root).child(via)).child(name);
 }
 

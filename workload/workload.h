@@ -1,5 +1,6 @@
 #pragma once
 
+#include <memory>
 #include <optional>
 #include <span>
 #include <string_view>
@@ -15,6 +16,7 @@
 namespace usher {
 
 struct ClusterView;
+class PodBuilder;
 
 // A `labels`, `annotations` or `nodeSelector` field, which may be absent or of the wrong type.
 struct StringMap {
@@ -100,6 +102,8 @@ struct PodSet {
     bool metadata = false;
   } unknown;
 
+  // Its template is one that usher has put together, as its controller will.
+  bool is_built() const { return pod_template->built_from() != nullptr; }
   const Value& setting(std::string_view key) const {
     return (*spec_overrides)[key].is_set() ? (*spec_overrides)[key] : (*spec)[key];
   }
@@ -166,6 +170,10 @@ struct Workload {
   std::vector<Metadata> inner_metadata;
   std::optional<Reference> template_source;
   KueueTreatment kueue;
+  // Whole objects that its controller will create, such as the Job of a trial.
+  std::vector<const Value*> submitted;
+  // Owns the built templates and the objects that were read from strings. Null if there are none.
+  std::shared_ptr<PodBuilder> builder;
 
   const Owner& owner_of(const PodSet& pods) const { return owners[pods.owner]; }
   std::span<const PodSet> pod_sets_of(const Owner& owner) const {

@@ -134,6 +134,64 @@ TEST_CASE("each kind has its pod sets, an allowed object and a refused one") {
   CHECK(std::ssize(covered) == std::ranges::count(built_in_kinds(), false, &Kind::makes_no_pods) + 1);
 }
 
+TEST_CASE("a built-in kind, written out in a policy under another name, gets the same findings") {
+  const std::string policy = R"(
+rules: {}
+kinds:
+  - group: example.com
+    kind: Torch
+    podSets: [{at: "spec.pytorchReplicaSpecs.*", template: template, count: replicas, defaultCount: 1}]
+    adapter: kubeflow
+    validated: withThePod
+    traits: [podsRunTogether]
+    passesOnKeysOf: Volcano
+    kueue: {queueLabel: object}
+  - group: example.com
+    kind: Groups
+    under: spec.leaderWorkerTemplate
+    podSets:
+      - {at: ., name: leader, template: leaderTemplate, defaultCount: 1}
+      - {at: ., name: worker, template: workerTemplate, count: size, defaultCount: 1}
+    adapter: leaderWorkerSet
+    validated: withThePod
+    traits: [templatesMutable, podsRunTogether, checksPodSetGroups]
+    passesOnKeysOf: Volcano
+    kueue: {queueLabel: object}
+)";
+  const Trial trial(policy, example("cluster.yaml"));
+  const std::string pod = GENERATE(
+      as<std::string>(), "spec: {containers: [{name: pytorch, image: a, resources: {requests: {cpu: 60}}}]}",
+      "spec: {containers: [{name: main, volumeMounts: [{name: lost, mountPath: /lost}]}]}",
+      "spec: {containers: [{name: pytorch, image: a, imagePullpolicy: Never, resources: {requests: {a.io/b: 1}}}]}",
+      "metadata: {annotations: {kueue.x-k8s.io/queue-name: a}}, spec: {containers: [{name: pytorch, image: a}]}");
+  const std::string metadata = "metadata: {name: a, labels: {kueue.x-k8s.io/queue-name: training}}";
+  const auto findings_of = [&](const std::string& spec, const std::string& api_version, const std::string& kind) {
+    const Decision decision =
+        trial.check(object_of("{apiVersion: " + api_version + ", kind: " + kind + ", " + metadata + ", " + spec + "}"));
+    std::string text;
+    for (const Finding& finding : decision.findings) {
+      text += std::string(finding.rule) + ' ' + std::string(name_of(finding.severity)) + ' ' + finding.path.text() +
+              ' ' + finding.message + ' ' + finding.hint + '\n';
+    }
+    for (std::size_t at = text.find(kind); at != std::string::npos; at = text.find(kind)) text.erase(at, kind.size());
+    return text;
+  };
+  CAPTURE(pod);
+  const std::string torch = "spec: {pytorchReplicaSpecs: {Worker: {replicas: 400, template: {" + pod + "}}}}";
+  CHECK_FALSE(findings_of(torch, "example.com/v1", "Torch").empty());
+  CHECK(findings_of(torch, "example.com/v1", "Torch") == findings_of(torch, "kubeflow.org/v1", "PyTorchJob"));
+  const std::string groups = "spec: {leaderWorkerTemplate: {size: 400, workerTemplate: {" + pod + "}}}";
+  CHECK_FALSE(findings_of(groups, "example.com/v1", "Groups").empty());
+  CHECK(findings_of(groups, "example.com/v1", "Groups") ==
+        findings_of(groups, "leaderworkerset.x-k8s.io/v1", "LeaderWorkerSet"));
+}
+
+TEST_CASE("a policy's description of an operator's kind replaces the built-in one") {
+  const Trial trial("kinds: [{group: ray.io, kind: RayJob, podSets: [{template: spec.pod}]}]");
+  CHECK(find_kind("ray.io/v1", "RayJob", trial.policy.kinds) == trial.policy.kinds.data());
+  CHECK(all_kinds(trial.policy.kinds).size() == built_in_kinds().size());
+}
+
 TEST_CASE("other kinds are not judged") {
   const Decision decision = Trial().check(with(job("labels: x"), "apiVersion: example.com/v1"));
   CHECK_FALSE(decision.judged);

@@ -3,8 +3,46 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
+
+#include "workload/path.h"
 
 namespace usher {
+namespace {
+
+struct NamedAdapter {
+  std::string_view name;
+  const Adapter* adapter;
+};
+
+constexpr auto kAdapters = std::to_array<NamedAdapter>({
+    {"job", &kJobAdapter},
+    {"cronJob", &kCronJobAdapter},
+    {"jobSpec", &kJobSpecAdapter},
+    {"jobSet", &kJobSetAdapter},
+    {"statefulSet", &kStatefulSetAdapter},
+    {"daemonSet", &kDaemonSetAdapter},
+    {"leaderWorkerSet", &kLeaderWorkerSetAdapter},
+    {"kubeflow", &kKubeflowAdapter},
+    {"trainJob", &kTrainJobAdapter},
+    {"ray", &kRayAdapter},
+    {"spark", &kSparkAdapter},
+    {"volcanoJob", &kVolcanoJobAdapter},
+    {"podGroup", &kPodGroupAdapter},
+});
+
+}  // namespace
+
+const Adapter* find_adapter(std::string_view name) {
+  const auto* found = std::ranges::find(kAdapters, name, &NamedAdapter::name);
+  return found == kAdapters.end() ? nullptr : found->adapter;
+}
+
+std::vector<std::string_view> adapter_names() {
+  std::vector<std::string_view> names(kAdapters.size());
+  std::ranges::transform(kAdapters, names.begin(), &NamedAdapter::name);
+  return names;
+}
 
 PodSet& Description::add_implied(std::string_view name, const Value& role) const {
   return workload.pod_sets.emplace_back(PodSet{.name = name,
@@ -22,7 +60,12 @@ std::optional<Resize> resized(const Workload& workload, const PodSet& pods, std:
   const Adapter* adapter = workload.owner_of(pods).kind->adapter;
   if (adapter != nullptr && adapter->resize != nullptr) return adapter->resize(workload, pods, most);
   const std::int64_t replicas = most / pods.pods_per_replica;
-  if (pods.site->count_field.empty() || replicas < 1) return std::nullopt;
+  const std::string& least_field = pods.site->min_count_field;
+  const Count least =
+      least_field.empty() ? 1 : first_at(*pods.role, least_field, {*workload.owner_of(pods).object}).integer();
+  if (pods.site->count_field.empty() || !is_plain_path(pods.site->count_field) || replicas < 1 || replicas < least) {
+    return std::nullopt;
+  }
   FieldPath path = workload.path_of(*pods.role);
   for (const std::string_view key : split(pods.site->count_field, '.')) path = std::move(path).child(key);
   return Resize{replicas * pods.pods_per_replica, {{FieldEdit::Action::kSet, path, std::to_string(replicas)}}};

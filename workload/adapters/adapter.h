@@ -45,6 +45,8 @@ struct Description {
 
 // All that is particular to a kind's controller. Any member may be null.
 struct Adapter {
+  // The cluster object that "@" stands for in the paths of the pod set at `role`. Absent if it is not known.
+  const Value& (*find_base)(const Description& description, const Value& role) = nullptr;
   void (*describe)(const Description& description) = nullptr;
   NameRules (*names)(const Owner& owner, std::size_t name_length) = nullptr;
   // The edits that leave `most` pods or fewer, where setting the site's count field is not enough.
@@ -57,6 +59,7 @@ struct Adapter {
 
 extern const Adapter kJobAdapter;
 extern const Adapter kCronJobAdapter;
+extern const Adapter kJobSpecAdapter;
 extern const Adapter kJobSetAdapter;
 extern const Adapter kStatefulSetAdapter;
 extern const Adapter kDaemonSetAdapter;
@@ -68,7 +71,12 @@ extern const Adapter kSparkAdapter;
 extern const Adapter kVolcanoJobAdapter;
 extern const Adapter kPodGroupAdapter;
 
-// The pod set with 1 to `most` pods. Nothing if no field sets its size, or if even one replica has more.
+// By the name that a kind's description gives. Null if there is none.
+const Adapter* find_adapter(std::string_view name);
+std::vector<std::string_view> adapter_names();
+
+// The pod set with 1 to `most` pods. Nothing if no field sets its size, or if the least that the
+// kind allows is more.
 std::optional<Resize> resized(const Workload& workload, const PodSet& pods, std::int64_t most);
 
 // The rest is for adapters.

@@ -19,8 +19,11 @@ Count pods_of_job(const Value& job_spec) {
   return parallelism && completions ? std::min(parallelism, completions) : std::nullopt;
 }
 
+// A policy may name these adapters for a template that stands anywhere.
+const Value& holder_of(const Value& value) { return value.parent() != nullptr ? *value.parent() : Value::absent(); }
+
 void describe_job_pods(PodSet& pods, bool indexed_by_default) {
-  pods.job_spec = pods.pod_template->parent();
+  pods.job_spec = &holder_of(*pods.pod_template);
   const Value& mode = (*pods.job_spec)["completionMode"];
   pods.job_is_indexed = mode.is_set() ? mode.string() == "Indexed" : indexed_by_default;
   pods.count = pods.least_admitted = pods_of_job(*pods.job_spec);
@@ -29,7 +32,7 @@ void describe_job_pods(PodSet& pods, bool indexed_by_default) {
 }
 
 void add_job_template(const Description& description, PodSet& pods) {
-  pods.job_metadata = metadata_in(*pods.job_spec->parent(), "metadata", Metadata::Level::kJobTemplate);
+  pods.job_metadata = metadata_in(holder_of(*pods.job_spec), "metadata", Metadata::Level::kJobTemplate);
   description.workload.inner_metadata.push_back(pods.job_metadata);
 }
 
@@ -48,6 +51,15 @@ void describe_job(const Description& description) {
     describe_job_pods(pods, false);
     if (description.owner.object == description.workload.object)
       apply_job_metadata(pods, description.workload.metadata);
+  }
+}
+
+// A Job's spec from which a controller makes Jobs, each with the object's own labels and a default restartPolicy.
+void describe_job_spec(const Description& description) {
+  description.owner.runs_on_a_schedule = true;
+  for (PodSet& pods : description.pod_sets()) {
+    describe_job_pods(pods, false);
+    pods.restart_policy_has_default = true;
   }
 }
 
@@ -181,6 +193,7 @@ void check_job_set(const Workload& /*workload*/, const Owner& owner, Report& rep
 
 const Adapter kJobAdapter{.describe = describe_job, .names = job_names, .resize = resize_job};
 const Adapter kCronJobAdapter{.describe = describe_cron_job, .names = cron_job_names, .resize = resize_job};
+const Adapter kJobSpecAdapter{.describe = describe_job_spec, .resize = resize_job};
 const Adapter kJobSetAdapter{
     .describe = describe_job_set, .names = job_set_names, .resize = resize_job_set, .check_operator = check_job_set};
 

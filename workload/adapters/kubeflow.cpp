@@ -11,7 +11,7 @@ namespace usher {
 namespace {
 
 struct Framework {
-  std::string_view kind;
+  std::string_view field;      // of the spec, which holds the roles
   std::string_view container;  // that each role must have
   std::string_view roles;      // all that the operator knows; empty where any name will do
   std::string_view single;     // the role that has exactly one pod
@@ -19,13 +19,23 @@ struct Framework {
 };
 
 constexpr auto kFrameworks = std::to_array<Framework>({
-    {"PyTorchJob", "pytorch", "Master Worker", "Master"},
-    {"TFJob", "tensorflow"},
-    {"JAXJob", "jax", "Worker"},
-    {"XGBoostJob", "xgboost", "Master Worker", "Master", true},
-    {"PaddleJob", "paddle", "Master Worker"},
-    {"MPIJob", "", "Launcher Worker", "Launcher", true},
+    {"pytorchReplicaSpecs", "pytorch", "Master Worker", "Master"},
+    {"tfReplicaSpecs", "tensorflow"},
+    {"jaxReplicaSpecs", "jax", "Worker"},
+    {"xgbReplicaSpecs", "xgboost", "Master Worker", "Master", true},
+    {"paddleReplicaSpecs", "paddle", "Master Worker"},
+    {"mpiReplicaSpecs", "", "Launcher Worker", "Launcher", true},
 });
+
+// Null for a policy's kind that keeps its roles under another name.
+const Framework* framework_of(const Kind& kind) {
+  const auto* found = std::ranges::find_if(kFrameworks, [&](const Framework& framework) {
+    return kind.sites.front().role.find(framework.field) != std::string::npos;
+  });
+  return found == kFrameworks.end() ? nullptr : found;
+}
+
+bool is_mpi(const Kind& kind) { return framework_of(kind) == &kFrameworks.back(); }
 
 void describe_kubeflow_job(const Description& description) {
   const Value& object = description.object();
@@ -34,35 +44,33 @@ void describe_kubeflow_job(const Description& description) {
   owner.volcano_queue = &first_given({&policy["queue"], &object.at("metadata.annotations")[keys::kVolcanoQueue]});
   owner.gang = {&policy["minAvailable"], &policy["minResources"], true};
   // Kueue knows only the MPIJob of v2beta1.
-  owner.ignored_by_kueue = owner.kind->name == "MPIJob" && object["apiVersion"].text() == "kubeflow.org/v1";
+  owner.ignored_by_kueue = is_mpi(*owner.kind) && object["apiVersion"].text() == "kubeflow.org/v1";
   for (PodSet& pods : description.pod_sets()) {
     // An elastic job starts with the workers that there are, and TensorFlow's evaluator runs when it can.
     if (object.at("spec.elasticPolicy").is_set() || pods.name == "Evaluator") pods.runs_together = false;
-    if (owner.kind->name == "MPIJob") pods.added_volumes = {"mpi-job-config", "ssh-auth", "mpi-job-kubectl"};
+    if (is_mpi(*owner.kind)) pods.added_volumes = {"mpi-job-config", "ssh-auth", "mpi-job-kubectl"};
   }
 }
 
 NameRules kubeflow_names(const Owner& owner, std::size_t /*name_length*/) {
-  if (owner.kind->name != "MPIJob") return {{{"its name", ""}}, true};
+  if (!is_mpi(*owner.kind)) return {{{"its name", ""}}, true};
   const Value& workers = owner.object->at("spec.mpiReplicaSpecs.Worker.replicas");
   return {{{"its last worker's hostname", "-worker-" + last_index(workers)}}, true};
 }
 
-void check_role(const Framework& framework, const Value& role, Report& report) {
+void check_role(const Framework& framework, std::string_view kind, const Value& role, Report& report) {
   const std::vector<std::string_view> known = split(framework.roles, ' ');
   // The operators correct a role's case themselves.
   const auto is_it = [&](std::string_view name) { return lower(name) == lower(role.key()); };
   if (!framework.roles.empty() && std::ranges::none_of(known, is_it)) {
-    report
-        .error(role, fmt::format("a {} has no role {}", framework.kind, quote(role.key())),
-               "write one of: " + list_of(known))
+    report.error(role, fmt::format("a {} has no role {}", kind, quote(role.key())), "write one of: " + list_of(known))
         .at_key = true;
     for (const std::string_view near : nearest_names(role.key(), known, 1)) {
       report.remedy(fmt::format("name it {}", near)).rename(role, near);
     }
   }
   if (role.key() == framework.single && role["replicas"].integer().value_or(1) != 1) {
-    report.error(role["replicas"], fmt::format("a {} has exactly one {}", framework.kind, role.key()));
+    report.error(role["replicas"], fmt::format("a {} has exactly one {}", kind, role.key()));
     report.write(role["replicas"], 1);
   }
   const Value& containers = role.at("template.spec.containers");
@@ -81,24 +89,26 @@ void check_role(const Framework& framework, const Value& role, Report& report) {
 }
 
 void check_kubeflow_job(const Workload& workload, const Owner& owner, Report& report) {
-  const Framework& framework = *std::ranges::find(kFrameworks, owner.kind->name, &Framework::kind);
+  if (framework_of(*owner.kind) == nullptr) return;
+  const Framework& framework = *framework_of(*owner.kind);
+  const std::string_view kind = owner.kind->name;
   const Value& spec = (*owner.object)["spec"];
-  const std::string_view field = split(owner.kind->sites.front().role, '.')[1];
+  const std::string_view field = framework.field;
   const Value& roles = spec[field];
   if (!roles.is_set() && spec.is_object()) {
     const Value& retired = spec["replicaSpecs"];
     report.error(
         retired.exists() ? workload.path_of(retired) : workload.path_of(spec).child(field),
-        fmt::format("the {} has no {}, so it makes no pods{}", framework.kind, field,
+        fmt::format("the {} has no {}, so it makes no pods{}", kind, field,
                     retired.exists() ? ": the operator no longer reads replicaSpecs" : ""),
         fmt::format("write each role under its name, as in\n{}:\n  Worker: {{replicas: 2, template: ...}}", field));
   }
-  for (const Value& role : roles.members()) check_role(framework, role, report);
+  for (const Value& role : roles.members()) check_role(framework, kind, role, report);
   const auto is_single = [&](const Value& role) { return lower(role.key()) == lower(framework.single); };
   if (framework.needs_single && roles.size() > 0 && roles.is_object() &&
       std::ranges::none_of(roles.members(), is_single)) {
     report.error(workload.path_of(roles).child(framework.single),
-                 fmt::format("a {} needs the role {}", framework.kind, framework.single),
+                 fmt::format("a {} needs the role {}", kind, framework.single),
                  fmt::format("add it beside the others:\n{}: {{replicas: 1, template: ...}}", framework.single));
   }
 }

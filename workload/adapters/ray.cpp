@@ -50,7 +50,8 @@ void describe_ray(const Description& description) {
   const bool has_submitter =
       job.is_object() && (!job["submissionMode"].is_set() || job["submissionMode"].text() == "K8sJobMode");
   for (PodSet& pods : description.pod_sets()) {
-    if (autoscales) pods.runs_together = false;
+    // Without its autoscaler, KubeRay makes all the replicas whatever minReplicas says.
+    pods.runs_together = owner.kind->pods_run_together && !autoscales;
     if (pods.role == &job) {
       pods.count = pods.least_admitted = has_submitter ? 1 : 0;
     } else if (pods.role->key() != "headGroupSpec") {
@@ -67,7 +68,7 @@ void describe_ray(const Description& description) {
 }
 
 NameRules ray_names(const Owner& owner, std::size_t /*name_length*/) {
-  const std::size_t limit = owner.kind->name == "RayCluster" ? 53 : 47;
+  const std::size_t limit = ray_cluster_spec(owner).parent() == owner.object ? 53 : 47;
   // A RayCronJob's jobs get shortened names.
   if (owner.runs_on_a_schedule) return {};
   return {{{"its name, to which KubeRay adds,", "", limit}}, true};

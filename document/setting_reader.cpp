@@ -4,10 +4,10 @@
 #include <utility>
 
 #include "base/text.h"
+#include "document/setting.h"
 #include "document/yaml_events.h"
-#include "policy/setting.h"
 
-namespace usher::policy {
+namespace usher::document {
 namespace {
 
 constexpr std::size_t kMostSettingBytes = std::size_t{8} << 20;
@@ -152,4 +152,4 @@ class SettingReader {
 
 Setting read_settings(std::string_view text, std::string_view file) { return SettingReader(text, file).read(); }
 
-}  // namespace usher::policy
+}  // namespace usher::document

@@ -1,17 +1,16 @@
-#include "policy/setting.h"
+#include "document/setting.h"
 
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
 #include <cstdlib>
 #include <stdexcept>
 
 #include "base/text.h"
 
-namespace usher::policy {
+namespace usher::document {
 namespace {
-
-bool is_among(std::string_view word, std::initializer_list<std::string_view> words) { return contains(words, word); }
 
 bool reads_as_number(const std::string& scalar) {
   char* end = nullptr;
@@ -63,7 +62,7 @@ const Setting& Setting::operator[](std::string_view name) const {
 
 void Setting::allow_only(std::initializer_list<std::string_view> keys) const {
   for (const Setting& entry : entries()) {
-    if (is_among(entry.key, keys)) continue;
+    if (contains(keys, entry.key)) continue;
     entry.key_at.fail(fmt::format("unknown key {}{}{}", quote(entry.key), key.empty() ? "" : " in " + quote(key),
                                   suggestion(entry.key, keys)));
   }
@@ -81,7 +80,7 @@ const std::string& Setting::spelling() const {
 }
 
 const std::string& Setting::text() const {
-  if (plain && (reads_as_number(scalar) || is_among(lower(scalar), {"true", "false"}))) {
+  if (plain && (reads_as_number(scalar) || contains(std::array{"true", "false"}, lower(scalar)))) {
     fail(fmt::format("{} takes a string, and {} is none without quotes; write {}", quote(key), shorten(scalar, 40),
                      quote(scalar)));
   }
@@ -90,8 +89,9 @@ const std::string& Setting::text() const {
 
 bool Setting::flag() const {
   const std::string word = plain ? lower(scalar) : "";
-  if (is_among(word, {"true", "yes", "on"})) return true;
-  if (given() && !is_among(word, {"false", "no", "off"})) fail_on_type(*this, "true or false, without quotes,");
+  if (contains(std::array{"true", "yes", "on"}, word)) return true;
+  if (given() && !contains(std::array{"false", "no", "off"}, word))
+    fail_on_type(*this, "true or false, without quotes,");
   return false;
 }
 
@@ -111,4 +111,4 @@ std::string suggestion(std::string_view name, std::span<const std::string_view> 
   return candidates.empty() ? "" : "; write one of: " + list_of(candidates, 16);
 }
 
-}  // namespace usher::policy
+}  // namespace usher::document

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <functional>
+#include <string_view>
+
+#include "base/value.h"
+
+// The paths in a kind's description. A path is steps joined by dots:
+//
+//   roles          a field; "a.io/b" in double quotes if its name has a dot
+//   roles[]        each item of a list, and roles[2] one of them
+//   roles[a=b|c]   each item (or the map itself) in which the path `a` leads to b or c; $name is the pod set's name
+//   *              each value of a map
+//   ^              the map around this one
+//
+// It starts at the pod set's own place, which is "." by itself. "$" starts at the object, and "@" at the cluster
+// object that the kind's adapter has found for the pod set.
+namespace usher {
+
+struct PathScope {
+  const Value& object;
+  std::string_view name = {};
+  const Value& base = Value::absent();
+};
+
+// Visits only values that are set.
+void for_each_at(const Value& start, std::string_view path, const PathScope& scope,
+                 const std::function<void(const Value&)>& visit);
+// Absent if there is none.
+const Value& first_at(const Value& start, std::string_view path, const PathScope& scope);
+
+bool is_path(std::string_view path);
+// Whether it has nothing but names of fields, so that it leads to one place.
+bool is_plain_path(std::string_view path);
+
+}  // namespace usher

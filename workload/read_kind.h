@@ -1,0 +1,11 @@
+#pragma once
+
+#include "document/setting.h"
+#include "workload/kinds.h"
+
+namespace usher {
+
+// One item of `kinds`, in a policy or in workload/kinds.yaml. Throws std::runtime_error with the place and the cause.
+Kind read_kind(const document::Setting& description);
+
+}  // namespace usher
