@@ -18,7 +18,7 @@ void unmask(const MaskedTemplate& masked, Notes& notes) {
   }
   for (PlacedFinding& placed : notes.findings) {
     Finding& finding = placed.finding;
-    masked.unmask(finding.message);
+    for (std::string* text : {&placed.object, &placed.field, &finding.message}) masked.unmask(*text);
     masked.unmask(finding.hint);
     for (Remedy& remedy : finding.remedies) {
       masked.unmask(remedy.text);
@@ -78,32 +78,6 @@ Repairs find_repairs(std::string_view text, const Rules& rules) {
   if (!looks_like_manifest(text)) return {};
   Notes notes = take_notes(text, rules, Examiner::Task::kRepair);
   return {std::move(notes.edits), located(text, std::move(notes.findings))};
-}
-
-bool looks_like_manifest(std::string_view text) {
-  if (text.find("apiVersion") == std::string_view::npos || text.find("kind") == std::string_view::npos) return false;
-  // A playbook or a chart's values hold objects further in. Damage moves one of the two keys at most.
-  for (const Piece& piece : split_documents(text)) {
-    std::size_t top = std::string_view::npos;
-    for (std::size_t at = 0, end = 0; at < piece.text.size(); at = end + 1) {
-      // To YAML, a carriage return alone ends a line too.
-      end = std::min(piece.text.find_first_of("\r\n", at), piece.text.size());
-      const std::string_view line = piece.text.substr(at, end - at);
-      const std::size_t indent = line.find_first_not_of(" \t");
-      if (indent == std::string_view::npos || line[indent] == '#') continue;
-      const std::size_t word = std::min(line.find_first_not_of("\"'", indent), line.size());
-      if (line.starts_with("---") && line.find("apiVersion") == std::string_view::npos) continue;
-      // The keys of JSON are all indented.
-      if (top == std::string_view::npos && line[indent] == '{' &&
-          !is_one_of(line[std::min(indent + 1, line.size() - 1)], "%") && !line.substr(indent).starts_with("{{"))
-        return true;
-      top = std::min(top, indent);
-      if (indent == top && (line.substr(word).starts_with("apiVersion") || line.substr(word).starts_with("kind") ||
-                            line.starts_with("---")))
-        return true;
-    }
-  }
-  return false;
 }
 
 }  // namespace usher::manifest

@@ -10,6 +10,7 @@
 #include "base/text.h"
 #include "document/layout.h"
 #include "manifest/embedded.h"
+#include "manifest/identity.h"
 #include "manifest/placeholders.h"
 #include "manifest/repair/plan_batch.h"
 #include "manifest/separators.h"
@@ -84,7 +85,7 @@ Examiner::Examiner(std::string_view file, const Piece& piece, const Rules& rules
 
 void Examiner::run() {
   const std::size_t noted = notes_.findings.size();
-  tree_.read({draft_.text(), piece_.may_be_json});
+  if (!get_past(find_comment_before_json(draft_.text()))) tree_.read({draft_.text(), piece_.may_be_json});
   if (tree_.tape.fault || !tree_.duplicates.empty()) {
     if (const std::vector<std::size_t> starts = glued_separators(piece_.text); !starts.empty()) {
       return run_apart(starts);
@@ -100,6 +101,7 @@ void Examiner::run() {
     notes_.findings.resize(noted);
     return run_apart(starts);
   }
+  if (!unfinished_.is_partial && !layout_in_doubt_) name_types();
   if (task_ == Task::kCheck) return report(find_findings());
   while (has_room()) {
     if (!repair(find_findings())) break;
@@ -119,6 +121,8 @@ void Examiner::apply(const Edits& edits, bool guess) {
 void Examiner::note(const PlacedFinding& placed, const Edits& edits, bool repairable) {
   if (task_ == Task::kRepair && !repairable) return;
   PlacedFinding noted{placed.finding, file_offset(placed.begin), file_offset(placed.end)};
+  noted.object = placed.object;
+  noted.field = placed.field;
   noted.helm_source = helm_source_of(piece_.text);
   noted.repairable = repairable;
   // A rule's hint may hold a sample line. The file's own corrected lines are shown in its place.
@@ -145,6 +149,31 @@ void Examiner::show_edits(const Edits& edits, PlacedFinding& noted) const {
       const std::string_view written = std::string_view(hunk.text).substr(at, line_end(hunk.text, at) - at);
       noted.write.push_back({from, line, std::string(cut) + shorten(written, 4 * kShownAroundEdit)});
       at = next_line(hunk.text, at);
+    }
+  }
+}
+
+bool Examiner::get_past(std::optional<Unrecognised> fault) {
+  if (!fault) return false;
+  Severity& severity = fault->placed.finding.severity;
+  severity = severity_of(fault->placed, Value::absent());
+  const bool repairable = fault->is_sure && severity != Severity::kOff;
+  if (severity != Severity::kOff) note(fault->placed, fault->edits, repairable);
+  syntax_severity_ = std::max(syntax_severity_, severity);
+  if (fault->edits.empty()) return false;
+  ++repairs_;
+  layout_in_doubt_ = layout_in_doubt_ || !repairable;
+  apply(fault->edits, !repairable);
+  return true;
+}
+
+void Examiner::name_types() {
+  std::vector<const Value*> objects = objects_of(tree_.root());
+  for (std::size_t at = 0; at < objects.size() && has_room();) {
+    if (get_past(find_unnamed_type(source(), *objects[at], rules_))) {
+      objects = objects_of(tree_.root());
+    } else {
+      ++at;
     }
   }
 }
@@ -287,7 +316,11 @@ std::vector<PlacedFinding> Examiner::judge() {
       if (!is_waived(placed)) by_object[at].push_back(std::move(placed));
     }
     Severity gravest = syntax_severity_;
-    for (const PlacedFinding& placed : by_object[at]) gravest = std::max(gravest, placed.finding.severity);
+    for (PlacedFinding& placed : by_object[at]) {
+      gravest = std::max(gravest, placed.finding.severity);
+      placed.object = object_identity(*objects[at]);
+      placed.field = field_identity(placed.finding.path, *objects[at]);
+    }
     decision.verdict = verdict_for(gravest);
     if (task_ == Task::kCheck && !decision.kind.empty()) {
       notes_.objects.push_back({std::move(decision), file_offset(tree_.token(*objects[at]).content)});

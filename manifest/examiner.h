@@ -7,6 +7,7 @@
 #include "manifest/budget.h"
 #include "manifest/examine.h"
 #include "manifest/placed_finding.h"
+#include "manifest/recognise.h"
 
 namespace usher::manifest {
 
@@ -37,6 +38,9 @@ class Examiner {
   void note(const PlacedFinding& placed, const Edits& edits, bool repairable);
   void show_edits(const Edits& edits, PlacedFinding& noted) const;
 
+  // Reports the fault, and makes its edits. False if it has none.
+  bool get_past(std::optional<Unrecognised> fault);
+  void name_types();
   // False if a fault is left that kubectl refuses.
   bool repair_syntax();
   // Examines the objects that begin at `starts` as documents of their own.

@@ -13,6 +13,7 @@ namespace usher::manifest {
 inline constexpr std::string_view kSyntaxRule = "structure/syntax";
 inline constexpr std::string_view kMisplacedRule = "structure/misplaced";
 inline constexpr std::string_view kDuplicateKeyRule = "structure/duplicate-key";
+inline constexpr std::string_view kUnknownKindRule = "structure/unknown-kind";
 
 // A finding with its place in a file. While a document is examined, its offsets are those of the document's draft.
 struct PlacedFinding {
@@ -31,6 +32,10 @@ struct PlacedFinding {
   std::size_t end = 0;
   // A repair that is yet to be proved. It points into the document's tree, so only the examiner sees one.
   std::optional<Plan> plan;
+
+  // See identity.h. Both are empty for a fault in the syntax.
+  std::string object;
+  std::string field;
 
   Place place;
   std::string helm_source;  // from the "# Source:" comment of its document
