@@ -1,0 +1,1 @@
+usher_library(cel LIBRARIES PkgConfig::re2)

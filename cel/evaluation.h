@@ -1,0 +1,96 @@
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <memory>
+#include <memory_resource>
+#include <span>
+#include <string_view>
+#include <vector>
+
+#include "cel/val.h"
+
+namespace usher::cel {
+
+// One look into a JSON tree.
+struct Read {
+  const Value* node = nullptr;
+  // If this is set, `node` is a map that lacks this key.
+  std::string_view missing_key;
+};
+
+// The memory and the budget of some runs of programs, on one thread. Their results live as long as it does.
+class Evaluation {
+ public:
+  // A step is about one operator, one item or sixteen bytes.
+  static constexpr std::int64_t kSteps = 1'000'000;
+
+  explicit Evaluation(std::int64_t steps = kSteps) : steps_left_(steps) {}
+
+  // False once the budget is gone. Every result from then on is unknown.
+  bool spend(std::size_t steps) {
+    steps_left_ -= static_cast<std::int64_t>(steps);
+    return steps_left_ >= 0;
+  }
+  bool spend_on_bytes(std::size_t bytes) { return spend(bytes / 16); }
+  bool is_exhausted() const { return steps_left_ < 0; }
+
+  // Counts levels of recursion while it lives. Too many use up the budget, and so spare the stack.
+  class Nesting {
+   public:
+    Nesting(Evaluation& evaluation, int levels) : evaluation_(evaluation), levels_(levels) {
+      if ((evaluation_.depth_ += levels_) > kDeepest) evaluation_.steps_left_ = -1;
+    }
+    Nesting(const Nesting&) = delete;
+    ~Nesting() { evaluation_.depth_ -= levels_; }
+
+   private:
+    static constexpr int kDeepest = 1000;
+    Evaluation& evaluation_;
+    int levels_;
+  };
+
+  // No destructor is ever run for these.
+  template <class T>
+  std::span<T> allocate(std::size_t count) {
+    spend_on_bytes(count * sizeof(T));
+    T* first = static_cast<T*>(memory_.allocate(count * sizeof(T) + 1, alignof(T)));
+    std::uninitialized_default_construct_n(first, count);
+    return {first, count};
+  }
+  template <class T>
+  T& make(const T& value) {
+    return *std::construct_at(static_cast<T*>(memory_.allocate(sizeof(T), alignof(T))), value);
+  }
+  std::string_view keep(std::string_view text);
+  Val string(std::string_view text) { return Val::string(keep(text)); }
+  Val error(std::string_view message) { return Val::error(keep(message)); }
+  Val list(std::span<const Val> items);
+  Val some(Val value) { return Val::pointing(Kind::kOptional, &make(value)); }
+
+  std::span<const Val> items(Val list);
+  std::span<const Entry> entries(Val map);
+  // What a map or list has under `key`: Val() if nothing.
+  Val find(Val container, Val key);
+  Val find_member(const Value& map, std::string_view key) {
+    const Value& member = map[key];
+    spend(map.size() / 8);
+    if (trace != nullptr) note(map, member, key);
+    if (&member != &Value::absent()) return Val::json(member);
+    return map.text() == kMayHaveMore ? Val::unknown() : Val();
+  }
+
+  // If this is set, it gains the reads that decide each result: of `a && b`, only those of the side that is false.
+  std::vector<Read>* trace = nullptr;
+
+ private:
+  void note(const Value& container, const Value& found, std::string_view key);
+  Val find_item(Val list, Val key);
+
+  std::int64_t steps_left_;
+  int depth_ = 0;
+  std::array<std::byte, 2048> first_block_;
+  std::pmr::monotonic_buffer_resource memory_{first_block_.data(), first_block_.size()};
+};
+
+}  // namespace usher::cel
