@@ -6,14 +6,16 @@
 
 #include "base/text.h"
 #include "cli/commands.h"
+#include "cli/inputs.h"
 #include "cli/rule_text.h"
+#include "validators/rule_set.h"
 
 namespace usher::cli {
 namespace {
 
-const validators::Rule& rule_named(std::string_view name) {
-  if (const validators::Rule* rule = validators::find_rule(name)) return *rule;
-  const std::vector<std::string_view> ids = validators::rule_ids();
+const validators::Rule& rule_named(const validators::RuleSet& rules, std::string_view name) {
+  if (const validators::Rule* rule = rules.find(name)) return *rule;
+  const std::vector<std::string_view> ids = rules.ids();
   std::vector<std::string_view> likely = nearest_names(name, ids);
   for (const std::string_view id : ids) {
     if (validators::names_rule(name, id) || id.substr(id.find('/') + 1) == name) likely.push_back(id);
@@ -34,8 +36,14 @@ void add_explain(CLI::App& app, Exit& /*exit*/) {
   auto name = std::make_shared<std::string>();
   CLI::App* command = app.add_subcommand("explain", "Say why a rule exists, with a bad and a good example");
   command->add_option("rule", *name, "A rule's id, as a finding shows it")->required();
+  auto inputs = std::make_shared<Inputs>();
+  add_policy_flag(*command, *inputs);
   command->footer("Example:\n  usher explain topology/unknown-level");
-  command->callback([name] { explain_rule(rule_named(*name)); });
+  command->callback([name, inputs] {
+    const Policy policy = inspect::load_policy(*inputs);
+    const validators::RuleSet rules(policy);
+    explain_rule(rule_named(rules, *name));
+  });
 }
 
 }  // namespace usher::cli

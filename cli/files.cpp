@@ -81,8 +81,8 @@ Exit run_on_files(FileFlags flags) {
   // A filter that has nothing to say keeps quiet.
   const bool quiet = is_filter && flags.format == "text" && totals.errors + totals.warnings + totals.repaired == 0;
   if (!quiet && (outcome.failures.empty() || !outcome.files.empty())) {
-    const inspect::report::Options options{takes_colour(report_to), flags.strict, task != Task::kDiff, outcome.unread,
-                                           outcome.skipped};
+    const inspect::report::Options options{takes_colour(report_to), flags.strict,    task != Task::kDiff,
+                                           outcome.unread,          outcome.skipped, outcome.rules()};
     put_bytes(report_to, report_writers().at(flags.format)(outcome.files, options));
   }
   if (!outcome.failures.empty()) return Exit::kFailure;

@@ -5,26 +5,28 @@
 #include <memory>
 
 #include "cli/commands.h"
+#include "cli/inputs.h"
 #include "cli/rule_text.h"
 #include "cluster/collections.h"
 #include "inspect/json.h"
+#include "validators/rule_set.h"
 #include "workload/kinds.h"
 
 namespace usher::cli {
 namespace {
 
-using validators::all_rules;
 using validators::Rule;
+using validators::RuleSet;
 
-void print_rule_lines() {
-  for (const Rule* rule : all_rules()) {
+void print_rule_lines(const RuleSet& in_force) {
+  for (const Rule* rule : in_force.all()) {
     fmt::print("{:<28} {:<8} {}\n", rule->id, name_of(rule->severity), rule->summary);
   }
 }
 
-void print_rules_json() {
+void print_rules_json(const RuleSet& in_force) {
   inspect::Json rules = inspect::Json::array();
-  for (const Rule* rule : all_rules()) {
+  for (const Rule* rule : in_force.all()) {
     rules.push_back({{"id", rule->id},
                      {"severity", name_of(rule->severity)},
                      {"summary", rule->summary},
@@ -42,7 +44,7 @@ void print_rule_section(const Rule& rule) {
   if (!rule.example.cluster.empty()) fmt::print("\nWith this as `--cluster`:\n\n```yaml{}```\n", rule.example.cluster);
 }
 
-void print_rules_page() {
+void print_rules_page(const RuleSet& in_force) {
   fmt::print(
       "# Rules\n\n"
       "<!-- Generated: usher rules --format markdown > docs/rules.md -->\n\n"
@@ -54,13 +56,13 @@ void print_rules_page() {
       "judge\n"
       "both versions in the namespace `ml`, against `examples/policy.yaml` and `examples/cluster.yaml`.\n\n"
       "| rule | default | needs | fires when |\n|---|---|---|---|\n");
-  for (const Rule* rule : all_rules()) {
+  for (const Rule* rule : in_force.all()) {
     std::string anchor(rule->id);
     std::erase(anchor, '/');
     fmt::print("| [{}](#{}) | {} | {} | {} |\n", rule->id, anchor, name_of(rule->severity), needs_text(rule->needs),
                rule->summary);
   }
-  for (const Rule* rule : all_rules()) print_rule_section(*rule);
+  for (const Rule* rule : in_force.all()) print_rule_section(*rule);
 }
 
 void print_kinds() {
@@ -93,13 +95,17 @@ void add_rules(CLI::App& app, Exit& /*exit*/) {
       command->add_flag("--collections")
           ->description("List the cluster objects that they read: group, resource, kind, scope and purpose")
           ->excludes(format_flag);
+  auto inputs = std::make_shared<Inputs>();
+  add_policy_flag(*command, *inputs);
   command->footer("Example:\n  usher rules");
-  command->callback([format, kinds, collections] {
+  command->callback([format, inputs, kinds, collections] {
     if (collections->count() > 0) return print_collections();
     if (kinds->count() > 0) return print_kinds();
-    if (*format == "json") return print_rules_json();
-    if (*format == "markdown") return print_rules_page();
-    print_rule_lines();
+    const Policy policy = inspect::load_policy(*inputs);
+    const RuleSet in_force(policy);
+    if (*format == "json") return print_rules_json(in_force);
+    if (*format == "markdown") return print_rules_page(in_force);
+    print_rule_lines(in_force);
   });
 }
 

@@ -4,6 +4,7 @@
 #include <array>
 
 #include "cluster/node_record.h"
+#include "view/custom_resource_definition.h"
 #include "view/kueue.h"
 #include "view/namespaces.h"
 #include "view/pod_references.h"
@@ -59,6 +60,7 @@ using AllRecords = RecordTypes<
     KaiQueue,
     PodGroup,
     VolcanoPodGroup,
+    CustomResourceDefinition,
     ConfigMap,
     Secret>;
 // clang-format on

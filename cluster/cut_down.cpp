@@ -9,10 +9,12 @@
 #include <vector>
 
 #include "base/text.h"
+#include "cluster/definitions.h"
 #include "cluster/yunikorn_view.h"
 #include "document/objects.h"
 #include "kube/base64.h"
 #include "kube/gunzip.h"
+#include "view/custom_resource_definition.h"
 #include "view/kueue.h"
 
 namespace usher::cluster {
@@ -118,11 +120,19 @@ void copy_kueue_config(Document& out, const Value& config_map) {
   if (!out.root().exists()) throw std::runtime_error(fmt::format("{} is absent or empty", place));
 }
 
+void copy_definition(Document& out, const Value& definition) {
+  Value& root = out.add(nullptr, {}, Type::kObject);
+  copy_fields(out, root, definition, {fields_of(CustomResourceDefinition::kCollection).front()});
+  add_definition_spec(out, root, definition);
+}
+
 }  // namespace
 
 Document cut_down(const Collection& collection, const Value& object) {
   Document out;
-  if (&collection != &KueueSettings::kCollection) {
+  if (&collection == &CustomResourceDefinition::kCollection && !object.at("spec.types").exists()) {
+    copy_definition(out, object);
+  } else if (&collection != &KueueSettings::kCollection) {
     Value& root = copy_object(out, collection, object);
     if (collection.scope == Collection::Scope::kOneObject) copy_yunikorn_data(out, root, object);
   } else if (object["kind"].string() == "Configuration") {

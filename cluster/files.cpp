@@ -8,6 +8,7 @@
 
 #include "base/file.h"
 #include "document/objects.h"
+#include "view/custom_resource_definition.h"
 
 namespace usher::cluster {
 namespace {
@@ -107,7 +108,9 @@ class FileReader {
   }
 
   // Files that hold one such object are taken to hold all of them, in that namespace.
+  // People give the CRD of one operator, though, and not those of all.
   void note_that_files_hold(const ObjectName& name) {
+    if (name.collection == &CustomResourceDefinition::kCollection) return;
     if (name.collection->scope == Collection::Scope::kNamespace) {
       store_.set_known_in(*name.collection, name.namespace_name);
     } else {

@@ -3,11 +3,14 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <set>
 #include <stdexcept>
 #include <utility>
 
 #include "base/json.h"
+#include "cluster/definitions.h"
 #include "cluster/queries.h"
+#include "view/custom_resource_definition.h"
 
 namespace usher::cluster {
 
@@ -47,8 +50,27 @@ std::optional<Gap> Reader::list(const kube::Query& query, const std::function<vo
   }
 }
 
+// A cluster may have hundreds of megabytes of CRDs, so this lists their names, and gets only those that count.
+std::optional<Gap> Reader::read_definitions(const std::function<void()>& begin, const Visitor& visit) {
+  kube::Query query = query_for(CustomResourceDefinition::kCollection, options_);
+  query.detail = kube::Detail::kMetadataOnly;
+  std::set<std::string> names;
+  std::optional<Gap> gap = list(query, begin, [&](const Value& object) {
+    const std::string_view name = object.at("metadata.name").text();
+    if (defines_judged_kind(name)) names.emplace(name);
+  });
+  query.detail = kube::Detail::kWhole;
+  for (const std::string& name : names) {
+    // The right to list does not bring the right to get.
+    query.field_selector = "metadata.name=" + name;
+    if (!gap) gap = list(query, [] {}, visit);
+  }
+  return gap;
+}
+
 std::optional<Gap> Reader::read_collection(const Collection& collection, const ReadScope& scope,
                                            const std::function<void()>& begin, const Visitor& visit) {
+  if (&collection == &CustomResourceDefinition::kCollection) return read_definitions(begin, visit);
   kube::Query query = query_for(collection, options_);
   const bool namespaced = collection.scope == Collection::Scope::kNamespace;
   std::optional<Gap> gap;

@@ -60,6 +60,7 @@ class Reader {
  private:
   std::optional<Gap> read_collection(const Collection& collection, const ReadScope& scope,
                                      const std::function<void()>& begin, const Visitor& visit);
+  std::optional<Gap> read_definitions(const std::function<void()>& begin, const Visitor& visit);
   std::vector<std::string> versions_of(const std::string& group);
   std::optional<Document> fetch(const std::string& target);
 

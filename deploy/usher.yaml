@@ -194,6 +194,7 @@ metadata:
     app.kubernetes.io/instance: "usher"
     app.kubernetes.io/version: "0.2.0"
 rules:
+  - {apiGroups: ["apiextensions.k8s.io"], resources: [customresourcedefinitions], verbs: [get, list, watch]}
   - {apiGroups: [""], resources: [namespaces, nodes, persistentvolumes], verbs: [get, list, watch]}
   - {apiGroups: ["kueue.x-k8s.io"], resources: [admissionchecks, clusterqueues, cohorts, resourceflavors, topologies, workloadpriorityclasses], verbs: [get, list, watch]}
   - {apiGroups: ["node.k8s.io"], resources: [runtimeclasses], verbs: [get, list, watch]}

@@ -16,7 +16,7 @@ namespace usher::inspect {
 namespace {
 
 void turn_off(const std::string& pattern, Policy& policy) {
-  const std::vector<std::string_view> ids = validators::rule_ids();
+  const std::vector<std::string_view> ids = validators::RuleSet(policy).ids();
   const auto is_named = [&](std::string_view id) { return validators::names_rule(pattern, id); };
   if (std::ranges::none_of(ids, is_named)) {
     const std::vector<std::string_view> near = nearest_names(pattern, ids);
@@ -52,12 +52,13 @@ Checker::Checker(const Settings& settings, const std::set<std::string>& namespac
   }
   view_ = store_ ? store_->view() : std::make_shared<const ClusterView>();
   basis_ = std::make_shared<const Basis>(std::move(basis));
+  rules_ = validators::RuleSet(basis_->policy);
 }
 
 Checker Checker::with(std::span<const Brought> objects) {
   Checker checker = *this;
-  if (!store_ || objects.empty()) return checker;
-  checker.store_ = std::make_shared<cluster::Store>(store_->fork());
+  if (objects.empty()) return checker;
+  checker.store_ = std::make_shared<cluster::Store>(store_ ? store_->fork() : cluster::Store());
   for (const Brought& brought : objects) add_on_top(*checker.store_, brought.object->root(), brought.namespace_name);
   checker.view_ = checker.store_->view();
   return checker;
@@ -74,7 +75,8 @@ Checked Checker::check(std::string_view text, manifest::Unfinished unfinished) c
   manifest::Rules rules = rules_for(unfinished);
   rules.judge = [&, judge = rules.judge](const Value& object, manifest::Unfinished state) {
     Decision decision = judge(object, state);
-    if (decision.kind.empty() && object["kind"].is_string()) checked.kinds_passed_over.emplace(object["kind"].text());
+    if (decision.kind.empty() && !decision.judged && object["kind"].is_string())
+      checked.kinds_passed_over.emplace(object["kind"].text());
     return decision;
   };
   checked.found = manifest::check(text, rules);
@@ -87,7 +89,7 @@ manifest::Repairs Checker::find_repairs(std::string_view text, manifest::Unfinis
 
 bool Checker::is_waived_by(std::string_view name, std::string_view rule) const {
   if (!validators::names_rule(name, rule)) return false;
-  const validators::Rule* known = validators::find_rule(rule);
+  const validators::Rule* known = rules().find(rule);
   if (known == nullptr || known->guards_access) return false;
   const auto names_it = [&](std::string_view pattern) { return validators::names_rule(pattern, rule); };
   return !basis_->waives_as_webhook || known->needs == validators::Needs::kFile ||
@@ -109,7 +111,7 @@ Decision Checker::decide(const Value& object, manifest::Unfinished unfinished) c
                              .user = basis_->user ? &*basis_->user : nullptr,
                              .has_placeholders = unfinished.has_placeholders,
                              .is_partial = unfinished.is_partial},
-                            {.policy = policy(), .cluster = *view_, .pod_groups = pod_groups_.get()});
+                            {.policy = policy(), .cluster = *view_, .pod_groups = pod_groups_.get(), .rules = rules_});
 }
 
 // In a file any waiver counts, so this judges a copy whose annotation names only the rules that the policy allows.
@@ -118,7 +120,7 @@ Decision Checker::decide_as_webhook_waives(const Value& object, manifest::Unfini
   if (!annotation.is_string()) return decide(object, unfinished);
   std::vector<std::string_view> allowed;
   std::vector<std::string_view> refused;
-  for (const std::string_view id : validators::rule_ids()) {
+  for (const std::string_view id : rules().ids()) {
     for (const std::string_view name : split(annotation.text(), ',')) {
       if (validators::names_rule(trim(name), id)) (is_waived_by(trim(name), id) ? allowed : refused).push_back(id);
     }

@@ -10,6 +10,7 @@
 #include "inspect/files_at_hand.h"
 #include "inspect/settings.h"
 #include "manifest/examine.h"
+#include "validators/rule_set.h"
 
 namespace usher::inspect {
 
@@ -36,6 +37,7 @@ class Checker {
   bool is_waived_by(std::string_view name, std::string_view rule) const;
 
   const Policy& policy() const { return basis_->policy; }
+  const validators::RuleSet& rules() const { return rules_; }
   const ClusterView& cluster() const { return *view_; }
   const std::string& namespace_name() const { return basis_->namespace_name; }
   const std::vector<cluster::Gap>& unread() const { return basis_->unread; }
@@ -55,6 +57,7 @@ class Checker {
   Decision decide_as_webhook_waives(const Value& object, manifest::Unfinished unfinished) const;
 
   std::shared_ptr<const Basis> basis_;
+  validators::RuleSet rules_;
   std::shared_ptr<cluster::Store> store_;  // null without cluster data
   cluster::ViewPointer view_;
   std::shared_ptr<const validators::PodGroups> pod_groups_;

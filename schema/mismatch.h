@@ -23,10 +23,23 @@ struct Mismatch {
   const Type* outer = nullptr;     // the one around that; null at the top
   const Field* field = nullptr;    // of `holder`; null for kUnknownField
   const Type* expected = nullptr;  // of the value
+  Source source = Source::kBuiltIn;
 };
 
 // A CRD takes a quantity as an integer or a string. The API server's own decoder also takes a bare decimal.
 enum class Decoder { kKubernetes, kCrd };
+
+// The circumstances of a comparison.
+struct Terms {
+  Decoder decoder = Decoder::kKubernetes;
+  // The API server has held the value against its own schema. Where that is not open, it has no wrong type and no
+  // unknown field.
+  bool is_accepted = false;
+  // No schema of the cluster reaches this value.
+  bool is_open = false;
+  // A controller completes the value, so only wrong types and unknown fields count, and it gives no matches.
+  bool is_partial = false;
+};
 
 // A value that the schema knows: a field, or a map of an object type. A field that holds such a map is both.
 struct Match {
@@ -41,7 +54,7 @@ struct Comparison {
   std::vector<Mismatch> mismatches;  // up to a few hundred
 
   // It does not look into a value of the wrong type.
-  void add(const Value& value, const Type& type, Decoder decoder);
+  void add(const Value& value, const Type& type, Terms terms);
 };
 
 // Whether a value that is set has the shape, whatever is inside it.

@@ -7,12 +7,11 @@
 #include <unordered_map>
 
 #include "base/names.h"
+#include "schema/notation.h"
 
 namespace usher::schema {
 namespace {
 
-// Each field is NAME=TYPE, with "!" after the name if it is required. TYPE is one of kScalarTypes, the name of another
-// row, "[TYPE" for a list, "{TYPE" for a map, or "A|B|" for a choice of strings.
 struct Row {
   std::string_view name;
   std::string_view fields;
@@ -24,52 +23,35 @@ constexpr Row kRows[] = {
 };
 // clang-format on
 
-constexpr std::pair<std::string_view, Shape> kScalarTypes[] = {
-    {"any", Shape::kAny},   {"s", Shape::kString},       {"i", Shape::kInteger}, {"n", Shape::kNumber},
-    {"b", Shape::kBoolean}, {"is", Shape::kIntOrString}, {"q", Shape::kQuantity}};
-
 class SchemaTable {
  public:
   SchemaTable() : objects(std::size(kRows)) {
     by_name.reserve(2 * objects.size());
-    for (const auto& [name, shape] : kScalarTypes) by_name[name] = &others_.emplace_back(Type{shape});
-    for (; numbers < objects.size(); ++numbers) {
-      objects[numbers] = {.shape = Shape::kObject, .name = kRows[numbers].name, .number = numbers};
-      by_name[kRows[numbers].name] = &objects[numbers];
+    for (std::size_t row = 0; row < objects.size(); ++row) {
+      objects[row] = {.shape = Shape::kObject, .name = kRows[row].name, .number = numbers++};
+      by_name[kRows[row].name] = &objects[row];
     }
-    for (Type& type : objects) read_fields(kRows[type.number].fields, type);
+    for (std::size_t row = 0; row < objects.size(); ++row) objects[row].set_fields(read_fields(kRows[row].fields));
   }
 
   std::vector<Type> objects;
   std::unordered_map<std::string_view, const Type*> by_name;
-  std::uint32_t numbers = 0;
+  std::uint32_t numbers = 1;
 
  private:
-  void read_fields(std::string_view text, Type& type) {
-    const std::vector<std::string_view> words = split(text, ' ');
-    type.fields.reserve(words.size());
-    type.slots.resize(std::bit_ceil(6 * words.size()));
-    for (const std::string_view word : words) {
-      const std::size_t mark = word.find('=');
-      const bool required = word[mark - 1] == '!';
-      type.required_fields += required ? 1 : 0;
-      const std::string_view holds = word.substr(mark + 1);
-      type.fields.push_back(
-          {word.substr(0, mark - (required ? 1 : 0)), read_type(holds), required, holds == "s", numbers++});
-      std::size_t slot = quick_hash(type.fields.back().name);
-      while (type.slots[slot % type.slots.size()] != 0) ++slot;
-      type.slots[slot % type.slots.size()] = static_cast<std::uint8_t>(type.fields.size());
+  std::vector<Field> read_fields(std::string_view row) {
+    std::vector<Field> fields;
+    for (const FieldText& field : fields_in(row)) {
+      fields.push_back(
+          {.name = field.name, .type = read_type(field.type), .required = field.required, .number = numbers++});
     }
+    return fields;
   }
 
   const Type* read_type(std::string_view text) {
     if (const auto known = by_name.find(text); known != by_name.end()) return known->second;
-    Type type{Shape::kString};
-    if (text.starts_with('[') || text.starts_with('{')) {
-      type = {.shape = text[0] == '[' ? Shape::kList : Shape::kMap, .element = read_type(text.substr(1))};
-    } else {
-      type.choices = split(text.substr(0, text.size() - 1), '|');
-    }
+    Type type = outermost_type(text);
+    if (type.shape == Shape::kList || type.shape == Shape::kMap) type.element = read_type(text.substr(1));
     return by_name[text] = &others_.emplace_back(std::move(type));
   }
 
@@ -82,6 +64,19 @@ const SchemaTable& schema_table() {
 }
 
 }  // namespace
+
+void Type::set_fields(std::vector<Field> all) {
+  fields = std::move(all);
+  slots.assign(fields.empty() ? 0 : std::bit_ceil(4 * fields.size()), 0);
+  std::uint32_t position = 0;
+  for (Field& one : fields) {
+    one.is_free_text = one.type->shape == Shape::kString && one.type->choices.empty();
+    required_fields += one.required ? 1 : 0;
+    std::size_t slot = quick_hash(one.name);
+    while (slots[slot % slots.size()] != 0) ++slot;
+    slots[slot % slots.size()] = ++position;
+  }
+}
 
 const Field* nearest_field(std::string_view key, const Type& type) {
   std::string plain = lower(key);
@@ -98,7 +93,7 @@ const Field* nearest_field(std::string_view key, const Type& type) {
 }
 
 const Type& any_type() {
-  static const Type& any = type_named("any");
+  static const Type any;
   return any;
 }
 

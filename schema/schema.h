@@ -7,7 +7,8 @@
 
 #include "base/text.h"
 
-// The fields of Kubernetes' objects and of the custom kinds that usher knows. scripts/schema writes the table.
+// The types of objects and their fields. The functions here answer from the built-in table, which scripts/schema
+// writes. schema/definition.h makes the same types of a cluster's CRD.
 namespace usher::schema {
 
 enum class Shape : std::uint8_t {
@@ -23,6 +24,13 @@ enum class Shape : std::uint8_t {
   kObject
 };
 
+// Who vouches for a type or a field.
+enum class Source : std::uint8_t {
+  kBuiltIn,  // usher's table; the installed CRD may be older or newer
+  kCluster,  // the installed CRD
+  kOpen,     // usher's table, for a part in which the installed CRD takes anything
+};
+
 struct Type;
 
 struct Field {
@@ -30,7 +38,8 @@ struct Field {
   const Type* type = nullptr;
   bool required = false;
   bool is_free_text = false;  // it takes any string
-  std::uint32_t number = 0;   // unique among all fields, for tables that are indexed by it
+  Source source = Source::kBuiltIn;
+  std::uint32_t number = 0;
 };
 
 struct Type {
@@ -39,16 +48,21 @@ struct Type {
   const Type* element = nullptr;          // of a list, or each value of a map
   std::vector<Field> fields;              // of an object type
   std::vector<std::string_view> choices;  // of a string that has few valid values
-  std::uint32_t number = 0;               // unique among the object types, and shared with no field
+  // Each built-in object type and field has its own, for tables that are indexed by it. A CRD's copy of one has the
+  // same number, and all else has 0.
+  std::uint32_t number = 0;
   std::size_t required_fields = 0;
+  Source source = Source::kBuiltIn;
+  bool takes_any_field = false;  // the CRD is open here, and usher knows no better
 
+  void set_fields(std::vector<Field> all);
   const Field* field(std::string_view key) const;
   bool is_scalar() const { return shape > Shape::kAny && shape < Shape::kList; }
   // The API server's own code checks it. Otherwise a CRD defines it, and the installed one may be older or newer.
   bool is_kubernetes() const { return name.find('.') == std::string_view::npos; }
 
   // Each field's position plus one, at a slot that follows from its name.
-  std::vector<std::uint8_t> slots;
+  std::vector<std::uint32_t> slots;
 };
 
 inline const Field* Type::field(std::string_view key) const {

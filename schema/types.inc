@@ -292,11 +292,11 @@
 {"LocalQueue.spec",
  "clusterQueue=s fairSharing=ClusterQueue.fairSharing stopPolicy=None|Hold|HoldAndDrain|"},
 {"MPIJob.spec",
- "launcherCreationPolicy=s mpiImplementation=OpenMPI|Intel|MPICH| mpiReplicaSpecs!={JAXJob.jaxReplicaSpecs "
- "runLauncherAsWorker=b runPolicy=JAXJob.runPolicy slotsPerWorker=i sshAuthMountPath=s"},
-{"MPIJob.spec_",
  "cleanPodPolicy=s mainContainer=s mpiReplicaSpecs!={JAXJob.jaxReplicaSpecs runPolicy=JAXJob.runPolicy "
  "slotsPerWorker=i"},
+{"MPIJob.spec_",
+ "launcherCreationPolicy=s mpiImplementation=OpenMPI|Intel|MPICH| mpiReplicaSpecs!={JAXJob.jaxReplicaSpecs "
+ "runLauncherAsWorker=b runPolicy=JAXJob.runPolicy slotsPerWorker=i sshAuthMountPath=s"},
 {"ManagedFieldsEntry",
  "apiVersion=s fieldsType=s fieldsV1=any manager=s operation=s subresource=s time=s"},
 {"NFSVolumeSource",
@@ -528,10 +528,10 @@
  "deletionRules=[RayCronJob.deletionRules onFailure=RayCronJob.onFailure onSuccess=RayCronJob.onFailure"},
 {"RayCronJob.jobTemplate",
  "activeDeadlineSeconds=i backoffLimit=i clusterSelector={s deletionStrategy=RayCronJob.deletionStrategy "
- "entrypoint=s entrypointNumCpus=n entrypointNumGpus=n entrypointResources=s jobId=s managedBy=s "
- "metadata={ObjectMeta preRunningDeadlineSeconds=i rayClusterSpec=RayCluster.spec runtimeEnvYAML=s "
- "shutdownAfterJobFinishes=b submissionMode=s submitterConfig=RayCronJob.submitterConfig "
- "submitterPodTemplate=PodTemplateSpec suspend=b ttlSecondsAfterFinished=i"},
+ "entrypoint=s entrypointNumCpus=n entrypointNumGpus=n entrypointResources=s jobId=s managedBy=s metadata={s "
+ "preRunningDeadlineSeconds=i rayClusterSpec=RayCluster.spec runtimeEnvYAML=s shutdownAfterJobFinishes=b "
+ "submissionMode=s submitterConfig=RayCronJob.submitterConfig submitterPodTemplate=PodTemplateSpec suspend=b "
+ "ttlSecondsAfterFinished=i"},
 {"RayCronJob.onFailure",
  "policy=DeleteCluster|DeleteWorkers|DeleteSelf|DeleteNone|"},
 {"RayCronJob.spec",
@@ -539,13 +539,19 @@
 {"RayCronJob.submitterConfig",
  "backoffLimit=i"},
 {"RayJob.spec",
- "clusterSelector={s entrypoint!=s entrypointNumCpus=n entrypointNumGpus=n entrypointResources=s jobId=s "
- "metadata={ObjectMeta rayClusterSpec=RayCluster.spec_ runtimeEnvYAML=s shutdownAfterJobFinishes=b "
+ "activeDeadlineSeconds=i backoffLimit=i clusterSelector={s deletionPolicy=s "
+ "deletionStrategy=RayCronJob.deletionStrategy entrypoint=s entrypointNumCpus=n entrypointNumGpus=n "
+ "entrypointResources=s jobId=s managedBy=s metadata={s preRunningDeadlineSeconds=i rayClusterSpec=RayCluster.spec "
+ "runtimeEnvYAML=s shutdownAfterJobFinishes=b submissionMode=s submitterConfig=RayCronJob.submitterConfig "
  "submitterPodTemplate=PodTemplateSpec suspend=b ttlSecondsAfterFinished=i"},
+{"RayJob.spec_",
+ "clusterSelector={s entrypoint!=s entrypointNumCpus=n entrypointNumGpus=n entrypointResources=s jobId=s metadata={s "
+ "rayClusterSpec=RayCluster.spec_ runtimeEnvYAML=s shutdownAfterJobFinishes=b submitterPodTemplate=PodTemplateSpec "
+ "suspend=b ttlSecondsAfterFinished=i"},
 {"RayService.clusterUpgradeOptions",
  "gatewayClassName!=s intervalSeconds!=i maxSurgePercent=i stepSizePercent!=i"},
 {"RayService.spec",
- "deploymentUnhealthySecondThreshold=i excludeHeadPodFromServeSvc=b managedBy=s rayClusterConfig!=RayCluster.spec "
+ "deploymentUnhealthySecondThreshold=i excludeHeadPodFromServeSvc=b managedBy=s rayClusterConfig=RayCluster.spec "
  "rayClusterDeletionDelaySeconds=i serveConfigV2=s serveService=RayCluster.headService "
  "serviceUnhealthySecondThreshold=i suspend=b upgradeStrategy=RayService.upgradeStrategy"},
 {"RayService.spec_",
@@ -640,7 +646,7 @@
  "driverIngressOptions=[ScheduledSparkApplication.driverIngressOptions driverPodDisruptionBudget=b "
  "dynamicAllocation=ScheduledSparkApplication.dynamicAllocation executor!=ScheduledSparkApplication.executor "
  "failureRetries=i hadoopConf={s hadoopConfigMap=s image=s imagePullPolicy=s imagePullSecrets=[s "
- "mainApplicationFile!=s mainClass=s memoryOverheadFactor=s mode=cluster|client| "
+ "mainApplicationFile=s mainClass=s memoryOverheadFactor=s mode=cluster|client| "
  "monitoring=ScheduledSparkApplication.monitoring nodeSelector={s proxyUser=s pythonVersion=2|3| "
  "restartPolicy=ScheduledSparkApplication.restartPolicy retryInterval=i sparkConf={s sparkConfigMap=s "
  "sparkUIOptions=ScheduledSparkApplication.sparkUIOptions sparkVersion!=s suspend=b timeToLiveSeconds=i "
@@ -716,10 +722,18 @@
  "nodeTaintsPolicy=Honor|Ignore| topologyKey!=s whenUnsatisfiable!=DoNotSchedule|ScheduleAnyway|"},
 {"TrainJob.containers",
  "env=[EnvVar name!=s securityContext=SecurityContext volumeMounts=[VolumeMount"},
+{"TrainJob.containers_",
+ "env=[EnvVar name!=s volumeMounts=[VolumeMount"},
 {"TrainJob.dataset",
  "env=[EnvVar secretRef=LocalObjectReference storageUri=s"},
 {"TrainJob.initializer",
  "dataset=TrainJob.dataset model=TrainJob.dataset"},
+{"TrainJob.podSpecOverrides",
+ "containers=[TrainJob.containers_ initContainers=[TrainJob.containers_ nodeSelector={s "
+ "schedulingGates=[PodSchedulingGate serviceAccountName=s targetJobs!=[TrainJob.targetJobs tolerations=[Toleration "
+ "volumes=[Volume"},
+{"TrainJob.podTemplateOverrides",
+ "metadata=ObjectMeta spec=TrainJob.spec___ targetJobs!=[TrainJob.targetJobs"},
 {"TrainJob.replicatedJobs",
  "name!=s template=TrainJob.template_"},
 {"TrainJob.resourcesPerNode",
@@ -738,8 +752,15 @@
 {"TrainJob.spec__",
  "replicatedJobs=[TrainJob.replicatedJobs"},
 {"TrainJob.spec___",
- "activeDeadlineSeconds=i initializer=TrainJob.initializer managedBy=s runtimePatches=[TrainJob.runtimePatches "
- "runtimeRef!=TrainJob.runtimeRef suspend=b trainer=TrainJob.trainer"},
+ "affinity=Affinity containers=[TrainJob.containers_ imagePullSecrets=[LocalObjectReference "
+ "initContainers=[TrainJob.containers_ nodeSelector={s schedulingGates=[PodSchedulingGate serviceAccountName=s "
+ "tolerations=[Toleration volumes=[Volume"},
+{"TrainJob.spec____",
+ "activeDeadlineSeconds=i annotations={s initializer=TrainJob.initializer labels={s managedBy=s "
+ "podSpecOverrides=[TrainJob.podSpecOverrides podTemplateOverrides=[TrainJob.podTemplateOverrides "
+ "runtimePatches=[TrainJob.runtimePatches runtimeRef!=TrainJob.runtimeRef suspend=b trainer=TrainJob.trainer"},
+{"TrainJob.targetJobs",
+ "name!=s"},
 {"TrainJob.template",
  "metadata=ObjectMeta spec=TrainJob.spec"},
 {"TrainJob.template_",
@@ -747,7 +768,7 @@
 {"TrainJob.template__",
  "metadata=ObjectMeta spec=TrainJob.spec__"},
 {"TrainJob.trainer",
- "args=[s command=[s env=[EnvVar image=s numNodes=i numProcPerNode=i resourcesPerNode=TrainJob.resourcesPerNode"},
+ "args=[s command=[s env=[EnvVar image=s numNodes=i numProcPerNode=is resourcesPerNode=TrainJob.resourcesPerNode"},
 {"TrainJob.trainingRuntimeSpec",
  "template=TrainJob.template__"},
 {"TypedLocalObjectReference",
@@ -804,7 +825,7 @@
 {"kubeflow.org/v1 JAXJob",
  "apiVersion=s kind=s metadata=ObjectMeta spec=JAXJob.spec status=any"},
 {"kubeflow.org/v1 MPIJob",
- "apiVersion=s kind=s metadata=ObjectMeta spec=MPIJob.spec_ status=any"},
+ "apiVersion=s kind=s metadata=ObjectMeta spec=MPIJob.spec status=any"},
 {"kubeflow.org/v1 PaddleJob",
  "apiVersion=s kind=s metadata=ObjectMeta spec=PaddleJob.spec status=any"},
 {"kubeflow.org/v1 PyTorchJob",
@@ -814,7 +835,7 @@
 {"kubeflow.org/v1 XGBoostJob",
  "apiVersion=s kind=s metadata=ObjectMeta spec=XGBoostJob.spec status=any"},
 {"kubeflow.org/v2beta1 MPIJob",
- "apiVersion=s kind=s metadata=ObjectMeta spec=MPIJob.spec status=any"},
+ "apiVersion=s kind=s metadata=ObjectMeta spec=MPIJob.spec_ status=any"},
 {"kueue.x-k8s.io/v1beta1 ClusterQueue",
  "apiVersion=s kind=s metadata=ObjectMeta spec=ClusterQueue.spec status=any"},
 {"kueue.x-k8s.io/v1beta1 Cohort",
@@ -846,13 +867,13 @@
 {"ray.io/v1 RayCronJob",
  "apiVersion=s kind=s metadata=ObjectMeta spec=RayCronJob.spec status=any"},
 {"ray.io/v1 RayJob",
- "apiVersion=s kind=s metadata=ObjectMeta spec=RayCronJob.jobTemplate status=any"},
+ "apiVersion=s kind=s metadata=ObjectMeta spec=RayJob.spec status=any"},
 {"ray.io/v1 RayService",
  "apiVersion=s kind=s metadata=ObjectMeta spec=RayService.spec status=any"},
 {"ray.io/v1alpha1 RayCluster",
  "apiVersion=s kind=s metadata=ObjectMeta spec=RayCluster.spec_ status=any"},
 {"ray.io/v1alpha1 RayJob",
- "apiVersion=s kind=s metadata=ObjectMeta spec=RayJob.spec status=any"},
+ "apiVersion=s kind=s metadata=ObjectMeta spec=RayJob.spec_ status=any"},
 {"ray.io/v1alpha1 RayService",
  "apiVersion=s kind=s metadata=ObjectMeta spec=RayService.spec_ status=any"},
 {"rbac.authorization.k8s.io/v1 ClusterRole",
@@ -869,11 +890,11 @@
 {"scheduling.volcano.sh/v1beta1 PodGroup",
  "apiVersion=s kind=s metadata=ObjectMeta spec=PodGroup.spec status=any"},
 {"sparkoperator.k8s.io/v1beta2 ScheduledSparkApplication",
- "apiVersion=s kind=s metadata!=ObjectMeta spec!=ScheduledSparkApplication.spec status=any"},
+ "apiVersion=s kind=s metadata=ObjectMeta spec=ScheduledSparkApplication.spec status=any"},
 {"sparkoperator.k8s.io/v1beta2 SparkApplication",
- "apiVersion=s kind=s metadata!=ObjectMeta spec!=ScheduledSparkApplication.template status=any"},
+ "apiVersion=s kind=s metadata=ObjectMeta spec=ScheduledSparkApplication.template status=any"},
 {"trainer.kubeflow.org/v1alpha1 TrainJob",
- "apiVersion=s kind=s metadata=ObjectMeta spec=TrainJob.spec___ status=any"},
+ "apiVersion=s kind=s metadata=ObjectMeta spec=TrainJob.spec____ status=any"},
 {"v1 ConfigMap",
  "apiVersion=s binaryData={s data={s immutable=b kind=s metadata=ObjectMeta"},
 {"v1 LimitRange",

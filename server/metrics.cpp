@@ -94,7 +94,10 @@ struct Metrics::Series {
   Registry registry;
   Family<Counter>& request_family = counters(registry, "usher_admission_requests_total", "Reviews answered.");
   std::unordered_map<std::string_view, RequestCounters> requests;
-  std::unordered_map<std::string_view, BySeverity> findings;
+  Family<Counter>& finding_family = counters(registry, "usher_findings_total", "Findings, in every mode.");
+  // A new policy may add rules while reviews are counted.
+  std::mutex findings_mutex;
+  ByName<BySeverity> findings;
   std::vector<prometheus::Histogram*> durations;
   std::vector<Counter*> faults;
   std::vector<Reloads> reloads;
@@ -145,12 +148,12 @@ struct Metrics::Series {
     for (const Webhook webhook : kWebhooks) durations.push_back(&family.Add({{"webhook", label(webhook)}}, buckets));
   }
 
-  void add_findings() {
-    auto& family = counters(registry, "usher_findings_total", "Findings, in every mode.");
-    for (const std::string_view rule : validators::rule_ids()) {
-      findings[rule] = {&family.Add({{"rule", std::string(rule)}, {"severity", "warning"}}),
-                        &family.Add({{"rule", std::string(rule)}, {"severity", "error"}})};
-    }
+  BySeverity findings_of(std::string_view rule) {
+    const std::lock_guard lock(findings_mutex);
+    if (const BySeverity* known = find(findings, rule)) return *known;
+    const std::string id(rule);
+    return findings[id] = {&finding_family.Add({{"rule", id}, {"severity", "warning"}}),
+                           &finding_family.Add({{"rule", id}, {"severity", "error"}})};
   }
 
   void add_faults() {
@@ -175,7 +178,7 @@ Metrics::Metrics() : series_(std::make_unique<Series>()) {
   for (const Kind& kind : built_in_kinds()) series_->requests.try_emplace(kind.name);
   for (const std::string_view kind : {kOtherKind, kCustomKind}) series_->requests.try_emplace(kind);
   series_->add_durations();
-  series_->add_findings();
+  expect_findings(validators::rule_ids());
   series_->add_faults();
   series_->add_reloads();
   gauges(series_->registry, "usher_build_info", "The version of usher.")
@@ -195,6 +198,10 @@ void Metrics::expect_requests(Mode mode) {
   }
 }
 
+void Metrics::expect_findings(const std::vector<std::string_view>& rules) {
+  for (const std::string_view rule : rules) series_->findings_of(rule);
+}
+
 void Metrics::count_by_namespace(std::size_t most) {
   if (most == 0) return;
   series_->most_namespaces = most;
@@ -207,11 +214,9 @@ void Metrics::count(Webhook webhook, validators::Operation operation, const Deci
   series_->request(webhook, operation, decision.kind, decision.verdict, decision.mode).Increment();
   series_->durations[slot(webhook)]->Observe(duration.count());
   for (const Finding& finding : decision.findings) {
-    const auto rule = series_->findings.find(finding.rule);
-    if (rule == series_->findings.end()) continue;
     const auto severity =
         finding.severity == Severity::kError ? &Series::BySeverity::errors : &Series::BySeverity::warnings;
-    (rule->second.*severity)->Increment();
+    (series_->findings_of(finding.rule).*severity)->Increment();
     if (series_->namespace_family != nullptr) (series_->findings_in(decision.namespace_name).*severity)->Increment();
   }
 }

@@ -37,6 +37,8 @@ class Metrics {
 
   // Makes the series of creates and updates in this mode, so that the first of each shows as an increase.
   void expect_requests(Mode mode);
+  // The same for the findings of these rules.
+  void expect_findings(const std::vector<std::string_view>& rules);
   // Counts findings by namespace too. Those past the first `most` share one series. Call it before any review.
   void count_by_namespace(std::size_t most);
   void count(Webhook webhook, validators::Operation operation, const Decision& decision,

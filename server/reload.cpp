@@ -12,6 +12,7 @@
 #include "cluster/heap.h"
 #include "policy/load.h"
 #include "validators/rule.h"
+#include "validators/rule_set.h"
 
 namespace usher::server {
 namespace {
@@ -30,6 +31,7 @@ WatchedFiles watch_policy(const std::string& path, State& state) {
         }
         auto loaded = std::make_shared<const Policy>(policy::load(texts[0], path, validators::rule_ids()));
         state.metrics.expect_requests(loaded->mode);
+        state.metrics.expect_findings(validators::RuleSet(*loaded).ids());
         state.policy.set(std::move(loaded));
       }};
 }

@@ -31,7 +31,7 @@ std::string place_of(const Finding& finding) {
 }
 
 bool is_about_starting(const Finding& finding) {
-  const Rule& rule = *find_rule(finding.rule);
+  const Rule& rule = RuleSet().find(finding.rule) != nullptr ? RuleSet().of(finding) : Rule();
   return rule.stops_at >= Stage::kQueue || rule.is_about_size;
 }
 
@@ -92,7 +92,7 @@ class Adviser {
   void advise(Finding& finding) {
     std::vector<Remedy> offered = std::exchange(finding.remedies, {});
     const std::size_t own = offered.size();
-    if (find_rule(finding.rule)->depends_on_queue && !std::exchange(offered_queues_, true)) {
+    if (subject_.context.rules.of(finding).depends_on_queue && !std::exchange(offered_queues_, true)) {
       for (Remedy& other : other_queues(subject_)) {
         if (std::ranges::find(offered, other.edits, &Remedy::edits) == offered.end())
           offered.push_back(std::move(other));
@@ -203,14 +203,14 @@ class Adviser {
     }
     // /mutate runs few rules, and the copy has to pass them all.
     const Door door = subject_.door == Door::kMutate ? Door::kValidate : subject_.door;
-    Judgement judgement = judge(Subject(workload,
-                                        {.door = door,
-                                         .user = subject_.user,
-                                         .has_placeholders = subject_.has_placeholders,
-                                         .is_partial = subject_.is_partial},
-                                        subject_.context));
-
-    set_aside_later_stages(workload, judgement.findings);
+    const Subject changed(workload,
+                          {.door = door,
+                           .user = subject_.user,
+                           .has_placeholders = subject_.has_placeholders,
+                           .is_partial = subject_.is_partial},
+                          subject_.context);
+    Judgement judgement = judge(changed);
+    set_aside_later_stages(changed, judgement.findings);
     const std::string target_place = place_of(target);
     const auto left = std::ranges::find_if(judgement.findings, [&](const Finding& finding) {
       const std::string place = place_of(finding);

@@ -28,7 +28,7 @@ void give_verdict(const Subject& subject, Judgement judgement, bool wants_advice
   decision.failed_rules = std::move(judgement.failed);
   std::vector<Finding>& findings = judgement.findings;
   if (findings.empty()) return;
-  decision.later_findings = set_aside_later_stages(subject.workload, findings);
+  decision.later_findings = set_aside_later_stages(subject, findings);
   if (findings.empty()) return;
 
   const auto is_error = [](const Finding& finding) { return finding.severity == Severity::kError; };
@@ -37,7 +37,8 @@ void give_verdict(const Subject& subject, Judgement judgement, bool wants_advice
   const std::size_t shown = std::min(findings.size(), Decision::kMostFindings);
   decision.omitted_findings = judgement.omitted + findings.size() - shown;
   for (const Finding& finding : findings) {
-    if (!is_error(finding)) break;
+    // What a Kueue object names may have been applied a moment ago, so its warnings are confirmed too.
+    if (!is_error(finding) && !is_config(subject)) break;
     for (const ObjectName& name : finding.rests_on) {
       if (std::ranges::find(decision.rests_on, name) == decision.rests_on.end()) decision.rests_on.push_back(name);
     }
@@ -45,7 +46,7 @@ void give_verdict(const Subject& subject, Judgement judgement, bool wants_advice
   findings.resize(shown);
   if (wants_advice) advise(subject, findings, decision.later_findings);
   if (Finding& first = findings.front(); subject.door == Door::kValidate && is_error(first) &&
-                                         find_rule(first.rule)->rests_on_kueue && !first.rests_on.empty()) {
+                                         subject.context.rules.of(first).rests_on_kueue && !first.rests_on.empty()) {
     first.hint += "\n(administrators: if the same step changes the queue's settings, apply the queue first)";
   }
   decision.findings = std::move(findings);
@@ -60,24 +61,29 @@ std::string full_queue_path(const Subject& subject) {
   return kueue_path(*chain.cluster_queue, chain.local_queue->cluster_queue, chain.name);
 }
 
+const Kind* kind_to_judge(const Value& object, Door door, const Policy& policy) {
+  const std::string_view api_version = object["apiVersion"].string();
+  const std::string_view name = object["kind"].string();
+  if (const Kind* kind = find_kind(api_version, name, policy.kinds)) return kind;
+  if (const Kind* kind = find_config_kind(api_version, name)) return door == Door::kMutate ? nullptr : kind;
+  return door == Door::kFile ? find_meant_kind(api_version, name) : nullptr;
+}
+
 }  // namespace
 
 Decision decide(const Request& request, const Context& context) {
   const Policy& policy = context.policy;
   const Value& object = request.object->is_object() ? *request.object : *request.old_object;
-  const Kind* kind = find_kind(object["apiVersion"].string(), object["kind"].string(), policy.kinds);
-  if (kind == nullptr && request.door == Door::kFile) {
-    kind = find_meant_kind(object["apiVersion"].string(), object["kind"].string());
-  }
+  const Kind* kind = kind_to_judge(object, request.door, policy);
   const std::string_view namespace_name = namespace_in(object["metadata"], request.namespace_name);
 
   Decision decision{.namespace_name = std::string(namespace_name), .mode = mode_in(namespace_name, policy)};
   decision.is_update = request.operation == Operation::kUpdate;
-  if (kind == nullptr) {
-    judge_config(request, context, decision);
-    return decision;
-  }
-  decision.kind = kind->name;
+  if (kind == nullptr) return decision;
+  const Collection* config = config_collection(*kind);
+  // `usher check` lists each object that has a kind as a workload.
+  if (config == nullptr || request.door != Door::kFile) decision.kind = kind->name;
+  if (config != nullptr && config->scope == Collection::Scope::kCluster) decision.namespace_name.clear();
   decision.name = name_in(object["metadata"]);
   if (!request.object->is_object() || passes_unjudged(request, namespace_name, policy)) return decision;
   decision.judged = true;
@@ -85,7 +91,7 @@ Decision decide(const Request& request, const Context& context) {
   Workload workload = decode(object, *kind, namespace_name, context.cluster, policy.kinds);
   if (context.pod_groups != nullptr) context.pod_groups->widen(workload);
   std::optional<Workload> before;
-  if (request.operation == Operation::kUpdate && request.old_object->is_object()) {
+  if (request.operation == Operation::kUpdate && request.old_object->is_object() && config == nullptr) {
     before = decode(*request.old_object, *kind, namespace_name, context.cluster, policy.kinds);
   }
   const Subject subject(workload, request, context, before ? standing_queue(workload, *before, policy) : "");
@@ -93,6 +99,7 @@ Decision decide(const Request& request, const Context& context) {
   Judgement judgement = judge(subject);
   if (before) forgive_old_findings(judgement, subject, *before, request);
   give_verdict(subject, std::move(judgement), request.wants_advice, decision);
+  if (config != nullptr) return decision;
   decision.queue = full_queue_path(subject);
 
   if ((request.door == Door::kFile || request.door == Door::kMutate) && !decision.refuses()) {
@@ -102,7 +109,7 @@ Decision decide(const Request& request, const Context& context) {
 }
 
 Severity grade_file_finding(const Finding& finding, const Value& object, const Policy& policy) {
-  if (is_waived(finding.rule, object, Door::kFile, policy)) return Severity::kOff;
+  if (is_waived(RuleSet().of(finding), object, Door::kFile, policy)) return Severity::kOff;
   const Severity* configured = configured_severity(finding.rule, policy);
   return configured != nullptr ? *configured : finding.severity;
 }

@@ -9,22 +9,23 @@
 #include "base/placeholder.h"
 #include "base/release.h"
 #include "base/text.h"
+#include "validators/config/config.h"
 #include "validators/stages.h"
 
 namespace usher::validators {
 namespace {
 
 // One fault, one finding: a queue's name that is no label value is explained as a queue's name.
-void drop_echoes(std::vector<Finding>& findings) {
+void drop_echoes(const RuleSet& rules, std::vector<Finding>& findings) {
   if (findings.size() < 2) return;
   std::map<std::string, Severity> explained;
   for (const Finding& finding : findings) {
-    if (find_rule(finding.rule)->is_general || finding.stage == Stage::kNode) continue;
+    if (rules.of(finding).is_general || finding.stage == Stage::kNode) continue;
     Severity& gravest = explained[finding.path.pointer()];
     gravest = std::max(gravest, finding.severity);
   }
   std::erase_if(findings, [&](const Finding& finding) {
-    return find_rule(finding.rule)->is_general &&
+    return rules.of(finding).is_general &&
            explained[finding.path.pointer()] >= std::max(finding.severity, Severity::kWarning);
   });
 }
@@ -101,8 +102,11 @@ void grade(const Subject& subject, const Rule& rule, const Severity* configured,
     const std::vector<ObjectName> behind = objects_behind(subject.kueue(), subject.workload.namespace_name);
     finding.rests_on.insert(finding.rests_on.begin(), behind.begin(), behind.end());
   }
-  if (!finding.rests_on.empty()) allow_for_release(subject, rule, finding);
+  if (!finding.rests_on.empty() && !is_config(subject)) allow_for_release(subject, rule, finding);
   if (configured != nullptr) finding.severity = *configured;
+  // An administrator has to be able to apply Kueue's objects in any order.
+  if (subject.door == Door::kValidate && is_config(subject))
+    finding.severity = std::min(finding.severity, Severity::kWarning);
   if (subject.context.view_is_fresh || finding.rests_on.empty() || finding.severity == Severity::kOff) return;
   finding.severity = finding.only_absence ? Severity::kOff : Severity::kWarning;
 }
@@ -115,20 +119,20 @@ const Severity* configured_severity(std::string_view id, const Policy& policy) {
   return own != nullptr ? own : find(policy.severities, id.substr(0, id.find('/')));
 }
 
-bool is_waived(std::string_view id, const Value& object, Door door, const Policy& policy) {
+bool is_waived(const Rule& rule, const Value& object, Door door, const Policy& policy) {
   const std::string_view waivers = object.at("metadata.annotations")[keys::kIgnore].string();
-  const Rule* rule = waivers.empty() ? nullptr : find_rule(id);
-  if (rule == nullptr || rule->guards_access) return false;
-  const auto names_it = [&](std::string_view pattern) { return names_rule(trim(pattern), id); };
+  if (waivers.empty() || rule.guards_access) return false;
+  const auto names_it = [&](std::string_view pattern) { return names_rule(trim(pattern), rule.id); };
   return std::ranges::any_of(split(waivers, ','), names_it) &&
          (door == Door::kFile || std::ranges::any_of(policy.waivable, names_it));
 }
 
-Judgement judge(const Subject& subject, std::span<const Rule* const> rules) {
+Judgement judge(const Subject& subject) {
   static constexpr Severity kWaived = Severity::kOff;
   Judgement judgement;
-  for (const Rule* rule : rules) {
-    if (rule->check == nullptr || (subject.door == Door::kMutate && !rule->precedes_validation)) continue;
+  const Judges others = is_config(subject) ? Judges::kWorkloads : Judges::kConfig;
+  for (const Rule* rule : subject.context.rules.all()) {
+    if (rule->judges == others || (subject.door == Door::kMutate && !rule->precedes_validation)) continue;
     const Severity* severity = configured_severity(rule->id, subject.policy);
     // A shortage of nodes that is ignored under one rule's name must not come back under the next one's.
     const bool runs_when_off = rule->stops_at == Stage::kNode;
@@ -136,13 +140,14 @@ Judgement judge(const Subject& subject, std::span<const Rule* const> rules) {
     if (subject.is_partial && rule->needs_whole_object) continue;
     Report report(subject.workload);
     try {
-      rule->check(subject, report);
+      if (rule->check != nullptr) rule->check(subject, report);
+      if (rule->check_own != nullptr) rule->check_own(*rule, subject, report);
     } catch (const std::exception&) {
       judgement.failed.push_back(rule->id);
       continue;
     }
     if (report.findings().empty()) continue;
-    if (is_waived(rule->id, *subject.workload.object, subject.door, subject.policy)) severity = &kWaived;
+    if (is_waived(*rule, *subject.workload.object, subject.door, subject.policy)) severity = &kWaived;
     if (subject.is_partial || subject.has_placeholders) {
       std::erase_if(report.findings(), [&](const Finding& finding) { return rests_on_unknown_text(subject, finding); });
     }
@@ -156,7 +161,7 @@ Judgement judge(const Subject& subject, std::span<const Rule* const> rules) {
     judgement.omitted += report.omitted();
     if (report.omitted() > 0) judgement.overflowed.push_back(rule->id);
   }
-  drop_echoes(judgement.findings);
+  drop_echoes(subject.context.rules, judgement.findings);
   return judgement;
 }
 

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <cstddef>
-#include <span>
 #include <string_view>
 #include <vector>
 
@@ -19,13 +18,13 @@ struct Judgement {
   std::vector<std::string_view> failed;
 };
 
-// Runs the rules, with the policy's severities. The findings of every stage are there, and so are those about nodes
-// that are turned off: set_aside_later_stages() takes both out.
-Judgement judge(const Subject& subject, std::span<const Rule* const> rules = all_rules());
+// Runs the context's rules, with the policy's severities. The findings of every stage are there, and so are those about
+// nodes that are turned off: set_aside_later_stages() takes both out.
+Judgement judge(const Subject& subject);
 
 // What the policy sets for this rule or its family, if anything.
 const Severity* configured_severity(std::string_view id, const Policy& policy);
 // Whether the object's annotation waives this rule. In a cluster, the policy has to allow that.
-bool is_waived(std::string_view id, const Value& object, Door door, const Policy& policy);
+bool is_waived(const Rule& rule, const Value& object, Door door, const Policy& policy);
 
 }  // namespace usher::validators

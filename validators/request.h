@@ -5,6 +5,8 @@
 #include "base/user.h"
 #include "base/value.h"
 #include "policy/policy.h"
+#include "validators/rule_set.h"
+#include "validators/schema.h"
 #include "view/cluster_view.h"
 
 namespace usher::validators {
@@ -43,6 +45,8 @@ struct Context {
   // False after the API server was asked about Decision::rests_on and did not answer. The view then denies nothing.
   bool view_is_fresh = true;
   const PodGroups* pod_groups = nullptr;
+  RuleSet rules{policy};
+  Schema schema{cluster};
 };
 
 }  // namespace usher::validators

@@ -9,10 +9,12 @@
 namespace usher::validators {
 
 class Subject;
-struct ConfigSubject;
 
 // What a rule needs besides the object. Without it, the rule is silent.
 enum class Needs { kNothing, kFile, kPolicy, kPolicyOrCluster, kCluster, kNodes };
+
+// Workloads, the administrator's Kueue objects, or both.
+enum class Judges { kWorkloads, kConfig, kAnyObject };
 
 // A bad and a good manifest in one: lines that start with '-' are only in the first, those with '+' only in the second.
 // The tests judge both, against examples/policy.yaml and examples/cluster.yaml unless the example brings its own.
@@ -26,6 +28,7 @@ struct Rule {
   std::string_view id;
   Severity severity = Severity::kError;  // of its gravest findings
   Needs needs = Needs::kNothing;
+  Judges judges = Judges::kWorkloads;
   Stage stops_at = Stage::kObject;
   // It decides who may use what, so no annotation waives it.
   bool guards_access = false;
@@ -53,12 +56,12 @@ struct Rule {
   Example example;
   // Null for a rule whose findings come from reading the text.
   void (*check)(const Subject&, Report&) = nullptr;
-  // In its place, for a rule about an administrator's objects.
-  void (*check_config)(const ConfigSubject&, Report&) = nullptr;
+  // In its place, where several rules share one function.
+  void (*check_own)(const Rule&, const Subject&, Report&) = nullptr;
 };
 
+// The built-in rules. A RuleSet also has a policy's.
 std::span<const Rule* const> all_rules();
-const Rule* find_rule(std::string_view id);
 std::vector<std::string_view> rule_ids();
 // Whether `pattern` is this id or its family.
 bool names_rule(std::string_view pattern, std::string_view id);

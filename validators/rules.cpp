@@ -1,6 +1,5 @@
-#include <algorithm>
-
 #include "validators/families.h"
+#include "validators/rule_set.h"
 
 namespace usher::validators {
 
@@ -17,16 +16,7 @@ std::span<const Rule* const> all_rules() {
   return rules;
 }
 
-const Rule* find_rule(std::string_view id) {
-  const auto found = std::ranges::find(all_rules(), id, &Rule::id);
-  return found == all_rules().end() ? nullptr : *found;
-}
-
-std::vector<std::string_view> rule_ids() {
-  std::vector<std::string_view> ids;
-  for (const Rule* rule : all_rules()) ids.push_back(rule->id);
-  return ids;
-}
+std::vector<std::string_view> rule_ids() { return RuleSet().ids(); }
 
 bool names_rule(std::string_view pattern, std::string_view id) {
   return pattern == id || pattern == id.substr(0, id.find('/'));

@@ -1,4 +1,5 @@
 #include "validators/stages.h"
+#include "validators/subject.h"
 
 #include <algorithm>
 #include <unordered_map>
@@ -54,14 +55,16 @@ void attribute_to_pod_sets(const Workload& workload, std::vector<Finding>& findi
   }
 }
 
-std::vector<Finding> set_aside_later_stages(const Workload& workload, std::vector<Finding>& findings) {
+std::vector<Finding> set_aside_later_stages(const Subject& subject, std::vector<Finding>& findings) {
+  const Workload& workload = subject.workload;
+  const RuleSet& rules = subject.context.rules;
   Obstacles of_all;
   std::vector<Obstacles> of_each(workload.pod_sets.size());
   bool has_misplaced_text = false;
   for (const Finding& finding : findings) {
     const bool is_error = finding.severity == Severity::kError;
     const bool stops = is_error && (finding.stage != Stage::kObject || is_in_pod_spec(workload, finding));
-    const bool is_misplaced = is_error && find_rule(finding.rule)->finds_misplaced_text;
+    const bool is_misplaced = is_error && rules.of(finding).finds_misplaced_text;
     has_misplaced_text = has_misplaced_text || is_misplaced;
     const auto note = [&](Obstacles& obstacles) {
       if (stops) obstacles.first_error = std::min(obstacles.first_error, finding.stage);
@@ -80,7 +83,7 @@ std::vector<Finding> set_aside_later_stages(const Workload& workload, std::vecto
     const bool is_hidden =
         of_all.hide(finding) || (finding.pod_sets.empty() ? finding.is_about_omission && has_misplaced_text
                                                           : std::ranges::all_of(finding.pod_sets, is_stopped));
-    (is_hidden && !find_rule(finding.rule)->guards_access ? later : told).push_back(std::move(finding));
+    (is_hidden && !rules.of(finding).guards_access ? later : told).push_back(std::move(finding));
   }
   findings = std::move(told);
   return later;

@@ -15,6 +15,6 @@ void attribute_to_pod_sets(const Workload& workload, std::vector<Finding>& findi
 
 // Takes out and returns the findings about pods that would never get so far, since another finding stops them first.
 // Findings that are turned off go too, and are not returned.
-std::vector<Finding> set_aside_later_stages(const Workload& workload, std::vector<Finding>& findings);
+std::vector<Finding> set_aside_later_stages(const Subject& subject, std::vector<Finding>& findings);
 
 }  // namespace usher::validators

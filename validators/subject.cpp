@@ -6,33 +6,6 @@
 namespace usher::validators {
 namespace {
 
-std::vector<Subject::SchemaRoot> find_schema_roots(const Subject& subject) {
-  const Workload& workload = subject.workload;
-  std::vector<Subject::SchemaRoot> roots;
-  if (workload.kind->is_built_into_kubernetes() && subject.is_accepted_by_api_server()) return roots;
-  const auto add_object = [&](const Value& object, const Kind& kind) {
-    const schema::Type* type = schema::type_of(object["apiVersion"].text(), object["kind"].text());
-    using enum schema::Decoder;
-    if (type != nullptr) roots.push_back({&object, type, kind.is_built_into_kubernetes() ? kKubernetes : kCrd});
-    return type != nullptr;
-  };
-  if (workload.kind->wraps_objects()) add_object(*workload.object, *workload.kind);
-  for (const Owner& owner : workload.owners) {
-    if (add_object(*owner.object, *owner.kind)) continue;
-    for (const PodSet& pods : workload.pod_sets_of(owner)) {
-      if (pods.is_whole_template && pods.spec->is_object())
-        roots.push_back({pods.spec, &schema::type_named("PodSpec")});
-    }
-  }
-  return roots;
-}
-
-schema::Comparison compare_with_schema(const Subject& subject) {
-  schema::Comparison comparison;
-  for (const Subject::SchemaRoot& root : subject.schema_roots()) comparison.add(*root.value, *root.type, root.decoder);
-  return comparison;
-}
-
 std::vector<Placement> find_placements(const Subject& subject) {
   return place(subject.workload, subject.user, subject.context, subject.recorded_queue);
 }
@@ -141,8 +114,6 @@ const Resources& Subject::scheduler_requests(const PodSet& pods) const {
   return get<count_requests<CountedBy::kScheduler>>(pods);
 }
 
-const std::vector<Subject::SchemaRoot>& Subject::schema_roots() const { return get<find_schema_roots>(); }
-const schema::Comparison& Subject::schema_comparison() const { return get<compare_with_schema>(); }
 const std::vector<Placement>& Subject::placements() const { return get<find_placements>(); }
 const Placement* Subject::policy_queue() const { return get<find_policy_queues>().for_all; }
 const KueueChain& Subject::kueue() const { return get<find_kueue_chain>(); }

@@ -63,14 +63,7 @@ class Subject {
 
   // Whether an API server has decoded and validated the object. It sets the uid before it calls /validate.
   bool is_accepted_by_api_server() const;
-  // The parts of the object whose types the schema has. Empty where the API server has checked the pods already, since
-  // it knows its own version better than usher does.
-  struct SchemaRoot {
-    const Value* value = nullptr;
-    const schema::Type* type = nullptr;
-    schema::Decoder decoder = schema::Decoder::kKubernetes;
-  };
-  const std::vector<SchemaRoot>& schema_roots() const;
+  // Empty where the API server has checked the pods already, or no schema is known.
   const schema::Comparison& schema_comparison() const;
   const std::vector<schema::Mismatch>& mismatches() const { return schema_comparison().mismatches; }
 

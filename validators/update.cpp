@@ -105,7 +105,7 @@ void forgive_old_findings(Judgement& judgement, const Subject& now, const Worklo
   const bool grew = request_grew(now.workload, before);
   for (Finding& finding : judgement.findings) {
     if (finding.grows_with_request && grew) continue;
-    const bool unknowable = past_counting.contains(finding.rule) && !find_rule(finding.rule)->guards_access;
+    const bool unknowable = past_counting.contains(finding.rule) && !now.context.rules.of(finding).guards_access;
     auto& places_left = old_findings[identity_of(finding)];
     places_left -= 1 + finding.more_places;
     if (places_left < 0 && !unknowable) continue;

@@ -34,12 +34,24 @@ void add_results(Job& job, Outcome& outcome) {
   outcome.skipped.kinds.merge(job.kinds_passed_over);
   if (!job.failure.empty() && !contains(outcome.failures, job.failure)) outcome.failures.push_back(job.failure);
   if (job.checker && outcome.unread.empty()) outcome.unread = job.checker->unread();
+  const auto has_its_policy = [&](const Checker& checker) { return &checker.policy() == &job.checker->policy(); };
+  if (job.checker && std::ranges::none_of(outcome.checkers, has_its_policy)) outcome.checkers.push_back(*job.checker);
   if (!job.file) return;
   outcome.skipped.templates += job.file->found.has_unread_template ? 1 : 0;
   outcome.files.push_back(std::move(*job.file));
 }
 
 }  // namespace
+
+std::vector<const validators::Rule*> Outcome::rules() const {
+  std::vector<const validators::Rule*> all(validators::all_rules().begin(), validators::all_rules().end());
+  for (const Checker& checker : checkers) {
+    for (const validators::Rule* rule : checker.rules().all()) {
+      if (std::ranges::count(all, rule->id, &validators::Rule::id) == 0) all.push_back(rule);
+    }
+  }
+  return all;
+}
 
 Outcome run(const Run& request) {
   SettingsFiles settings(request.flags, request.isolated);

@@ -3,6 +3,7 @@
 #include <string>
 #include <vector>
 
+#include "inspect/checker.h"
 #include "inspect/report/report.h"
 #include "inspect/settings.h"
 
@@ -26,6 +27,10 @@ struct Outcome {
   std::vector<std::string> failures;  // each is a thing that could not be read, judged or written
   report::Skipped skipped;
   std::vector<cluster::Gap> unread;
+  std::vector<Checker> checkers;  // one for each policy, since findings point at its rules
+
+  // Those of all the policies, each id once.
+  std::vector<const validators::Rule*> rules() const;
 };
 
 // Works on all cores, and gives the files in a fixed order. Throws std::runtime_error where no file can be judged.

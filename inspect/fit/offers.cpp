@@ -54,8 +54,8 @@ class Prober {
   // Only size counts. What the trial Job lacks, such as a security context or a second queue, a real one can have.
   bool fits(const Document& job) const {
     const Decision decision = question_.decide(job.root());
-    const auto is_too_large = [](const Finding& finding) {
-      const validators::Rule& rule = *validators::find_rule(finding.rule);
+    const auto is_too_large = [&](const Finding& finding) {
+      const validators::Rule& rule = question_.context.rules.of(finding);
       return finding.is_obstacle() && !finding.is_about_omission && !rule.guards_access &&
              (rule.is_about_size || rule.stops_at >= Stage::kQueue);
     };

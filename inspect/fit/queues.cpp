@@ -99,8 +99,8 @@ std::vector<UsableQueue> usable_queues(const Question& question) {
     const Document job = parse_json(trial_job(queue, question).dump());
     const Decision decision = question.decide(job.root());
     // A queue on hold is still one to submit to.
-    const auto rules_it_out = [](const Finding& finding) {
-      const validators::Rule& rule = *validators::find_rule(finding.rule);
+    const auto rules_it_out = [&](const Finding& finding) {
+      const validators::Rule& rule = question.context.rules.of(finding);
       return rule.rules_out_queue && finding.severity >= rule.severity;
     };
     return std::ranges::any_of(decision.findings, rules_it_out) ||

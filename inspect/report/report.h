@@ -9,6 +9,7 @@
 
 #include "cluster/gap.h"
 #include "manifest/examine.h"
+#include "validators/rule.h"
 
 namespace usher::inspect::report {
 
@@ -33,6 +34,7 @@ struct Options {
   bool written = true;               // false if the repairs were only shown
   std::vector<cluster::Gap> unread;  // of a live cluster
   Skipped skipped;
+  std::vector<const validators::Rule*> rules;  // in force
 };
 
 struct Totals {

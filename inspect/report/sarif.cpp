@@ -65,12 +65,12 @@ Json sarif_result(const File& file, const manifest::PlacedFinding& placed) {
 
 }  // namespace
 
-std::string as_sarif(std::span<const File> files, const Options& /*options*/) {
+std::string as_sarif(std::span<const File> files, const Options& options) {
   Json run;
   Json& driver = run["tool"]["driver"];
   driver["name"] = "usher";
   driver["version"] = version();
-  for (const validators::Rule* rule : validators::all_rules()) driver["rules"].push_back(sarif_rule(*rule));
+  for (const validators::Rule* rule : options.rules) driver["rules"].push_back(sarif_rule(*rule));
   run["columnKind"] = "unicodeCodePoints";
   Json& results = run["results"] = Json::array();
   for (const File& file : files) {

@@ -1,4 +1,4 @@
-"""Turns OpenAPI schemas into the rows of schema/types.inc, whose notation schema/schema.cpp describes."""
+"""Turns OpenAPI schemas into the rows of schema/types.inc, whose notation schema/notation.h describes."""
 
 import sys
 import textwrap
@@ -35,11 +35,16 @@ class Table:
             (schema,) = (each for name, each in self._components.items() if name.endswith(f".v1.{kind}"))
             self.types[f"{api_version} {kind}"] = self._fields(schema, kind, is_root=True)
 
-    def add_crd(self, crd: Json) -> None:
-        kind = crd["spec"]["names"]["kind"]
-        for version in crd["spec"]["versions"]:
-            schema = version["schema"]["openAPIV3Schema"]
-            self.types[f"{crd['spec']['group']}/{version['name']} {kind}"] = self._fields(schema, kind, is_root=True)
+    def add_crds(self, crds: list[Json]) -> None:
+        """Several releases of one CRD, newest first, give one type for each version."""
+        schemas: dict[str, Json] = {}
+        for spec in (crd["spec"] for crd in crds):
+            for version in spec["versions"]:
+                name = f"{spec['group']}/{version['name']} {spec['names']['kind']}"
+                schema = version["schema"]["openAPIV3Schema"]
+                schemas[name] = widened(schemas[name], schema) if name in schemas else schema
+        for name, schema in schemas.items():
+            self.types[name] = self._fields(schema, name.split()[1], is_root=True)
 
     def _fields(self, schema: Json, owner: str, is_root: bool = False) -> Fields:
         return {
@@ -50,7 +55,7 @@ class Table:
             for key, field in schema["properties"].items()
         }
 
-    def _type(self, schema: Json, owner: str, key: str, is_kinds_own: bool = False) -> str:
+    def _type(self, schema: Json, owner: str, key: str, is_kinds_own: bool = False, is_entry: bool = False) -> str:
         if reference := schema.get("$ref") or schema.get("allOf", [{}])[0].get("$ref"):
             return self._referenced(reference.split("/")[-1], key)
         if schema.get("x-kubernetes-int-or-string"):
@@ -60,8 +65,8 @@ class Table:
         if schema.get("type") == "array":
             return "[" + self._type(schema["items"], owner, key)
         if isinstance(schema.get("additionalProperties"), dict):
-            return "{" + self._type(schema["additionalProperties"], owner, key)
-        if key == "metadata" and schema.get("properties", {}).keys() <= self.types["ObjectMeta"].keys():
+            return "{" + self._type(schema["additionalProperties"], owner, key, is_entry=True)
+        if key == "metadata" and not is_entry and schema.get("properties", {}).keys() <= self.types["ObjectMeta"].keys():
             return "ObjectMeta"
         if "properties" not in schema or schema.get("x-kubernetes-preserve-unknown-fields"):
             return SCALARS.get(schema.get("type", ""), "any")
@@ -119,6 +124,24 @@ class Table:
         return "\n".join(lines) + "\n"
 
 
+def widened(newer: Json, older: Json) -> Json:
+    """A schema that takes whatever either release takes."""
+    types = {"is" if each.get("x-kubernetes-int-or-string") else each.get("type") for each in (newer, older)}
+    if len(types) > 1:
+        return {"x-kubernetes-int-or-string": True} if types <= {"is", "integer", "string"} else {}
+    both = dict(newer)
+    both["required"] = [key for key in newer.get("required", []) if key in older.get("required", [])]
+    both["enum"] = list(dict.fromkeys(newer["enum"] + older["enum"])) if "enum" in newer and "enum" in older else []
+    for key in ("items", "additionalProperties"):
+        if isinstance(newer.get(key), dict) and isinstance(older.get(key), dict):
+            both[key] = widened(newer[key], older[key])
+    if "properties" in newer:
+        both["properties"] = dict(newer["properties"])
+        for key, field in older.get("properties", {}).items():
+            both["properties"][key] = widened(both["properties"][key], field) if key in both["properties"] else field
+    return both
+
+
 def main(files: list[str]) -> None:
     table = Table()
     with Cluster(crds=()) as cluster:
@@ -127,8 +150,7 @@ def main(files: list[str]) -> None:
             path = f"/openapi/v3/{'apis' if '/' in api_version else 'api'}/{api_version}"
             table.add_built_in(api_version, kinds.split(), cluster.api.expect("GET", path))
     crds = [crd for file in files for crd in yaml.load_all(Path(file).read_text(), yaml.CSafeLoader) if crd]
-    for crd in sorted(crds, key=lambda each: str(each["metadata"]["name"])):
-        table.add_crd(crd)
+    table.add_crds(sorted(crds, key=lambda each: str(each["metadata"]["name"])))
     sources += sorted({crd["metadata"]["name"] for crd in crds})
     (ROOT / "schema/types.inc").write_text(table.text(sources))
 

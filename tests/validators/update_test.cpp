@@ -135,9 +135,9 @@ TEST_CASE("a rule that throws costs only its own findings") {
   const Trial trial;
   const Document faulty = parse_json(job("labels: x").dump());
   const Workload workload = decode(faulty.root(), *find_kind("batch/v1", "Job"), "ml", {});
-  const validators::Context context{trial.policy, trial.cluster};
-  const validators::Judgement judgement = judge(validators::Subject(workload, {}, context),
-                                                std::array{&failing, validators::find_rule("structure/not-a-map")});
+  const validators::Context context{
+      .policy = trial.policy, .cluster = trial.cluster, .rules = validators::RuleSet(std::vector{failing})};
+  const validators::Judgement judgement = judge(validators::Subject(workload, {}, context));
   CHECK(judgement.failed == std::vector<std::string_view>{"label/failing"});
   REQUIRE(judgement.findings.size() == 1);
   CHECK(judgement.findings[0].rule == "structure/not-a-map");

@@ -1,28 +1,25 @@
 #pragma once
 
-#include "diagnostic/decision.h"
-#include "validators/request.h"
+#include "validators/subject.h"
 
-// The family `config` judges the administrator's Kueue objects, not workloads.
+// The family `config` judges the administrator's Kueue objects. To the judge, each is a workload without pods.
 namespace usher::validators {
 
-struct ConfigSubject {
-  const Value& object;
-  const Collection& collection;
-  std::string_view name;
-  std::string_view namespace_name;
-  const Policy& policy;
-  const ClusterView& cluster;
+// Null for any other kind.
+const Kind* find_config_kind(std::string_view api_version, std::string_view kind);
+// Null unless `kind` came from find_config_kind().
+const Collection* config_collection(const Kind& kind);
 
-  template <class T>
-  bool is() const {
-    return &collection == &T::kCollection;
-  }
-  // Null unless the nodes are known, and today's nodes prove something.
-  const NodeIndex* nodes() const { return policy.nodes.all_on_demand ? nullptr : cluster.nodes.get(); }
-};
+inline bool is_config(const Subject& subject) { return config_collection(*subject.workload.kind) != nullptr; }
 
-// Adds the findings about one of these objects to `decision`. Does nothing for any other kind.
-void judge_config(const Request& request, const Context& context, Decision& decision);
+template <class Record>
+bool is_a(const Subject& subject) {
+  return config_collection(*subject.workload.kind) == &Record::kCollection;
+}
+
+// Null unless the nodes are known, and today's nodes prove something.
+inline const NodeIndex* lasting_nodes(const Subject& subject) {
+  return subject.policy.nodes.all_on_demand ? nullptr : subject.cluster.nodes.get();
+}
 
 }  // namespace usher::validators

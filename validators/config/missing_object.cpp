@@ -5,21 +5,22 @@ namespace usher::validators {
 namespace {
 
 template <class T>
-void report_missing(const ConfigSubject& subject, const Value& field, Report& report) {
+void report_missing(const Subject& subject, const Value& field, Report& report) {
   const Known<T> objects = subject.cluster.get<T>();
   if (field.string().empty() || !objects.lacks(field.text())) return;
   const std::vector<std::string_view> near = nearest_names(field.text(), objects.names());
   Finding& finding =
       report.error(field,
                    fmt::format("the cluster has no {} {}, so no workload starts through this {}", T::kCollection.kind,
-                               quote(field.text()), subject.collection.kind),
+                               quote(field.text()), subject.workload.kind->name),
                    fmt::format("{}create the {}", near.empty() ? "" : fmt::format("write {}, or ", list_of(near)),
                                T::kCollection.kind));
   finding.rests_on = {object_name<T>(field.text())};
+  finding.only_absence = true;
 }
 
-void check_config_missing_object(const ConfigSubject& subject, Report& report) {
-  const Value& spec = subject.object["spec"];
+void check_config_missing_object(const Subject& subject, Report& report) {
+  const Value& spec = subject.workload.object->at("spec");
   report_missing<ClusterQueue>(subject, spec["clusterQueue"], report);
   report_missing<Topology>(subject, spec["topologyName"], report);
   for (const Value& group : spec["resourceGroups"].items()) {
@@ -37,6 +38,8 @@ void check_config_missing_object(const ConfigSubject& subject, Report& report) {
 extern constinit const Rule kConfigMissingObjectRule{
     .id = "config/missing-object",
     .needs = Needs::kCluster,
+    .judges = Judges::kConfig,
+    .needs_whole_object = true,
     .summary = "A Kueue object names a ClusterQueue, flavor, admission check or Topology that does not exist.",
     .explanation =
         "Kueue stores such an object, marks the queue as inactive, and lets its workloads wait. In the webhook, "
@@ -55,7 +58,7 @@ kind: ClusterQueue
 metadata: {name: shared}
 spec: {namespaceSelector: {}}
 )"},
-    .check_config = check_config_missing_object,
+    .check = check_config_missing_object,
 };
 
 }  // namespace usher::validators

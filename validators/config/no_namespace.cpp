@@ -5,8 +5,8 @@
 namespace usher::validators {
 namespace {
 
-void check_selector(const ConfigSubject& subject, Report& report) {
-  const auto selector = ClusterQueue::read(subject.object).namespace_selector;
+void check_selector(const Subject& subject, Report& report) {
+  const auto selector = ClusterQueue::read(*subject.workload.object).namespace_selector;
   const FieldPath path = FieldPath().child("spec").child("namespaceSelector");
   if (!selector) {
     report.warning(path, "without a namespaceSelector, a ClusterQueue takes work from no namespace",
@@ -25,16 +25,16 @@ void check_selector(const ConfigSubject& subject, Report& report) {
                  "label the namespaces that may use the queue, or change the selector");
 }
 
-void check_no_namespace(const ConfigSubject& subject, Report& report) {
-  if (subject.is<ClusterQueue>()) return check_selector(subject, report);
-  const Value& name = subject.object.at("spec.clusterQueue");
+void check_no_namespace(const Subject& subject, Report& report) {
+  if (is_a<ClusterQueue>(subject)) return check_selector(subject, report);
+  const Value& name = subject.workload.object->at("spec.clusterQueue");
   const ClusterQueue* queue = subject.cluster.get<ClusterQueue>().find(name.text());
-  if (!subject.is<LocalQueue>() || queue == nullptr) return;
+  if (!is_a<LocalQueue>(subject) || queue == nullptr) return;
   const auto& selector = queue->namespace_selector;
-  if (selector && selects_namespace(*selector, subject.namespace_name, subject.cluster) != false) return;
+  if (selector && selects_namespace(*selector, subject.workload.namespace_name, subject.cluster) != false) return;
   report.error(name,
                fmt::format("the ClusterQueue {} does not take work from namespace {}", quote(name.text()),
-                           quote(subject.namespace_name)),
+                           quote(subject.workload.namespace_name)),
                "name another ClusterQueue, or make its namespaceSelector match this namespace");
 }
 
@@ -42,6 +42,8 @@ void check_no_namespace(const ConfigSubject& subject, Report& report) {
 
 extern constinit const Rule kNoNamespaceRule{
     .id = "config/no-namespace",
+    .judges = Judges::kConfig,
+    .needs_whole_object = true,
     .summary = "A ClusterQueue selects no namespace, or not that of a LocalQueue that names it.",
     .explanation =
         "A ClusterQueue without a `namespaceSelector` takes nothing, and `{}` takes all. A queue that no namespace "
@@ -64,7 +66,7 @@ apiVersion: kueue.x-k8s.io/v1beta2
 kind: ClusterQueue
 metadata: {name: closed}
 )"},
-    .check_config = check_no_namespace,
+    .check = check_no_namespace,
 };
 
 }  // namespace usher::validators

@@ -4,13 +4,13 @@
 namespace usher::validators {
 namespace {
 
-void check_flavor_labels(const ConfigSubject& subject, const NodeIndex& index, Report& report) {
+void check_flavor_labels(const Subject& subject, const NodeIndex& index, Report& report) {
   NodeSet nodes = index.all();
-  for (const Value& label : subject.object.at("spec.nodeLabels").members()) {
+  for (const Value& label : subject.workload.object->at("spec.nodeLabels").members()) {
     const auto names_pool = [&](const std::string& pool) { return glob_matches(pool, label.text()); };
     if (std::ranges::any_of(subject.policy.nodes.pools_on_demand, names_pool)) return;
   }
-  for (const Value& label : subject.object.at("spec.nodeLabels").members()) {
+  for (const Value& label : subject.workload.object->at("spec.nodeLabels").members()) {
     index.keep_labelled(nodes, label.key(), label.text());
     if (!nodes.empty()) continue;
     std::vector<std::string_view> values;
@@ -28,9 +28,26 @@ void check_flavor_labels(const ConfigSubject& subject, const NodeIndex& index, R
   }
 }
 
-void check_topology_levels(const ConfigSubject& subject, const NodeIndex& index, Report& report) {
+// Under MultiKueue, a Topology or a flavor describes the nodes of the worker clusters.
+bool serves_only_other_clusters(const Subject& subject) {
+  bool is_used = false;
+  for (const auto& [name, queue] : subject.cluster.get<ClusterQueue>().all()) {
+    for (const auto& group : queue->resource_groups) {
+      for (const auto& quota : group.flavors) {
+        const ResourceFlavor* flavor = subject.cluster.get<ResourceFlavor>().find(quota.flavor);
+        const std::string_view used = is_a<Topology>(subject) && flavor != nullptr ? flavor->topology : quota.flavor;
+        if (used != subject.workload.name) continue;
+        if (!queue->runs_elsewhere) return false;
+        is_used = true;
+      }
+    }
+  }
+  return is_used;
+}
+
+void check_topology_levels(const Subject& subject, const NodeIndex& index, Report& report) {
   NodeSet nodes = index.all();
-  for (const Value& level : subject.object.at("spec.levels").items()) {
+  for (const Value& level : subject.workload.object->at("spec.levels").items()) {
     index.keep_matching(nodes, {std::string(level["nodeLabel"].text()), Operator::kExists});
     if (!nodes.empty()) continue;
     report.warning(
@@ -42,10 +59,12 @@ void check_topology_levels(const ConfigSubject& subject, const NodeIndex& index,
   }
 }
 
-void check_config_no_node(const ConfigSubject& subject, Report& report) {
-  if (subject.nodes() == nullptr || subject.nodes()->node_count == 0) return;
-  if (subject.is<ResourceFlavor>()) check_flavor_labels(subject, *subject.nodes(), report);
-  if (subject.is<Topology>()) check_topology_levels(subject, *subject.nodes(), report);
+void check_config_no_node(const Subject& subject, Report& report) {
+  if (lasting_nodes(subject) == nullptr || lasting_nodes(subject)->node_count == 0 ||
+      serves_only_other_clusters(subject))
+    return;
+  if (is_a<ResourceFlavor>(subject)) check_flavor_labels(subject, *lasting_nodes(subject), report);
+  if (is_a<Topology>(subject)) check_topology_levels(subject, *lasting_nodes(subject), report);
 }
 
 }  // namespace
@@ -54,6 +73,8 @@ extern constinit const Rule kConfigNoNodeRule{
     .id = "config/no-node",
     .severity = Severity::kWarning,
     .needs = Needs::kNodes,
+    .judges = Judges::kConfig,
+    .needs_whole_object = true,
     .summary = "No node has a flavor's labels, or all the levels of a Topology.",
     .explanation =
         "Work on such a flavor holds its quota and never runs. Name pools that grow on demand in the policy's "
@@ -72,7 +93,7 @@ apiVersion: v1
 kind: Node
 metadata: {name: a, labels: {example.com/pool: large}}
 )"},
-    .check_config = check_config_no_node,
+    .check = check_config_no_node,
 };
 
 }  // namespace usher::validators

@@ -29,10 +29,11 @@ void check_flavor_quota(const NodeIndex& index, const Value& entry, const Resour
   }
 }
 
-void check_quota_above_nodes(const ConfigSubject& subject, Report& report) {
-  const Value& spec = subject.object["spec"];
+void check_quota_above_nodes(const Subject& subject, Report& report) {
+  const Value& spec = subject.workload.object->at("spec");
   // An admission check may bring nodes, or send the work elsewhere.
-  if (subject.nodes() == nullptr || spec["admissionChecks"].size() + spec["admissionChecksStrategy"].size() > 0) return;
+  if (lasting_nodes(subject) == nullptr || spec["admissionChecks"].size() + spec["admissionChecksStrategy"].size() > 0)
+    return;
   for (const Value& group : spec["resourceGroups"].items()) {
     for (const Value& entry : group["flavors"].items()) {
       const ResourceFlavor* flavor = subject.cluster.get<ResourceFlavor>().find(entry["name"].text());
@@ -44,7 +45,7 @@ void check_quota_above_nodes(const ConfigSubject& subject, Report& report) {
                });
       };
       if (std::ranges::none_of(subject.policy.nodes.pools_on_demand, may_grow))
-        check_flavor_quota(*subject.nodes(), entry, *flavor, report);
+        check_flavor_quota(*lasting_nodes(subject), entry, *flavor, report);
     }
   }
 }
@@ -55,6 +56,8 @@ extern constinit const Rule kQuotaAboveNodesRule{
     .id = "config/quota-above-nodes",
     .severity = Severity::kWarning,
     .needs = Needs::kNodes,
+    .judges = Judges::kConfig,
+    .needs_whole_object = true,
     .summary = "A flavor's quota is more than twice what its nodes have.",
     .explanation =
         "Kueue then admits work for which there is no room, and the pods wait in the scheduler, without the queue's "
@@ -81,7 +84,7 @@ kind: Node
 metadata: {name: a}
 status: {allocatable: {cpu: 64}}
 )"},
-    .check_config = check_quota_above_nodes,
+    .check = check_quota_above_nodes,
 };
 
 }  // namespace usher::validators

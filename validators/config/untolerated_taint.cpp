@@ -5,10 +5,10 @@
 namespace usher::validators {
 namespace {
 
-void check_untolerated_taint(const ConfigSubject& subject, Report& report) {
-  const NodeIndex* index = subject.nodes();
-  if (!subject.is<ResourceFlavor>() || index == nullptr) return;
-  const ResourceFlavor flavor = ResourceFlavor::read(subject.object);
+void check_untolerated_taint(const Subject& subject, Report& report) {
+  const NodeIndex* index = lasting_nodes(subject);
+  if (!is_a<ResourceFlavor>(subject) || index == nullptr) return;
+  const ResourceFlavor flavor = ResourceFlavor::read(*subject.workload.object);
   NodeSet nodes = index->labelled(flavor.node_labels);
   const Taint* first = nullptr;
   for (const auto& [taint, tainted] : index->taints) {
@@ -36,6 +36,8 @@ extern constinit const Rule kUntoleratedTaintRule{
     .id = "config/untolerated-taint",
     .severity = Severity::kWarning,
     .needs = Needs::kNodes,
+    .judges = Judges::kConfig,
+    .needs_whole_object = true,
     .summary = "Each node of a flavor has a taint that the flavor neither tolerates nor lists.",
     .explanation =
         "Kueue adds a flavor's `tolerations` to the pods, and keeps pods from a flavor whose `nodeTaints` they do not "
@@ -54,7 +56,7 @@ kind: Node
 metadata: {name: a, labels: {example.com/pool: spot}}
 spec: {taints: [{key: spot, effect: NoSchedule}]}
 )"},
-    .check_config = check_untolerated_taint,
+    .check = check_untolerated_taint,
 };
 
 }  // namespace usher::validators

@@ -1,6 +1,7 @@
 #include "base/names.h"
 #include "base/nearest_valid.h"
 #include "validators/pod/validation/validation.h"
+#include "validators/structure/unknown_choice.h"
 
 namespace usher::validators {
 namespace {
@@ -96,21 +97,6 @@ class ValidationWalk {
   std::vector<std::pair<const Value*, const PodSet*>> starts_;  // each pod set's Job spec, or else its pod spec
 };
 
-void report_unknown_choice(const Subject& subject, const schema::Mismatch& mismatch, Report& report) {
-  const Value& value = *mismatch.value;
-  const std::vector<std::string_view>& choices = mismatch.expected->choices;
-  // Later versions of Kubernetes know these, and older ones drop a stopSignal.
-  if ((mismatch.holder->name == "Toleration" && (value.text() == "Gt" || value.text() == "Lt")) ||
-      value.key() == "stopSignal")
-    return;
-  const std::vector<std::string_view> near = nearest_names(value.text(), choices, 1);
-  if (!mismatch.holder->is_kubernetes() && subject.is_accepted_by_api_server()) return;
-  report.add(
-      error_if(mismatch.holder->is_kubernetes() || !near.empty()), value,
-      fmt::format("{} is {}, and must be one of: {}", mismatch.field->name, quote(value.text()), list_of(choices)), {});
-  for (const std::string_view choice : near.empty() ? choices : near) report.write(value, choice);
-}
-
 void validate_name(const Subject& subject, Report& report) {
   const Value& name = (*subject.workload.object)["metadata"]["name"];
   const std::string_view cause = name.string().empty() ? "" : dns_subdomain_error(name.text());
@@ -120,11 +106,9 @@ void validate_name(const Subject& subject, Report& report) {
 }
 
 void check_invalid_pod(const Subject& subject, Report& report) {
-  if (subject.schema_roots().empty()) return;
+  if (subject.schema_comparison().matches.empty()) return;
   if (subject.workload.kind->is_built_into_kubernetes()) validate_name(subject, report);
-  for (const schema::Mismatch& mismatch : subject.mismatches()) {
-    if (mismatch.kind == schema::Mismatch::Kind::kUnknownChoice) report_unknown_choice(subject, mismatch, report);
-  }
+  report_unknown_choices(subject, report);
   ValidationWalk(subject, report).run(subject.schema_comparison().matches);
 }
 

@@ -47,7 +47,7 @@ void check_template_fields(const Subject& subject, const PodSet& pods, Report& r
 }
 
 void check_missing_field(const Subject& subject, Report& report) {
-  if (subject.schema_roots().empty()) return;
+  if (subject.schema_comparison().matches.empty()) return;
   for (const Mismatch& mismatch : subject.mismatches()) {
     if (mismatch.kind != Mismatch::Kind::kMissingField) continue;
     // A CRD's own demands differ from version to version, and its webhook may meet them.

@@ -4,10 +4,16 @@
 namespace usher::validators {
 namespace {
 
+// What usher knows of an operator's demands holds only for the versions whose fields it knows.
+bool is_unknown_version(const Owner& owner) {
+  return schema::type_of((*owner.object)["apiVersion"].text(), owner.kind->name) == nullptr &&
+         !schema::api_versions_of(owner.kind->group, owner.kind->name).empty();
+}
+
 void check_operator(const Subject& subject, Report& report) {
   for (const Owner& owner : subject.workload.owners) {
     const Adapter* adapter = owner.kind->adapter;
-    if (adapter != nullptr && adapter->check_operator != nullptr)
+    if (adapter != nullptr && adapter->check_operator != nullptr && !is_unknown_version(owner))
       adapter->check_operator(subject.workload, owner, report);
   }
 }

@@ -26,6 +26,7 @@ void check_invalid_key(const Subject& subject, Report& report) {
 
 extern constinit const Rule kInvalidKeyRule{
     .id = "structure/invalid-key",
+    .judges = Judges::kAnyObject,
     .summary = "A label, annotation or nodeSelector key breaks Kubernetes' rules.",
     .explanation =
         "A key is a name of up to 63 characters, with an optional domain and slash before it. In the template "

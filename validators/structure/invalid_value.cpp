@@ -26,6 +26,7 @@ void check_invalid_value(const Subject& subject, Report& report) {
 
 extern constinit const Rule kInvalidValueRule{
     .id = "structure/invalid-value",
+    .judges = Judges::kAnyObject,
     .is_general = true,
     .summary = "A label or nodeSelector value breaks Kubernetes' rules.",
     .explanation =

@@ -33,6 +33,7 @@ void check_not_a_map(const Subject& subject, Report& report) {
 
 extern constinit const Rule kNotAMapRule{
     .id = "structure/not-a-map",
+    .judges = Judges::kAnyObject,
     .precedes_validation = true,
     .is_about_form = true,
     .summary = "`annotations`, `labels` or `nodeSelector` is a string or a list.",

@@ -32,6 +32,7 @@ void check_not_a_string(const Subject& subject, Report& report) {
 
 extern constinit const Rule kNotAStringRule{
     .id = "structure/not-a-string",
+    .judges = Judges::kAnyObject,
     .precedes_validation = true,
     .is_about_form = true,
     .summary = "A label, annotation or nodeSelector value is a number, boolean, map or list.",

@@ -18,6 +18,7 @@ void check_null_value(const Subject& subject, Report& report) {
 extern constinit const Rule kNullValueRule{
     .id = "structure/null-value",
     .severity = Severity::kWarning,
+    .judges = Judges::kAnyObject,
     .is_about_form = true,
     .is_general = true,
     .summary = "A label, selector entry, request or limit is null.",

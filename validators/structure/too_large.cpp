@@ -26,6 +26,7 @@ void check_too_large(const Subject& subject, Report& report) {
 
 extern constinit const Rule kTooLargeRule{
     .id = "structure/too-large",
+    .judges = Judges::kAnyObject,
     .summary = "One object's or template's annotations pass 256 KiB.",
     .explanation =
         "Keys and values count together. In a nested template the API server notices only when the "

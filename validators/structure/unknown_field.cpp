@@ -37,7 +37,7 @@ bool belongs_to_containers(const Mismatch& mismatch) {
 
 void report_unknown_field(const Subject& subject, const Mismatch& mismatch, Report& report) {
   const Value& entry = *mismatch.value;
-  // Past the API server, the installed CRD has the field or keeps any field.
+  // Past the API server, this is a part in which the installed CRD keeps any field.
   const bool may_be_newer = subject.is_accepted_by_api_server();
   const schema::Field* meant = nearest_field(entry.key(), *mismatch.holder);
   if (meant != nullptr && (*entry.parent())[meant->name].exists()) meant = nullptr;
@@ -63,6 +63,11 @@ void report_unknown_field(const Subject& subject, const Mismatch& mismatch, Repo
       report.remedy(home.steps().empty() ? "move it to the top level" : "move it under " + printable(home.text()))
           .move(entry, home);
     }
+  } else if (mismatch.source == schema::Source::kCluster) {
+    report
+        .error(entry, fmt::format("the cluster's CRD has no field {} here", name),
+               "remove it, or ask an administrator for a release of the operator that has it")
+        .at_key = true;
   } else if (!may_be_newer) {
     // No version of any kind will have a field with a space or a slash in its name.
     const bool could_be_a_field = std::ranges::all_of(entry.key(), is_letter_or_digit);
@@ -99,13 +104,15 @@ void check_unknown_field(const Subject& subject, Report& report) {
 
 extern constinit const Rule kUnknownFieldRule{
     .id = "structure/unknown-field",
+    .judges = Judges::kAnyObject,
     .is_about_form = true,
     .is_general = true,
     .summary = "The kind's schema has no such field.",
     .explanation =
         "kubectl refuses an unknown field, and other clients drop it in silence. It is an error if it is a near miss "
         "of a known field, or is known one level up or down. Any other field may be newer than usher, and gets a "
-        "warning. The webhook sees only the fields that the cluster's schema has, so there it objects to little.",
+        "warning, unless the cluster's CRD is known and lacks it. The webhook objects only where the CRD takes any "
+        "field.",
     .example = {R"(
  apiVersion: v1
  kind: Pod

@@ -1,8 +1,10 @@
 #include <unordered_set>
 
 #include "base/json.h"
+#include "validators/config/config.h"
 #include "validators/rule_kit.h"
 #include "validators/structure/string_maps.h"
+#include "validators/structure/unknown_choice.h"
 
 namespace usher::validators {
 namespace {
@@ -48,6 +50,8 @@ void advise_type(const Value& value, const schema::Type& expected, Report& repor
 
 void check_wrong_type(const Subject& subject, Report& report) {
   if (subject.mismatches().empty()) return;
+  // In a workload, the rule about invalid pods reports these.
+  if (is_config(subject)) report_unknown_choices(subject, report);
   // These have rules of their own.
   std::unordered_set<const Value*> string_maps;
   for_each_string_map(subject, [&](const Value& map) { string_maps.insert(&map); });
@@ -74,6 +78,7 @@ void check_wrong_type(const Subject& subject, Report& report) {
 
 extern constinit const Rule kWrongTypeRule{
     .id = "structure/wrong-type",
+    .judges = Judges::kAnyObject,
     .is_about_form = true,
     .is_general = true,
     .summary = "A field holds another type of value than its schema says.",

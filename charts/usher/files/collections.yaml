@@ -1,5 +1,7 @@
 # What usher watches, by scope and API group. Written by scripts/render from "usher rules --collections".
 cluster:
+  apiextensions.k8s.io:
+    - customresourcedefinitions
   core:
     - namespaces
     - nodes
