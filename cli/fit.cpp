@@ -9,7 +9,7 @@
 #include "cli/commands.h"
 #include "cli/inputs.h"
 #include "document/objects.h"
-#include "inspect/stuck/diagnosis.h"
+#include "inspect/stuck/situation.h"
 
 namespace usher::cli {
 namespace fit_command {

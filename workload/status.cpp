@@ -19,6 +19,7 @@ const std::vector<Sign>& usual_signs() {
       {.state = State::kSucceeded, .field = "status.phase", .value = "Completed"},
       {.state = State::kHeld, .field = "spec.suspend", .value = "true"},
       {.state = State::kChildRefused, .event = "FailedCreate"},
+      {.state = State::kChildRefused, .event = "FailedCreatePod"},
   };
   return signs;
 }

@@ -2,9 +2,6 @@
 
 #include <fmt/format.h>
 
-#include <ctime>
-
-#include "inspect/live/reading.h"
 #include "inspect/live/stored.h"
 #include "validators/decide.h"
 #include "workload/kueue_treatment.h"
@@ -12,22 +9,29 @@
 namespace usher::inspect::audit {
 namespace {
 
+using Purpose = Audit::Purpose;
+
+Judged identified(const Kind& kind, const stuck::Member* member, const Value& object, Decision decision) {
+  return {&kind, member, std::string(object["apiVersion"].text()), std::string(object.at("metadata.uid").text()),
+          std::move(decision)};
+}
+
 class Auditor {
  public:
-  Auditor(cluster::Reader& reader, Audit& audit) : reader_(reader), audit_(audit), policy_(audit.policy.policy) {}
+  Auditor(live::Api& api, Audit& audit) : api_(api), audit_(audit), policy_(audit.policy.policy) {}
 
-  void run(const Change& change) {
+  void run() {
     cluster::Store store = read_store();
-    view_ = store.view();
+    audit_.view = store.view();
     std::vector<Document> added;
-    if (change.is_given()) {
-      added = apply_change(change, audit_.namespace_name.empty() ? reader_.default_namespace() : audit_.namespace_name,
-                           store);
+    if (audit_.purpose == Purpose::kChange) {
+      added = apply_change(audit_.change,
+                           audit_.namespace_name.empty() ? api_.default_namespace() : audit_.namespace_name, store);
       changed_view_ = store.view();
     }
     judge_workloads();
-    judge_kueue_objects(store, added);
-    if (!change.is_given()) diagnose();
+    if (audit_.purpose != Purpose::kReadiness) judge_kueue_objects(store, added);
+    if (audit_.purpose == Purpose::kFindings) find_stuck_workloads();
   }
 
  private:
@@ -35,12 +39,11 @@ class Auditor {
     const std::string& namespace_name = audit_.namespace_name;
     cluster::ReadScope scope{.prefers_all = true};
     if (!namespace_name.empty()) scope = {.namespaces = {namespace_name}, .with_names = true, .may_be_empty = true};
-    cluster::Store store =
-        reader_.read_store(audit_.gaps, scope, [&](const Collection& collection, const Value* object) {
-          if (collection.group != kKueueGroup) return;
-          std::vector<Document>& objects = kueue_objects_[collection.kind];
-          object == nullptr ? objects.clear() : void(objects.emplace_back().copy(nullptr, {}, *object));
-        });
+    cluster::Store store = api_.read_store(audit_.gaps, scope, [&](const Collection& collection, const Value* object) {
+      if (collection.group != kKueueGroup) return;
+      std::vector<Document>& objects = kueue_objects_[collection.kind];
+      object == nullptr ? objects.clear() : void(objects.emplace_back().copy(nullptr, {}, *object));
+    });
     if (!namespace_name.empty() && store.known(Namespace::kCollection) &&
         store.stored(object_name<Namespace>(namespace_name)).empty()) {
       throw std::runtime_error(fmt::format("the cluster has no namespace {}", quote(namespace_name)));
@@ -52,7 +55,7 @@ class Auditor {
     const auto& selector = audit_.policy.namespace_selector;
     return audit_.namespace_name.empty() &&
            (live::is_system_namespace(namespace_name) ||
-            (selector && selects_namespace(*selector, namespace_name, *view_) == false));
+            (selector && selects_namespace(*selector, namespace_name, *audit_.view) == false));
   }
 
   void try_change(const Value& after, Judged& judged) const {
@@ -60,23 +63,26 @@ class Auditor {
     judged.after_change = live::decide_stored(after, policy_, *changed_view_);
   }
 
-  void judge(const stuck::Member& member, const Value& object) {
-    if (member.is_finished || is_left_out(member.namespace_name) || validators::has_judged_owner(object, policy_))
-      return;
-    Judged judged{member.kind, &member, live::decide_stored(object, policy_, *view_, changed_view_ == nullptr)};
-    if (!judged.decision.judged) return;
-    if (changed_view_) {
-      try_change(object, judged);
-    } else {
-      Decision mutation = validators::decide(
-          {.door = validators::Door::kMutate, .object = &object, .wants_advice = false}, {policy_, *view_});
-      const auto adds = [](const PatchStep& step) { return step.action != PatchStep::Action::kRemove; };
-      if (std::ranges::any_of(mutation.patch, adds)) judged.patch = std::move(mutation.patch);
-      judged.notices = std::move(mutation.notices);
-      for (const std::string_view waiver : split(object.at("metadata.annotations")[keys::kIgnore].text(), ',')) {
-        if (!trim(waiver).empty()) judged.waivers.emplace_back(trim(waiver));
-      }
+  void add_patch_and_waivers(const Value& object, Judged& judged) const {
+    Decision mutation = validators::decide(
+        {.door = validators::Door::kMutate, .object = &object, .wants_advice = false}, {policy_, *audit_.view});
+    const auto adds = [](const PatchStep& step) { return step.action != PatchStep::Action::kRemove; };
+    if (std::ranges::any_of(mutation.patch, adds)) judged.patch = std::move(mutation.patch);
+    judged.notices = std::move(mutation.notices);
+    for (const std::string_view waiver : split(object.at("metadata.annotations")[keys::kIgnore].text(), ',')) {
+      if (!trim(waiver).empty()) judged.waivers.emplace_back(trim(waiver));
     }
+  }
+
+  void judge(const stuck::Member& member, const Value& object) {
+    if (member.is_finished && audit_.purpose != Purpose::kReadiness) return;
+    if (is_left_out(member.namespace_name) || validators::has_judged_owner(object, policy_)) return;
+    const bool wants_advice = audit_.purpose == Purpose::kFindings;
+    Judged judged =
+        identified(*member.kind, &member, object, live::decide_stored(object, policy_, *audit_.view, wants_advice));
+    if (!judged.decision.judged) return;
+    if (audit_.purpose == Purpose::kChange) try_change(object, judged);
+    if (audit_.purpose == Purpose::kFindings) add_patch_and_waivers(object, judged);
     audit_.objects.push_back(std::move(judged));
   }
 
@@ -87,16 +93,10 @@ class Auditor {
     };
     const auto visit = [&](const stuck::Member& member, const Value& object) { judge(member, object); };
     const std::size_t first_gap = audit_.gaps.size();
-    if (!audit_.inventory.read(reader_, policy_, audit_.namespace_name, audit_.gaps, visit, start_over)) {
+    if (!audit_.inventory.read(api_, policy_, audit_.namespace_name, audit_.gaps, visit, start_over)) {
       throw std::runtime_error("cannot list any kind of workload: " + audit_.gaps[first_gap].cause);
     }
     audit_.workloads = objects.size();
-  }
-
-  static const Kind& kind_of(const Collection& collection) {
-    static std::map<std::string_view, Kind> kinds;
-    return kinds.try_emplace(collection.kind, Kind{std::string(collection.group), std::string(collection.kind)})
-        .first->second;
   }
 
   // `store` is as the change leaves it.
@@ -107,13 +107,13 @@ class Auditor {
     };
     std::map<std::string, const Value*> replacements;
     for (const Document& object : added) replacements[key_of(object.root())] = &object.root();
-    for (const auto& [kind, objects] : kueue_objects_) {
+    for (const auto& [name, objects] : kueue_objects_) {
+      const Kind& kind = audit_.kueue_kinds[name] = {.group = std::string(kKueueGroup), .name = std::string(name)};
       for (const Document& document : objects) {
         const Value& object = document.root();
-        const Collection& collection = *cluster::collection_of(object);
-        Judged judged{&kind_of(collection), nullptr, live::decide_stored(object, policy_, *view_)};
+        Judged judged = identified(kind, nullptr, object, live::decide_stored(object, policy_, *audit_.view));
         const auto replacement = replacements.find(key_of(object));
-        if (changed_view_ && !store.stored(cluster::Store::name_of(collection, object)).empty()) {
+        if (changed_view_ && !store.stored(cluster::Store::name_of(*cluster::collection_of(object), object)).empty()) {
           try_change(replacement == replacements.end() ? object : *replacement->second, judged);
         }
         if (!judged.decision.findings.empty() || judged.after_change) audit_.objects.push_back(std::move(judged));
@@ -121,33 +121,42 @@ class Auditor {
     }
   }
 
-  void diagnose() {
+  void find_stuck_workloads() {
     for (Judged& judged : std::span(audit_.objects).first(audit_.workloads)) {
-      stuck::Diagnosis diagnosis =
-          stuck::diagnose(*judged.member, {audit_.inventory, *view_, judged.decision, audit_.now});
-      if (diagnosis.main().state <= stuck::State::kWaiting) judged.diagnosis = std::move(diagnosis);
+      stuck::Situation situation =
+          stuck::situation_of(*judged.member, {audit_.inventory, *audit_.view, judged.decision, audit_.now});
+      if (situation.main().state <= stuck::State::kWaiting) judged.situation = std::move(situation);
     }
   }
 
-  cluster::Reader& reader_;
+  live::Api& api_;
   Audit& audit_;
   const Policy& policy_;
-  cluster::ViewPointer view_;
   cluster::ViewPointer changed_view_;
   std::map<std::string_view, std::vector<Document>> kueue_objects_;  // by kind
 };
 
 }  // namespace
 
+std::string Judged::title() const {
+  return printable(fmt::format("{} {}{}{}", kind->name, decision.namespace_name,
+                               decision.namespace_name.empty() ? "" : "/", decision.name));
+}
+
 std::int64_t Audit::count(Verdict verdict) const {
   return std::ranges::count(std::span(objects).first(workloads), verdict,
                             [](const Judged& object) { return object.decision.verdict; });
 }
 
-void run_audit(cluster::Reader& reader, const Change& change, Audit& audit) {
-  const live::Progress progress(reader);
-  audit.now = std::time(nullptr);
-  Auditor(reader, audit).run(change);
+bool Audit::has_failures() const {
+  if (purpose == Purpose::kChange) return std::ranges::any_of(objects, gets_worse);
+  // One namespace does not answer for the administrator's objects.
+  return std::ranges::any_of(objects, [&](const Judged& object) {
+    return object.decision.verdict == Verdict::kDeny &&
+           (namespace_name.empty() || !object.decision.namespace_name.empty());
+  });
 }
+
+void run_audit(live::Api& api, Audit& audit) { Auditor(api, audit).run(); }
 
 }  // namespace usher::inspect::audit

@@ -1,28 +1,16 @@
 #include <fmt/format.h>
 
-#include "inspect/audit/audit.h"
+#include "inspect/audit/formats.h"
+#include "inspect/audit/lines.h"
 #include "inspect/live/json.h"
-#include "validators/rule.h"
+#include "validators/rule_set.h"
 
 namespace usher::inspect::audit {
 namespace {
 
-constexpr std::size_t kMostLinesShown = 10;
-
 // Lines under headings. `Key` orders the headings.
 template <class Key>
 using Groups = std::map<Key, std::vector<std::string>>;
-
-void add_lines(std::string& text, std::string_view indent, const std::vector<std::string>& lines) {
-  for (const std::string& line : std::span(lines).first(std::min(lines.size(), kMostLinesShown)))
-    text += fmt::format("{}{}\n", indent, line);
-  if (lines.size() > kMostLinesShown)
-    text += fmt::format("{}and {} more, which --format json shows\n", indent, lines.size() - kMostLinesShown);
-}
-
-std::string name_with_namespace(const Judged& object) {
-  return printable(fmt::format("{} {}/{}", object.kind->name, object.decision.namespace_name, object.decision.name));
-}
 
 struct RuleGroup {
   std::vector<std::string> lines;
@@ -49,18 +37,17 @@ RuleGroups group_by_rule(const Audit& audit) {
 std::string stuck_text(const Audit& audit) {
   std::vector<const Judged*> oldest_first;
   for (const Judged& object : audit.objects) {
-    if (object.diagnosis) oldest_first.push_back(&object);
+    if (object.situation) oldest_first.push_back(&object);
   }
-  std::ranges::stable_sort(oldest_first, {}, [](const Judged* object) { return object->diagnosis->main().since; });
+  std::ranges::stable_sort(oldest_first, {}, [](const Judged* object) { return object->situation->main().since; });
   Groups<std::pair<stuck::State, std::string_view>> groups;
   for (const Judged* object : oldest_first) {
-    const stuck::Diagnosis& diagnosis = *object->diagnosis;
-    std::string line =
-        fmt::format("{}, for {}", name_with_namespace(*object), stuck::age_text(audit.now - diagnosis.main().since));
-    if (!diagnosis.held.empty()) line += ", holds " + stuck::amounts_text(diagnosis.held);
-    if (!diagnosis.awaited.empty()) line += ", waits for " + stuck::amounts_text(diagnosis.awaited);
-    groups[{diagnosis.main().state, diagnosis.main().id}].push_back(line + ": " +
-                                                                    shorten(printable(diagnosis.main().summary), 200));
+    const stuck::Situation& situation = *object->situation;
+    std::string line = fmt::format("{}, for {}", object->title(), stuck::age_text(situation.main().age(audit.now)));
+    if (!situation.held.empty()) line += ", holds " + stuck::amounts_text(situation.held);
+    if (!situation.awaited.empty()) line += ", waits for " + stuck::amounts_text(situation.awaited);
+    groups[{situation.main().state, situation.main().finding.rule}].push_back(
+        line + ": " + shorten(printable(situation.main().finding.message), 200));
   }
   std::string text;
   for (const auto& [heading, lines] : groups) {
@@ -77,8 +64,7 @@ std::string findings_text(const Audit& audit) {
   for (const auto& [heading, by_namespace] : group_by_rule(audit)) {
     text += fmt::format("{}: {}\n", heading.first ? "warning" : "error", heading.second);
     for (const auto& [name, group] : by_namespace) {
-      const std::string count =
-          count_of(group.objects, validators::names_rule("config", heading.second) ? "object" : "workload");
+      const std::string count = count_of(group.objects, group.last->member == nullptr ? "object" : "workload");
       text += fmt::format("  {}: {}\n", name.empty() ? "cluster" : "namespace " + printable(name), count);
       add_lines(text, "    ", group.lines);
     }
@@ -89,7 +75,8 @@ std::string findings_text(const Audit& audit) {
 
 // Whether the webhook heeds an annotation that names this rule or family.
 bool is_heeded(std::string_view waiver, const Policy& policy) {
-  return std::ranges::any_of(validators::all_rules(), [&](const validators::Rule* rule) {
+  const validators::RuleSet rules(policy);
+  return std::ranges::any_of(rules.all(), [&](const validators::Rule* rule) {
     const auto allows = [&](const std::string& pattern) { return validators::names_rule(pattern, rule->id); };
     return validators::names_rule(waiver, rule->id) && !rule->guards_access &&
            std::ranges::any_of(policy.waivable, allows);
@@ -101,13 +88,13 @@ std::string patches_and_waivers_text(const Audit& audit) {
   for (const Judged& object : audit.objects) {
     if (!object.patch.empty()) {
       groups["would be patched if created now"].push_back(
-          fmt::format("{}: {}", name_with_namespace(object),
+          fmt::format("{}: {}", object.title(),
                       object.notices.empty() ? "its queue would be recorded" : printable(object.notices.front())));
     }
     for (const std::string& waiver : object.waivers) {
       groups[fmt::format("waiver {}{}", printable(waiver),
                          is_heeded(waiver, audit.policy.policy) ? "" : " (which the policy does not allow)")]
-          .push_back(name_with_namespace(object));
+          .push_back(object.title());
     }
   }
   std::string text;
@@ -124,17 +111,12 @@ std::string patches_and_waivers_text(const Audit& audit) {
 std::string audit_text(const Audit& audit) {
   std::string text = stuck_text(audit) + findings_text(audit) + patches_and_waivers_text(audit);
   const bool has_listing = !text.empty();
-  const auto is_stuck = [](const Judged& object) { return object.diagnosis && object.diagnosis->needs_action(); };
+  const auto is_stuck = [](const Judged& object) { return object.situation && object.situation->needs_action(); };
   text += fmt::format("{} in {}: {} would be refused, {} warned, {} stuck\n",
-                      count_of(static_cast<std::int64_t>(audit.workloads), "workload"),
-                      audit.namespace_name.empty() ? "all namespaces" : "namespace " + printable(audit.namespace_name),
+                      count_of(static_cast<std::int64_t>(audit.workloads), "workload"), scope_text(audit),
                       audit.count(Verdict::kDeny), audit.count(Verdict::kWarn),
                       std::ranges::count_if(audit.objects, is_stuck));
-  std::vector<std::string_view> unread;
-  for (const cluster::Gap& gap : audit.gaps) {
-    if (gap.matters()) unread.push_back(gap.resource);
-  }
-  if (!unread.empty()) text += fmt::format("not read, so there may be more: {}\n", list_of(unread, unread.size()));
+  text += unread_text(audit);
   return has_listing ? text + "`usher why KIND/NAME -n NAMESPACE` says what to do\n" : text;
 }
 
@@ -159,7 +141,7 @@ Json audit_json(const Audit& audit) {
       json[list].back().update(facts);
     };
     if (!object.decision.findings.empty()) json["objects"].push_back(live::json_of(object.decision, *object.kind));
-    if (object.diagnosis) add("stuck", json_of(*object.diagnosis, audit.now));
+    if (object.situation) add("stuck", json_of(*object.situation, audit.now));
     if (!object.patch.empty()) add("patched", {{"patch", Json::parse(to_json(object.patch))}});
     for (const std::string& waiver : object.waivers)
       add("waivers", {{"waiver", waiver}, {"allowed", is_heeded(waiver, audit.policy.policy)}});

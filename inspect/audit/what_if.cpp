@@ -1,10 +1,9 @@
 #include <fmt/format.h>
 
 #include "document/objects.h"
-#include "inspect/audit/audit.h"
+#include "inspect/audit/formats.h"
 #include "inspect/files/paths.h"
 #include "inspect/live/json.h"
-#include "inspect/live/stored.h"
 
 namespace usher::inspect::audit {
 namespace {
@@ -26,12 +25,6 @@ void remove_objects(const std::string& removal, std::string_view namespace_name,
   }
   if (!removed_any)
     throw std::runtime_error(fmt::format("--without {}: usher has read no such object in the cluster", quote(removal)));
-}
-
-std::string title_of(const Judged& object) {
-  const Decision& decision = object.decision;
-  return printable(fmt::format("{} {}{}{}", object.kind->name, decision.namespace_name,
-                               decision.namespace_name.empty() ? "" : "/", decision.name));
 }
 
 }  // namespace
@@ -65,7 +58,7 @@ std::string changes_text(const Audit& audit) {
     for (const Judged& object : audit.objects) {
       if (!object.after_change || gets_worse(object) != worse) continue;
       ++changed;
-      text += fmt::format("{}: {} ({} -> {})\n", worse ? "worse" : "better", title_of(object),
+      text += fmt::format("{}: {} ({} -> {})\n", worse ? "worse" : "better", object.title(),
                           name_of(object.decision.verdict), name_of(object.after_change->verdict));
       const Finding& finding = (worse ? *object.after_change : object.decision).findings.front();
       text += fmt::format("  {}{} [{}]\n", worse ? "" : "no longer: ", finding.message, finding.rule);

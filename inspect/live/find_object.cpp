@@ -6,7 +6,6 @@
 #include <stdexcept>
 
 #include "base/text.h"
-#include "inspect/live/stored.h"
 
 namespace usher::inspect::live {
 namespace {
@@ -23,12 +22,12 @@ bool group_is_meant(std::string_view group, std::string_view written, bool exact
   return has_version && names_group(dot == std::string_view::npos ? std::string_view() : written.substr(dot + 1));
 }
 
-const Kind& kind_spelt(cluster::Reader& reader, const Policy& policy, const std::string& spelling) {
+const Kind& kind_spelt(Api& api, const Policy& policy, const std::string& spelling) {
   const std::string text = lower(spelling);
   const std::size_t dot = std::min(text.find('.'), text.size());
   const std::string word = text.substr(0, dot);
   const std::string group = text.substr(std::min(dot + 1, text.size()));
-  std::vector<const Kind*> kinds = judged_kinds(policy);
+  std::vector<const Kind*> kinds = all_kinds(policy.kinds);
   kinds.push_back(&kueue_workload_kind());
 
   for (const bool exactly : {true, false}) {
@@ -41,7 +40,7 @@ const Kind& kind_spelt(cluster::Reader& reader, const Policy& policy, const std:
   for (const Kind* kind : kinds) {
     names.push_back(lower(kind->name));
     if (!group_is_meant(kind->group, group, false)) continue;
-    if (contains(reader.short_names_of(*kind), word)) return *kind;
+    if (contains(api.short_names_of(*kind), word)) return *kind;
   }
   std::ranges::sort(names);
   names.erase(std::ranges::unique(names).begin(), names.end());
@@ -52,7 +51,7 @@ const Kind& kind_spelt(cluster::Reader& reader, const Policy& policy, const std:
 }
 
 // Adds the owner that is judged in place of the last object, if there is one.
-bool add_owner(cluster::Reader& reader, const Policy& policy, const std::string& namespace_name, Lineage& lineage) {
+bool add_owner(Api& api, const Policy& policy, const std::string& namespace_name, Lineage& lineage) {
   const Found& child = lineage.objects.back();
   for (const Value& reference : child.object.root().at("metadata.ownerReferences").items()) {
     const Kind* kind = find_kind(reference["apiVersion"].string(), reference["kind"].string(), policy.kinds);
@@ -61,7 +60,7 @@ bool add_owner(cluster::Reader& reader, const Policy& policy, const std::string&
     const std::string name(reference["name"].string());
     const std::string owner = fmt::format("its owner, {} {},", kind->name, quote(name));
     try {
-      std::optional<Document> object = reader.get(*kind, namespace_name, name);
+      std::optional<Document> object = api.get(*kind, namespace_name, name);
       if (object && object->root().at("metadata.uid").string() == reference["uid"].string()) {
         lineage.objects.push_back({kind, std::move(*object)});
         return true;
@@ -87,10 +86,10 @@ const Kind& kueue_workload_kind() {
   return kind;
 }
 
-Lineage find_object(cluster::Reader& reader, const Policy& policy, const std::string& kind,
-                    const std::string& namespace_name, const std::string& name) {
-  const Kind& meant = kind_spelt(reader, policy, kind);
-  std::optional<Document> object = reader.get(meant, namespace_name, name);
+Lineage find_object(Api& api, const Policy& policy, const std::string& kind, const std::string& namespace_name,
+                    const std::string& name) {
+  const Kind& meant = kind_spelt(api, policy, kind);
+  std::optional<Document> object = api.get(meant, namespace_name, name);
   if (!object) {
     throw std::runtime_error(
         fmt::format("namespace {} has no {} named {}", quote(namespace_name), meant.name, quote(name)));
@@ -98,7 +97,7 @@ Lineage find_object(cluster::Reader& reader, const Policy& policy, const std::st
   Lineage lineage;
   lineage.objects.push_back({&meant, std::move(*object)});
   while (lineage.objects.size() <= kMostOwners) {
-    if (!add_owner(reader, policy, namespace_name, lineage)) break;
+    if (!add_owner(api, policy, namespace_name, lineage)) break;
   }
   if (lineage.objects.back().kind == &kueue_workload_kind()) {
     throw std::runtime_error(fmt::format("{} is judged by its owner, but {}", lineage.objects.back().title(),

@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "cluster/reader.h"
+#include "inspect/live/api.h"
 #include "policy/policy.h"
 
 namespace usher::inspect::live {
@@ -26,7 +26,7 @@ struct Lineage {
 const Kind& kueue_workload_kind();
 
 // `kind` is spelt in any of kubectl's ways. Throws std::runtime_error if there is no such kind or object.
-Lineage find_object(cluster::Reader& reader, const Policy& policy, const std::string& kind,
-                    const std::string& namespace_name, const std::string& name);
+Lineage find_object(Api& api, const Policy& policy, const std::string& kind, const std::string& namespace_name,
+                    const std::string& name);
 
 }  // namespace usher::inspect::live

@@ -7,7 +7,6 @@
 
 #include "base/keys.h"
 #include "base/text.h"
-#include "validators/queue/kueue_chain.h"
 #include "validators/queue/tree/resolve.h"
 
 namespace usher::inspect::queues {
@@ -44,99 +43,6 @@ Resolution in_policy(const Policy& policy, trees::Question question) {
   return resolution;
 }
 
-// Follows LocalQueue, ClusterQueue, flavors and topologies.
-class KueueWalk {
- public:
-  KueueWalk(const ClusterView& cluster, std::string_view namespace_name)
-      : cluster_(cluster), namespace_name_(namespace_name) {}
-
-  Resolution run(std::string_view name) {
-    if (name.empty()) step("no queue is named, so Kueue looks for the LocalQueue \"default\"");
-    const LocalQueue* local = local_queue(name.empty() ? "default" : name);
-    if (local == nullptr && name.empty()) {
-      resolution_ = {
-          "kueue", resolution_.steps, Result::kUndetermined, {}, "there is none, so Kueue leaves the workload alone"};
-    }
-    const auto cluster_queues = cluster_.get<ClusterQueue>();
-    if (local == nullptr || !cluster_queues) return resolution_;
-    const ClusterQueue* queue = cluster_queues.find(local->cluster_queue);
-    if (queue == nullptr) {
-      refuse_missing("ClusterQueue", local->cluster_queue);
-      return resolution_;
-    }
-    if (!queue->cohorts.empty()) step(fmt::format("that is in the cohort {}", fmt::join(queue->cohorts, " > ")));
-    resolution_.path = validators::kueue_path(*queue, local->cluster_queue, name.empty() ? "default" : name);
-    resolution_.result = Result::kPlaced;
-    if (local->on_hold || queue->on_hold) {
-      resolution_.message = fmt::format("the {} is on hold", local->on_hold ? "LocalQueue" : "ClusterQueue");
-    }
-    check_namespace(*queue);
-    for (const ResourceGroup& group : queue->resource_groups) {
-      for (const FlavorQuotas& quotas : group.flavors) check_flavor(quotas.flavor);
-    }
-    return resolution_;
-  }
-
- private:
-  void step(std::string text) { resolution_.steps.push_back(std::move(text)); }
-
-  void refuse(std::string message, std::string hint) {
-    if (resolution_.result == Result::kRefused) return;
-    resolution_.result = Result::kRefused;
-    resolution_.message = std::move(message);
-    resolution_.hint = std::move(hint);
-  }
-
-  void refuse_missing(std::string_view kind, std::string_view name) {
-    refuse(fmt::format("the {} {} does not exist", kind, quote(name)), "ask the cluster's administrator to create it");
-  }
-
-  const LocalQueue* local_queue(std::string_view name) {
-    const auto queues = cluster_.get<LocalQueue>(namespace_name_);
-    if (const auto* local = queues.find(name)) {
-      step(fmt::format("the LocalQueue {}/{} leads to the ClusterQueue {}", namespace_name_, name,
-                       local->cluster_queue));
-      return local;
-    }
-    const std::vector<std::string_view> names = queues.names();
-    const std::vector<std::string_view> nearest = nearest_names(name, names);
-    refuse(fmt::format("namespace {} has no LocalQueue {}", quote(namespace_name_), quote(name)),
-           names.empty() ? "it has none at all; --namespace chooses another"
-                         : "write one of: " + list_of(nearest.empty() ? names : nearest));
-    return nullptr;
-  }
-
-  void check_namespace(const ClusterQueue& queue) {
-    const auto& selector = queue.namespace_selector;
-    const std::optional<bool> selects = selector ? selects_namespace(*selector, namespace_name_, cluster_) : false;
-    if (selects == true) {
-      step(fmt::format("it takes work from namespace {}", namespace_name_));
-    } else if (!selects) {
-      step(fmt::format("whether it takes work from namespace {} depends on that namespace's labels", namespace_name_));
-      resolution_.result = Result::kUndetermined;
-    } else {
-      refuse(fmt::format("the ClusterQueue's namespaceSelector leaves out namespace {}", quote(namespace_name_)),
-             "ask the cluster's administrator for access");
-    }
-  }
-
-  void check_flavor(const std::string& name) {
-    const auto flavors = cluster_.get<ResourceFlavor>();
-    const auto topologies = cluster_.get<Topology>();
-    if (!flavors) return;
-    const ResourceFlavor* flavor = flavors.find(name);
-    if (flavor == nullptr) return refuse_missing("ResourceFlavor", name);
-    if (flavor->topology.empty() || !topologies) return step("it has the flavor " + name);
-    const Topology* topology = topologies.find(flavor->topology);
-    if (topology == nullptr) return refuse_missing("Topology", flavor->topology);
-    step(fmt::format("it has the flavor {}, with the levels {}", name, fmt::join(topology->levels, " > ")));
-  }
-
-  const ClusterView& cluster_;
-  std::string_view namespace_name_;
-  Resolution resolution_{.source = "kueue"};
-};
-
 }  // namespace
 
 std::string_view name_of(Result result) {
@@ -155,7 +61,7 @@ std::vector<Resolution> resolve_name(std::string_view name, const User* user, st
     resolutions.push_back(in_policy(context.policy, question(trees::Source::kPolicy, {})));
   }
   if (cluster.get<LocalQueue>(namespace_name) && !cluster.namespaces_with(LocalQueue::kCollection).empty()) {
-    resolutions.push_back(KueueWalk(cluster, namespace_name).run(name));
+    resolutions.push_back(resolve_in_kueue(name, namespace_name, cluster));
   }
   if (cluster.yunikorn) {
     resolutions.push_back(in_tree("yunikorn", question(trees::Source::kYuniKorn, keys::kYuniKornQueue),

@@ -22,6 +22,9 @@ struct Resolution {
 
 std::string_view name_of(Resolution::Result result);
 
+// The way that the rules follow for a workload with this queue label, and what they find on it.
+Resolution resolve_in_kueue(std::string_view name, std::string_view namespace_name, const ClusterView& cluster);
+
 // One for each source that has queues. An empty name stands for a workload that names none.
 std::vector<Resolution> resolve_name(std::string_view name, const User* user, std::string_view namespace_name,
                                      const validators::Context& context);

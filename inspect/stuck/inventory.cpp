@@ -2,17 +2,21 @@
 
 #include <fmt/format.h>
 
+#include <array>
 #include <unordered_set>
 
 #include "inspect/live/find_object.h"
-#include "inspect/live/stored.h"
 
 namespace usher::inspect::stuck {
 namespace {
 
-// A pod joins a PodGroup by its name, and a group of Kueue's by a label.
-std::string group_key(std::string_view namespace_name, std::string_view name) {
-  return fmt::format("{}/{}", namespace_name, name);
+// Of the events that are no warnings, these tell what an autoscaler does, or that work has run.
+constexpr auto kNormalReasons =
+    std::to_array<std::string_view>({"TriggeredScaleUp", "NotTriggerScaleUp", "Nominated", "Started",
+                                     "SuccessfulCreate", "Completed", "AllJobsCompleted"});
+
+std::string key_by_name(std::string_view kind, std::string_view namespace_name, std::string_view name) {
+  return fmt::format("{} {}/{}", kind, namespace_name, name);
 }
 
 std::vector<std::string> owners_of(const Value& object) {
@@ -23,60 +27,90 @@ std::vector<std::string> owners_of(const Value& object) {
   return owners;
 }
 
-std::string event_key(std::string_view uid, std::string_view reason) { return fmt::format("{} {}", uid, reason); }
-
 }  // namespace
 
-std::optional<cluster::Gap> Inventory::read_kind(cluster::Reader& reader, const Kind& kind,
-                                                 const std::string& namespace_name, const Visitor& visit,
+std::optional<cluster::Gap> Inventory::read_kind(live::Api& api, const Kind& kind, const std::string& namespace_name,
+                                                 const Visitor& visit,
                                                  const std::function<void(const Kind&)>& start_over) {
   const auto begin = [&, size = members_.size()] {
     members_.resize(size);
     owners_.resize(size);
     if (start_over) start_over(kind);
   };
-  return reader.list(reader.query_of(kind, namespace_name), begin, [&](const Value& object) {
+  return api.list(kind, namespace_name, begin, [&](const Value& object) {
     members_.push_back(member_of(kind, object));
     owners_.push_back(owners_of(object));
     if (visit) visit(members_.back(), object);
   });
 }
 
-void Inventory::read_events(cluster::Reader& reader, const std::string& namespace_name,
-                            std::vector<cluster::Gap>& gaps) {
-  const auto keep = [&](const Value& event) {
-    const Value& about = event["involvedObject"];
-    const bool is_of_claim = about["kind"].text() == "PersistentVolumeClaim";
-    const std::string_view reason = event["reason"].text();
-    if (event["type"].text() != "Warning" && !is_of_claim && reason != "TriggeredScaleUp") return;
-    const Seconds time =
-        std::max({seconds_of(event["lastTimestamp"]), seconds_of(event["eventTime"]),
-                  seconds_of(event.at("series.lastObservedTime")), seconds_of(event.at("metadata.creationTimestamp"))});
-    Event& latest = events_[is_of_claim ? group_key(about["namespace"].text(), about["name"].text())
-                                        : event_key(about["uid"].text(), reason)];
-    if (time >= latest.time) latest = {std::string(reason), std::string(event["message"].text()), time};
-  };
-  if (auto gap = reader.list(reader.query_of({.resource = "events"}, namespace_name), [] {}, keep))
-    gaps.push_back(std::move(*gap));
+// Those of other namespaces hold quota too.
+void Inventory::read_kueue_workloads(live::Api& api, const std::string& namespace_name,
+                                     std::vector<cluster::Gap>& gaps) {
+  std::optional<cluster::Gap> gap = read_kind(api, live::kueue_workload_kind(), "", {}, {});
+  if (!gap) {
+    kueue_workloads_ = Sight::kAllNamespaces;
+    return;
+  }
+  if (!gap->absent() && !namespace_name.empty() &&
+      !read_kind(api, live::kueue_workload_kind(), namespace_name, {}, {})) {
+    gap->resource = "Kueue's Workloads of other namespaces";
+    kueue_workloads_ = Sight::kOneNamespace;
+  }
+  gaps.push_back(std::move(*gap));
 }
 
-bool Inventory::read(cluster::Reader& reader, const Policy& policy, const std::string& namespace_name,
+void Inventory::add_event(const Value& object) {
+  const Value& about = object["involvedObject"];
+  const std::string_view kind = about["kind"].text();
+  const std::string_view reason = object["reason"].text();
+  const bool goes_by_name = kind == "PersistentVolumeClaim" || kind == "NodeClaim";
+  if (object["type"].text() != "Warning" && !goes_by_name && !contains(kNormalReasons, reason)) return;
+  const std::string_view message = object["message"].text();
+  Event event{std::string(reason), std::string(message),
+              std::max({seconds_of(object["lastTimestamp"]), seconds_of(object["eventTime"]),
+                        seconds_of(object.at("series.lastObservedTime"))}),
+              object.at("source.component").text() == "karpenter" || message.starts_with("Failed to schedule pod")};
+  if (event.time == 0) event.time = seconds_of(object.at("metadata.creationTimestamp"));
+  names_node_claims_ = names_node_claims_ || reason == "Nominated";
+
+  std::vector<Event>& events = events_[goes_by_name ? key_by_name(kind, about["namespace"].text(), about["name"].text())
+                                                    : std::string(about["uid"].text())];
+  const auto same = std::ranges::find_if(events, [&](const Event& known) {
+    return known.reason == event.reason && known.is_from_karpenter == event.is_from_karpenter;
+  });
+  if (same != events.end()) {
+    if (same->time > event.time) return;
+    events.erase(same);
+  }
+  const auto place = std::ranges::find_if(events, [&](const Event& known) { return known.time <= event.time; });
+  events.insert(place, std::move(event));
+}
+
+void Inventory::read_events(live::Api& api, const std::string& namespace_name, std::vector<cluster::Gap>& gaps) {
+  const auto read_in = [&](const std::string& name) {
+    return api.list(
+        {.name = "Event", .resource = "events"}, name, [] {}, [&](const Value& event) { add_event(event); });
+  };
+  if (std::optional<cluster::Gap> gap = read_in(namespace_name)) gaps.push_back(std::move(*gap));
+  // A NodeClaim has no namespace, so its events go to "default". They only add detail, for those who may read them.
+  if (names_node_claims_ && !namespace_name.empty() && namespace_name != "default") read_in("default");
+}
+
+bool Inventory::read(live::Api& api, const Policy& policy, const std::string& namespace_name,
                      std::vector<cluster::Gap>& gaps, const Visitor& visit,
                      const std::function<void(const Kind&)>& start_over) {
   bool listed_any = false;
-  for (const Kind* kind : live::judged_kinds(policy)) {
-    std::optional<cluster::Gap> gap = read_kind(reader, *kind, namespace_name, visit, start_over);
-    gap ? gaps.push_back(std::move(*gap)) : void(listed_any = true);
+  for (const Kind* kind : all_kinds(policy.kinds)) {
+    if (std::optional<cluster::Gap> gap = read_kind(api, *kind, namespace_name, visit, start_over)) {
+      gaps.push_back(std::move(*gap));
+    } else {
+      listed_any = true;
+      knows_pods_ = knows_pods_ || kind->is_pod();
+    }
   }
-  // Those of other namespaces hold quota too.
-  std::optional<cluster::Gap> gap = read_kind(reader, live::kueue_workload_kind(), "", {}, {});
-  if (gap && !gap->absent() && !namespace_name.empty()) {
-    gap->resource = "Kueue's Workloads of other namespaces";
-    gap = read_kind(reader, live::kueue_workload_kind(), namespace_name, {}, {}).value_or(*gap);
-    knows_kueue_workloads_ = gap->resource.starts_with("Kueue's");
-  }
-  gap ? gaps.push_back(std::move(*gap)) : void(knows_kueue_workloads_ = true);
-  read_events(reader, namespace_name, gaps);
+  read_kueue_workloads(api, namespace_name, gaps);
+  read_events(api, namespace_name, gaps);
   for (std::size_t at = 0; at < members_.size(); ++at) {
     for (const std::string& owner : owners_[at]) {
       std::vector<const Member*>& children = children_[owner];
@@ -106,12 +140,20 @@ std::vector<const Member*> Inventory::chain_of(const Member& top) const {
   return chain;
 }
 
-const Event* Inventory::event(const Member& member, std::string_view reason) const {
-  return find(events_, event_key(member.uid, reason));
+std::span<const Event> Inventory::events_of(std::string_view uid) const {
+  const std::vector<Event>* events = find(events_, uid);
+  return events == nullptr ? std::span<const Event>() : *events;
 }
 
-const Event* Inventory::claim_event(const Member& pod, std::string_view claim) const {
-  return find(events_, group_key(pod.namespace_name, claim));
+std::span<const Event> Inventory::events_of(std::string_view kind, std::string_view namespace_name,
+                                            std::string_view name) const {
+  return events_of(key_by_name(kind, namespace_name, name));
+}
+
+const Event* Inventory::event(const Member& member, std::string_view reason) const {
+  const std::span<const Event> events = events_of(member.uid);
+  const auto found = std::ranges::find(events, reason, &Event::reason);
+  return found == events.end() ? nullptr : &*found;
 }
 
 }  // namespace usher::inspect::stuck

@@ -1,11 +1,14 @@
+#include "inspect/stuck/member.h"
+
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <ctime>
 
 #include "inspect/live/find_object.h"
-#include "inspect/live/stored.h"
-#include "inspect/stuck/inventory.h"
+#include "workload/path.h"
 #include "workload/pod_requests.h"
+#include "workload/status.h"
 
 namespace usher::inspect::stuck {
 namespace {
@@ -24,27 +27,56 @@ std::string exit_of(const Value& terminated) {
                      reason.empty() ? "" : fmt::format(" ({})", reason));
 }
 
+void read_claims(const Value& pod, Member& member) {
+  for (const Value& volume : pod.at("spec.volumes").items()) {
+    if (volume["persistentVolumeClaim"].is_set())
+      member.volume_claims.push_back(text_at(volume, "persistentVolumeClaim.claimName"));
+    if (volume["ephemeral"].is_set())
+      member.volume_claims.push_back(fmt::format("{}-{}", member.name, volume["name"].text()));
+  }
+  for (const Value& claim : pod.at("spec.resourceClaims").items()) {
+    const auto is_its_status = [&](const Value& status) { return status["name"].text() == claim["name"].text(); };
+    if (claim["resourceClaimName"].is_set()) {
+      member.resource_claims.push_back(text_at(claim, "resourceClaimName"));
+    } else if (std::ranges::none_of(pod.at("status.resourceClaimStatuses").items(), is_its_status)) {
+      member.claim_templates.push_back(text_at(claim, "resourceClaimTemplateName"));
+    }
+  }
+}
+
 void read_pod(const Value& pod, Member& member) {
   const Value& spec = pod["spec"];
   member.requests = requests_in(spec);
   member.node = spec["nodeName"].text();
+  member.nominated_node = pod.at("status.nominatedNodeName").text();
   member.scheduler = spec["schedulerName"].text();
+  member.has_run = member.has_run || member.phase == "Running";
   for (const Value& gate : spec["schedulingGates"].items()) member.gates.emplace_back(gate["name"].text());
-  for (const Value& volume : spec["volumes"].items()) {
-    if (volume["persistentVolumeClaim"].is_set())
-      member.claims.push_back(text_at(volume, "persistentVolumeClaim.claimName"));
-    if (volume["ephemeral"].is_set()) member.claims.push_back(fmt::format("{}-{}", member.name, volume["name"].text()));
-  }
+  read_claims(pod, member);
   for (const std::string_view list : {"initContainerStatuses", "containerStatuses"}) {
     for (const Value& status : pod["status"][list].items()) {
       const Value& state = status["state"];
+      const Value& exit = state["terminated"].exists() ? state["terminated"] : status.at("lastState.terminated");
+      member.has_run = member.has_run || state["running"].exists() || exit.exists();
       if (state["running"].exists()) continue;
-      member.containers.push_back(
-          {text_at(status, "name"), text_at(status, "image"), text_at(state, "waiting.reason"),
-           text_at(state, "waiting.message"),
-           exit_of(state["terminated"].exists() ? state["terminated"] : status.at("lastState.terminated"))});
+      member.containers.push_back({text_at(status, "name"), text_at(status, "image"), text_at(state, "waiting.reason"),
+                                   text_at(state, "waiting.message"), exit_of(exit)});
     }
   }
+}
+
+// A kind that shows its end in a field of its status shows its other phases there too.
+std::string phase_of(const Kind& kind, const Value& object) {
+  const auto sign =
+      std::ranges::find_if(kind.status.signs, [](const Sign& one) { return one.field.starts_with("status."); });
+  return std::string(first_at(object, sign == kind.status.signs.end() ? "status.phase" : sign->field, {object}).text());
+}
+
+// Pods are deleted in time, but these stay.
+bool shows_earlier_runs(const Member& member, const Value& status) {
+  return (member.is_finished && !member.has_failed) || status["succeeded"].integer() > 0 ||
+         status["lastSuccessfulTime"].is_set() || member.reason == "BackoffLimitExceeded" ||
+         member.reason == "PodFailurePolicy";
 }
 
 void read_kueue_workload(const Value& workload, Member& member) {
@@ -86,18 +118,32 @@ std::string Member::title() const { return printable(fmt::format("{} {}", kind->
 
 Member member_of(const Kind& kind, const Value& object) {
   const Value& metadata = object["metadata"];
-  Member member{&kind, text_at(metadata, "namespace"), text_at(metadata, "name"), text_at(metadata, "uid"),
-                seconds_of(metadata["creationTimestamp"])};
-  member.phase = object.at("status.phase").text();
-  member.is_finished = live::is_finished(object);
-  member.has_failed = live::has_failed(object);
-  member.is_suspended = object.at("spec.suspend").is_true() || object.at("spec.runPolicy.suspend").is_true();
-  member.is_being_deleted = metadata["deletionTimestamp"].is_set();
-  member.queue = metadata["labels"][keys::kKueueQueue].text();
-  for (const Value& condition : object.at("status.conditions").items()) {
+  const Value& spec = object["spec"];
+  const Value& status = object["status"];
+  Member member{&kind,
+                text_at(metadata, "namespace"),
+                text_at(metadata, "name"),
+                text_at(metadata, "uid"),
+                seconds_of(metadata["creationTimestamp"]),
+                phase_of(kind, object)};
+  for (const Value& condition : status["conditions"].items()) {
     member.conditions.push_back({text_at(condition, "type"), text_at(condition, "status"), text_at(condition, "reason"),
                                  text_at(condition, "message"), seconds_of(condition["lastTransitionTime"])});
   }
+  member.has_status = status.size() > 0;
+  if (const std::optional<Status> shown = status_of(kind, object)) {
+    member.is_refused = shown->state == usher::State::kRefused;
+    member.is_finished = shown->has_ended();
+    member.has_failed = shown->state == usher::State::kFailed;
+    member.is_suspended = shown->state == usher::State::kHeld;
+    member.reason = shown->reason;
+    member.message = shown->message;
+  }
+  member.has_run = shows_earlier_runs(member, status);
+  member.is_being_deleted = metadata["deletionTimestamp"].is_set();
+  member.is_scaled_to_zero = spec["replicas"].integer() == 0;
+  member.has_schedule = spec["schedule"].is_set() || spec["schedules"].is_set();
+  member.queue = metadata["labels"][keys::kKueueQueue].text();
   if (member.is_pod()) read_pod(object, member);
   if (member.is_kueue_workload()) read_kueue_workload(object, member);
   return member;

@@ -2,7 +2,7 @@
 
 #include <array>
 
-#include "inspect/stuck/diagnosis.h"
+#include "inspect/stuck/situation.h"
 
 namespace usher::inspect::stuck {
 namespace {
@@ -21,6 +21,18 @@ std::string_view name_of(State state) {
   return kNames.at(static_cast<std::size_t>(state));
 }
 
+std::string Observation::text() const {
+  if (finding.message.empty()) return std::string(name_of(state));
+  const bool reads_on = state == State::kWaiting || state == State::kSuspended;
+  return fmt::format("{}{} {}", name_of(state), reads_on ? "" : ":", printable(finding.message));
+}
+
+std::string Situation::headline() const {
+  if (running_pods == 0) return main().text();
+  const std::string running = fmt::format("running ({} of {})", running_pods, count_of(pods, "pod"));
+  return main().state == State::kRunning ? running : fmt::format("partly {}; the rest is {}", running, main().text());
+}
+
 std::string age_text(Seconds age) {
   constexpr std::array<std::pair<Seconds, char>, 3> kUnits{{{86'400, 'd'}, {3'600, 'h'}, {60, 'm'}}};
   for (const auto& [length, unit] : kUnits) {
@@ -37,26 +49,26 @@ std::string amounts_text(const Resources& resources) {
   return text;
 }
 
-Json json_of(const Diagnosis& diagnosis, Seconds now) {
+Json json_of(const Situation& situation, Seconds now) {
   Json causes = Json::array();
-  for (const Cause& cause : diagnosis.causes) {
-    causes.push_back({{"cause", cause.id},
-                      {"state", name_of(cause.state)},
-                      {"message", cause.summary},
-                      {"object", text_or_null(cause.witness)},
-                      {"objects", cause.objects},
-                      {"evidence", text_or_null(cause.words)},
-                      {"hint", text_or_null(cause.advice)}});
+  for (const Observation& seen : situation.observations) {
+    causes.push_back({{"cause", seen.finding.rule},
+                      {"state", name_of(seen.state)},
+                      {"message", seen.finding.message},
+                      {"object", seen.member == nullptr ? Json() : Json(seen.member->title())},
+                      {"objects", seen.objects},
+                      {"evidence", text_or_null(seen.evidence)},
+                      {"hint", text_or_null(seen.finding.hint)}});
   }
-  return {{"state", name_of(diagnosis.main().state)},
-          {"cause", diagnosis.main().id},
-          {"summary", diagnosis.headline()},
-          {"needsAction", diagnosis.needs_action()},
-          {"seconds", diagnosis.main().since == 0 ? 0 : std::max<Seconds>(now - diagnosis.main().since, 0)},
-          {"pods", diagnosis.pods},
-          {"runningPods", diagnosis.running_pods},
-          {"holds", amounts_json(diagnosis.held)},
-          {"waitsFor", amounts_json(diagnosis.awaited)},
+  return {{"state", name_of(situation.main().state)},
+          {"cause", situation.main().finding.rule},
+          {"summary", situation.headline()},
+          {"needsAction", situation.needs_action()},
+          {"seconds", situation.main().age(now)},
+          {"pods", situation.pods},
+          {"runningPods", situation.running_pods},
+          {"holds", amounts_json(situation.held)},
+          {"waitsFor", amounts_json(situation.awaited)},
           {"causes", std::move(causes)}};
 }
 

@@ -66,7 +66,7 @@ class ResolveTest(unittest.TestCase):
     def test_it_fails_only_if_every_source_refuses(self) -> None:
         done = usher("queues", "resolve", "trian", "-n", "ml", *KUEUE, *VOLCANO)
         self.assertEqual(done.returncode, 1)
-        self.assertIn("write one of: train", done.stdout)
+        self.assertIn('queue-name: "train"', done.stdout)
         self.assertEqual(usher("queues", "resolve", "vision", *KUEUE, *VOLCANO).returncode, 0)
 
 
