@@ -10,6 +10,7 @@ inline constexpr std::string_view kQueuePath = "usher.internal/queue-path";
 inline constexpr std::string_view kLabelExpression = "usher.internal/node-label-expression";
 inline constexpr std::string_view kPartition = "usher.internal/partition";
 inline constexpr std::string_view kIgnore = "usher.internal/ignore";
+inline constexpr std::string_view kHelp = "usher.internal/help";
 inline constexpr std::string_view kPatched = "usher.internal/patched";
 
 inline constexpr std::string_view kKueueQueue = "kueue.x-k8s.io/queue-name";

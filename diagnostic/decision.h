@@ -34,6 +34,8 @@ struct Decision {
   std::size_t omitted_findings = 0;
   // Findings that are not told, since their pods stop at an earlier stage.
   std::vector<Finding> later_findings;
+  // Whom to ask about a refusal, in printable form. It may be empty.
+  std::string help;
 
   std::string queue;  // the full path, or empty
   Patch patch;

@@ -34,8 +34,8 @@ struct FieldEdit {
 
 // One way to resolve a finding.
 struct Remedy {
-  // What the remedy costs the user, least first.
-  enum class Cost { kSameWork, kFewerPods, kSmallerPods, kAdministrator };
+  // In the order in which remedies are offered.
+  enum class Cost { kSameWork, kAdministrator, kFewerPods, kSmallerPods };
 
   // One line that makes sense alone. It holds a user's text only in printable form.
   std::string text;
@@ -48,6 +48,10 @@ struct Remedy {
   bool tried = false;
   // The edits as a JSON Patch, once they have been tried.
   Patch patch;
+  // The text names the place of the edits, so the advice need not add their path.
+  bool says_where = false;
+
+  bool changes_work() const { return cost > Cost::kAdministrator; }
 };
 
 // A copy of an object with some edits made. It points into the original, which must outlive it.

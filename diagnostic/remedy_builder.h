@@ -49,6 +49,10 @@ class RemedyBuilder {
 
   // The author can have meant nothing else, so `usher fix` may make the edits.
   RemedyBuilder& sure(bool is_sure = true);
+  RemedyBuilder& says_where() {
+    remedy_.says_where = true;
+    return *this;
+  }
   // Without one of these, the remedy keeps the work the same, and is offered first.
   RemedyBuilder& fewer_pods() { return costs(Remedy::Cost::kFewerPods); }
   RemedyBuilder& smaller_pods() { return costs(Remedy::Cost::kSmallerPods); }

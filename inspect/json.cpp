@@ -9,10 +9,11 @@ Json text_or_null(const std::string& text) { return text.empty() ? Json() : Json
 Json remedies_json(const Finding& finding) {
   Json remedies = Json::array();
   for (const Remedy& remedy : finding.remedies) {
-    Json& json = remedies.emplace_back(Json{{"text", remedy.text}});
+    Json& json = remedies.emplace_back(Json{{"text", remedy.text}, {"changesWork", remedy.changes_work()}});
     if (!remedy.patch.empty()) json["patch"] = Json::parse(to_json(remedy.patch));
   }
-  if (remedies.empty() && !finding.hint.empty()) remedies.push_back({{"text", advice_on_one_line(finding)}});
+  if (remedies.empty() && !finding.hint.empty())
+    remedies.push_back({{"text", advice_on_one_line(finding)}, {"changesWork", false}});
   return remedies;
 }
 

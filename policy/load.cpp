@@ -126,10 +126,11 @@ Policy load(std::string_view text, std::string_view file, std::span<const std::s
   const Setting top = read_settings(text, file);
   top["kind"].choice({"Policy"});
   top["apiVersion"].choice({"usher.internal/v1alpha1"});
-  top.allow_only({"apiVersion", "kind", "mode", "namespaceModes", "exempt", "rules", "waivable", "controllers", "nodes",
-                  "nodeLabels", "topology", "kueue", "queues", "kinds"});
+  top.allow_only({"apiVersion", "kind", "mode", "help", "namespaceModes", "exempt", "rules", "waivable", "controllers",
+                  "nodes", "nodeLabels", "topology", "kueue", "queues", "kinds"});
   Policy policy;
   read_modes(top, policy);
+  policy.help = top["help"].text();
   read_rule_settings(top, rule_ids, policy);
   policy.nodes = node_settings_of(top["nodes"]);
   policy.partition_keys = distinct_label_keys(only_entry(top["nodeLabels"], "partitionKeys"), true);

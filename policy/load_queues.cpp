@@ -37,10 +37,11 @@ class TreeLoader {
 
   void add_children(const Setting& children, Queue& parent) {
     for (const Setting& child : children.items()) {
-      child.allow_only(
-          {"name", "accessibleLabels", "defaultLabel", "submit", "state", "autoCreate", "unchecked", "children"});
+      child.allow_only({"name", "accessibleLabels", "defaultLabel", "submit", "state", "autoCreate", "unchecked",
+                        "help", "children"});
       Queue& queue = add(child.required("name"), parent);
       read_labels(child, queue);
+      queue.help = child["help"].text();
       if (child["submit"].given()) {
         queue.submit = access_list_of(child["submit"]);
         queue.guard = &queue;

@@ -51,6 +51,7 @@ struct Policy {
   Mode mode = Mode::kEnforce;
   std::vector<NamespaceMode> namespace_modes;
   Exempt exempt;
+  std::string help;                      // whom to ask about a refusal
   ByName<Severity> severities;           // by rule id or family
   std::vector<std::string> waivable;     // rule ids or families that an annotation may waive in the webhook
   std::vector<std::string> controllers;  // besides the built-in ones

@@ -5,7 +5,8 @@
 #include <optional>
 
 #include "base/text.h"
-#include "validators/advice.h"
+#include "validators/advice/advice.h"
+#include "validators/advice/help.h"
 #include "validators/bypass.h"
 #include "validators/config/config.h"
 #include "validators/judge.h"
@@ -24,7 +25,7 @@ Mode mode_in(std::string_view namespace_name, const Policy& policy) {
   return policy.mode;
 }
 
-void give_verdict(const Subject& subject, Judgement judgement, bool wants_advice, Decision& decision) {
+void give_verdict(const Subject& subject, const Request& request, Judgement judgement, Decision& decision) {
   decision.failed_rules = std::move(judgement.failed);
   std::vector<Finding>& findings = judgement.findings;
   if (findings.empty()) return;
@@ -44,7 +45,8 @@ void give_verdict(const Subject& subject, Judgement judgement, bool wants_advice
     }
   }
   findings.resize(shown);
-  if (wants_advice) advise(subject, findings, decision.later_findings);
+  if (is_error(findings.front())) decision.help = help_for(subject);
+  if (request.wants_advice) advise(subject, request, findings, decision.later_findings);
   if (Finding& first = findings.front(); subject.door == Door::kValidate && is_error(first) &&
                                          subject.context.rules.of(first).rests_on_kueue && !first.rests_on.empty()) {
     first.hint += "\n(administrators: if the same step changes the queue's settings, apply the queue first)";
@@ -98,7 +100,7 @@ Decision decide(const Request& request, const Context& context) {
 
   Judgement judgement = judge(subject);
   if (before) forgive_old_findings(judgement, subject, *before, request);
-  give_verdict(subject, std::move(judgement), request.wants_advice, decision);
+  give_verdict(subject, request, std::move(judgement), decision);
   if (config != nullptr) return decision;
   decision.queue = full_queue_path(subject);
 

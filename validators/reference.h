@@ -21,10 +21,17 @@ bool report_if_missing(const Subject& subject, const Value& field, Severity seve
   blame_absence(
       report.add(severity, field, fmt::format("{} has no {} {}, {}", place, T::kCollection.kind, name, effect), {}),
       subject.name_of<T>(field.text()));
-  const auto names = objects.size() > kMostCompared ? std::vector<std::string_view>() : objects.names();
+  auto names = objects.size() > kMostCompared ? std::vector<std::string_view>() : objects.names();
+  // The system's own priority classes would evict other people's work.
+  std::erase_if(names, [](std::string_view one) { return one.starts_with("system-"); });
   for (const std::string_view near : nearest_names(field.text(), names, 2)) report.write(field, near);
-  report.remedy(fmt::format("create the {} first{}", T::kCollection.kind,
-                            names.empty() ? "" : ", or write one of: " + list_of(names)));
+  if (!names.empty() && report.findings().back().remedies.empty()) report.remedy("write one of: " + list_of(names));
+  if (namespaced) {
+    report.remedy(fmt::format("create the {} first", T::kCollection.kind));
+  } else {
+    report.remedy(fmt::format("ask an administrator to create the {} {}", T::kCollection.kind, name))
+        .needs_administrator();
+  }
   return true;
 }
 

@@ -49,10 +49,9 @@ void advise_fewer_pods(const Subject& subject, const PodSet& pods, std::int64_t 
   if (!resize) return;
   std::vector<std::string> lines;
   for (const FieldEdit& edit : resize->edits) lines.push_back(fmt::format("{}: {}", edit.path.last_key(), edit.json));
-  report
-      .remedy(fmt::format("ask for {}{} ({})", count_of(resize->pods, "pod"), whose(subject, pods),
-                          list_of(views_of(lines))))
+  report.remedy(fmt::format("write {}{}", list_of(views_of(lines)), whose(subject, pods)))
       .edits(std::move(resize->edits))
+      .says_where()
       .fewer_pods();
 }
 
@@ -74,10 +73,13 @@ void advise_smaller_pods(const Subject& subject, const PodSet& pods, std::string
   }
   const bool is_one_container = fields.front()->parent()->parent() == fields.back()->parent()->parent();
   report
-      .remedy(is_one_container ? fmt::format("write {}{}", first_line, whose(subject, pods))
-                               : fmt::format("lower {}{} to {} for all containers together", printable(resource),
-                                             whose(subject, pods), share_of(resource, most, 1).text()))
+      .remedy(is_one_container
+                  ? fmt::format("write {} in the resources{}", first_line,
+                                subject.workload.pod_sets.size() == 1 ? "" : " of " + name_pods(subject.workload, pods))
+                  : fmt::format("lower {}{} to {} for all containers together", printable(resource),
+                                whose(subject, pods), share_of(resource, most, 1).text()))
       .edits(std::move(edits))
+      .says_where()
       .smaller_pods();
 }
 

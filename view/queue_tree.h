@@ -50,6 +50,7 @@ struct Queue {
   Resources most;
   std::vector<UsageLimit> limits;
   std::string sort_policy;  // YuniKorn's; empty unless this queue sets one
+  std::string help;         // whom to ask; empty unless this queue names someone
 };
 
 // The queues of a policy, of YuniKorn or of Volcano, with that scheduler's rules for finding one.

@@ -34,6 +34,7 @@ Json object_json(const File& file, const manifest::JudgedObject& object) {
   json["verdict"] = name_of(decision.verdict);
   json["queue"] = text_or_null(decision.queue);
   json["patch"] = decision.patch.empty() ? Json::array() : Json::parse(to_json(decision.patch));
+  if (!decision.help.empty()) json["help"] = decision.help;
   if (decision.omitted_findings > 0) json["omittedFindings"] = decision.omitted_findings;
   return json;
 }

@@ -86,6 +86,7 @@ class TextReport {
       line("{} {}: {} {}: {}", paint(kBold, fmt::format("{}:{}:", name, object.line)), paint(kCyan, "note"),
            decision.kind, quote(decision.name), text);
     };
+    if (!decision.help.empty()) note("for help: " + decision.help);
     if (decision.omitted_findings > 0) note(counted(decision.omitted_findings, "more finding") + " not shown");
     for (const std::string_view rule : decision.failed_rules) note(fmt::format("the rule {} failed to run", rule));
     if (decision.verdict == Verdict::kDeny || decision.patch.empty()) return;

@@ -51,7 +51,7 @@ TEST_CASE("a request is held against the most that its queue can get") {
                  {"past 64 bits",
                   queued_job("cpu", "memory: 1816Gi", 2'000'000'000),
                   {"E queue/exceeds-quota"},
-                  "ask for 1 pod"},
+                  "1 pod instead of"},
                  {"a Deployment's pods, one by one",
                   with(queued_job("cpu", "cpu: 60"), "{apiVersion: apps/v1, kind: Deployment, spec: {replicas: 9}}"),
                   {}},

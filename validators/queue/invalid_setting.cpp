@@ -1,3 +1,7 @@
+#include <array>
+#include <charconv>
+#include <cmath>
+
 #include <set>
 
 #include "base/names.h"
@@ -7,6 +11,27 @@
 
 namespace usher::validators {
 namespace {
+
+// A time with units, such as 4h, 1h30m or 1.5d.
+std::optional<std::int64_t> seconds_in(std::string_view text) {
+  constexpr std::array<std::pair<std::string_view, double>, 4> kUnits{{{"s sec secs second seconds", 1},
+                                                                       {"m min mins minute minutes", 60},
+                                                                       {"h hr hrs hour hours", 3600},
+                                                                       {"d day days", 86'400}}};
+  double total = 0;
+  while (!text.empty()) {
+    double number = 0;
+    const auto [end, error] = std::from_chars(text.begin(), text.end(), number, std::chars_format::fixed);
+    text.remove_prefix(static_cast<std::size_t>(end - text.begin()));
+    const std::string unit = lower(text.substr(0, text.find_first_of("0123456789")));
+    const auto* known =
+        std::ranges::find_if(kUnits, [&](const auto& row) { return contains(split(row.first, ' '), unit); });
+    if (error != std::errc() || known == kUnits.end()) return std::nullopt;
+    total += number * known->second;
+    text.remove_prefix(unit.size());
+  }
+  return total >= 1 && total <= INT32_MAX ? std::optional(std::llround(total)) : std::nullopt;
+}
 
 // The limit has risen from release to release, so passing it is only a warning.
 constexpr std::size_t kMostKueuePodSets = 18;
@@ -131,11 +156,13 @@ void check_invalid_setting(const Subject& subject, Report& report) {
 
   if (const Value& seconds = queued.labels[keys::kMaxExecTime];
       seconds.is_string() && !(parse_integer(seconds.text()) > 0)) {
-    report.error(
-        seconds,
-        fmt::format("{} is {}, and must be a whole number of seconds from 1", seconds.key(), quote(seconds.text())),
-        "write, for one hour,\n" + entry_line(seconds.key(), "3600"));
-    report.write(seconds, "3600");
+    report.error(seconds, fmt::format("{} is {}, and must be a whole number of seconds from 1", seconds.key(),
+                                      quote(seconds.text())));
+    if (const std::optional<std::int64_t> meant = seconds_in(seconds.text())) {
+      report.write(seconds, std::to_string(*meant));
+    } else {
+      report.remedy("write the longest that it may run, in seconds and in quotes; or remove the label, for no limit");
+    }
   }
   const Value& elastic = queued.annotations[keys::kElasticJob];
   const bool is_elastic = elastic.string() == "true";

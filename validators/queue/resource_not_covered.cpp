@@ -26,12 +26,9 @@ void report_uncovered(const Subject& subject, const PodSet& pods, std::span<cons
   finding.cause = names;
   if (settings != nullptr) finding.rests_on.push_back(subject.name_of<KueueSettings>());
   for (const std::string_view near : nearest_names(resources.front(), covered, 1)) {
-    RemedyBuilder renaming = report.remedy("write " + printable(near));
+    RemedyBuilder renaming =
+        report.remedy(fmt::format("write {} in place of {}", printable(near), printable(resources.front())));
     for (const Value* field : fields) renaming.rename(*field, near);
-  }
-  RemedyBuilder removal = report.remedy("remove the request for " + names).smaller_pods();
-  for (const std::string_view resource : resources) {
-    for (const Value* field : fields_naming(pods, resource)) removal.remove(*field);
   }
   report
       .remedy(fmt::format("ask an administrator: ClusterQueue {} needs quota for {}",

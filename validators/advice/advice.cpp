@@ -1,0 +1,122 @@
+#include "validators/advice/advice.h"
+
+#include <algorithm>
+
+#include "validators/advice/search.h"
+#include "validators/queue/other_queues.h"
+
+namespace usher::validators {
+namespace {
+
+constexpr std::size_t kMostRemedies = 3;
+
+// The same job, then what to ask of an administrator, then a smaller job. Each sort that there is keeps a place.
+void rank(std::vector<Remedy>& remedies) {
+  std::ranges::stable_sort(remedies, {}, &Remedy::cost);
+  while (remedies.size() > kMostRemedies) {
+    const auto repeats =
+        std::adjacent_find(remedies.rbegin(), remedies.rend(), [](const Remedy& one, const Remedy& before) {
+          return !one.sure && (one.cost == before.cost || before.changes_work());
+        });
+    remedies.erase(repeats == remedies.rend() ? remedies.end() - 1 : std::prev(repeats.base()));
+  }
+}
+
+// A rule's own hint often says more than its remedies do, so it stands for as long as they are what is offered.
+void write_hint(Finding& finding, std::span<const Remedy> proposed) {
+  const auto is_as_proposed = [](const Remedy& offered, const Remedy& own) {
+    return offered.edits == own.edits && offered.text.starts_with(own.text) && !offered.changes_work();
+  };
+  const std::size_t shown = std::min(finding.remedies.size(), proposed.size());
+  const bool stands =
+      !finding.hint.empty() && shown >= std::min<std::size_t>(proposed.size(), 2) &&
+      std::ranges::equal(std::span(finding.remedies).first(shown), proposed.first(shown), is_as_proposed);
+  std::string hint = stands && !proposed.empty() ? finding.hint : "";
+  const auto add = [&](const std::string& line) { hint += (hint.empty() ? "" : "\nor ") + line; };
+  for (const Remedy& remedy : std::span(finding.remedies).subspan(stands ? shown : 0)) add(remedy.text);
+  // The line to write comes before advice that is only words.
+  if (stands && proposed.empty()) add(finding.hint);
+  finding.hint = std::move(hint);
+}
+
+void advise_on(Finding& finding, std::span<const Remedy> queues, Trials& trials, bool wants_patch) {
+  const Remedy* sure = sure_remedy(finding);
+  const bool is_about_starting = trials.is_about_starting(finding);
+  const bool is_searched = trials.can_go_on() && (sure == nullptr || wants_patch || is_about_starting);
+  Found found;
+  if (is_searched)
+    found = search_remedies(finding, is_about_starting ? Goal::kStarting : Goal::kThisFinding, queues, trials);
+  std::vector<Remedy> offered = std::move(found.remedies);
+  if (sure != nullptr && std::ranges::none_of(offered, &Remedy::sure)) {
+    // `usher fix` makes a sure repair even if that brings another fault to light.
+    offered.insert(offered.begin(), *sure);
+  } else if (offered.empty() && found.partial) {
+    offered.push_back(std::move(*found.partial));
+  }
+  for (const Remedy& remedy : finding.remedies) {
+    // Without a trial, only what is wrong in any cluster can be advised on: no number, queue or node is guessed at.
+    const bool stands_untried = !is_searched && !remedy.sure && !is_about_starting && !remedy.changes_work();
+    if (remedy.edits.empty() || stands_untried) offered.push_back(remedy);
+  }
+  std::ranges::stable_partition(offered, &Remedy::sure);
+  rank(offered);
+  const std::vector<Remedy> proposed = std::exchange(finding.remedies, std::move(offered));
+  write_hint(finding, proposed);
+  if (!finding.hint.empty()) return;
+  finding.hint = trials.can_go_on() || wants_patch
+                     ? "usher found no small change that resolves this and keeps the job"
+                     : "`usher check --live` on the manifest searches further for a remedy";
+}
+
+// A program applies the first patch and submits, so that patch has to resolve every obstacle.
+void complete_first_patch(std::vector<Finding>& findings, std::span<const Finding> later,
+                          std::span<const Remedy> queues, Trials& trials) {
+  const auto has_edits = [](const Finding& finding) {
+    return std::ranges::any_of(finding.remedies, [](const Remedy& remedy) { return !remedy.edits.empty(); });
+  };
+  const auto is_about_starting = [&](const Finding& finding) { return trials.is_about_starting(finding); };
+  const auto first = std::ranges::find_if(findings, has_edits);
+  if (first == findings.end() || findings.size() + later.size() == 1 ||
+      std::ranges::all_of(findings, is_about_starting))
+    return;
+  Found found = search_remedies(*first, Goal::kEverything, queues, trials);
+  if (found.remedies.empty()) {
+    const auto can_be_resolved = [&](const Finding& finding) {
+      return std::ranges::any_of(finding.remedies, &Remedy::tried);
+    };
+    const auto needs_more = [&](const Finding& finding) {
+      return finding.is_obstacle() && is_about_starting(finding) && !can_be_resolved(finding);
+    };
+    if (std::ranges::none_of(findings, needs_more) && std::ranges::none_of(later, needs_more)) return;
+    // No edit makes this workload start, so none is handed to a program as if it did. A sure repair is right anyway.
+    for (Finding& finding : findings) {
+      for (Remedy& remedy : finding.remedies) {
+        if (!remedy.sure) remedy.patch.clear();
+      }
+    }
+    return;
+  }
+  std::vector<Remedy>& remedies = first->remedies;
+  Remedy& complete = found.remedies.front();
+  auto place = std::ranges::find(remedies, complete.edits, &Remedy::edits);
+  if (place == remedies.end()) {
+    if (remedies.size() == kMostRemedies) remedies.pop_back();
+    const auto is_no_better = [&](const Remedy& remedy) { return remedy.cost >= complete.cost; };
+    place = remedies.insert(std::find_if(remedies.begin() + 1, remedies.end(), is_no_better), std::move(complete));
+  }
+  for (Remedy& before : std::span(remedies.begin(), place)) before.patch.clear();
+}
+
+}  // namespace
+
+void advise(const Subject& subject, const Request& request, std::vector<Finding>& findings,
+            std::span<const Finding> later) {
+  Trials trials(subject, request, findings, later);
+  // The webhook's answer has no room for a patch.
+  const bool wants_patch = subject.door == Door::kFile || subject.door == Door::kStored;
+  const std::vector<Remedy> queues = other_queues(subject);
+  for (Finding& finding : findings) advise_on(finding, queues, trials, wants_patch);
+  if (wants_patch) complete_first_patch(findings, later, queues, trials);
+}
+
+}  // namespace usher::validators

@@ -1,0 +1,18 @@
+#include "validators/advice/help.h"
+
+#include "base/text.h"
+
+namespace usher::validators {
+
+std::string help_for(const Subject& subject) {
+  constexpr std::size_t kLongest = 300;
+  std::string_view help;
+  const auto offer = [&](std::string_view text) { help = help.empty() ? trim(text) : help; };
+  for (const Placement& placement : subject.placements()) {
+    for (const Queue* queue = placement.queue; queue != nullptr; queue = queue->parent) offer(queue->help);
+  }
+  offer(subject.policy.help);
+  return printable(shorten(help, kLongest));
+}
+
+}  // namespace usher::validators

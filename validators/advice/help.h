@@ -1,0 +1,12 @@
+#pragma once
+
+#include <string>
+
+#include "validators/subject.h"
+
+namespace usher::validators {
+
+// Whom to ask about a refusal: what the workload's queue says, or else the policy. Printable, and empty if none says.
+std::string help_for(const Subject& subject);
+
+}  // namespace usher::validators

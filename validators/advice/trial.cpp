@@ -1,0 +1,78 @@
+#include "validators/advice/trial.h"
+
+#include "validators/judge.h"
+#include "validators/stages.h"
+
+namespace usher::validators {
+namespace {
+
+// A trial costs one step for each value of the object, and this many for the rules that run whatever its size.
+constexpr std::int64_t kStepsPerTrial = 100;
+// Enough for a whole search on an object of usual size, so that the webhook gives the same advice as a command.
+constexpr std::int64_t kStepsInWebhook = 40'000;
+constexpr std::int64_t kStepsInCommand = 200'000;
+
+std::int64_t values_in(const Value& value) {
+  std::int64_t count = 1;
+  for (const Value& child : value.is_array() ? value.items() : value.members()) count += values_in(child);
+  return count;
+}
+
+std::string fault_of(const Finding& finding) {
+  return std::string(finding.rule) + finding.path.pointer() + '\n' + finding.offender + '\n' + finding.cause;
+}
+
+}  // namespace
+
+Trials::Trials(const Subject& subject, const Request& request, std::span<const Finding> told,
+               std::span<const Finding> later)
+    : subject_(subject),
+      request_(request),
+      steps_(request.door == Door::kFile || request.door == Door::kStored ? kStepsInCommand : kStepsInWebhook),
+      steps_per_trial_(kStepsPerTrial + values_in(*subject.workload.object)) {
+  // /mutate runs few rules, and the copy has to pass them all.
+  if (request_.door == Door::kMutate) request_.door = Door::kValidate;
+  for (const std::span<const Finding> findings : {told, later}) {
+    for (const Finding& finding : findings) before_.insert(fault_of(finding));
+  }
+}
+
+std::optional<Outcome> Trials::run(std::span<const FieldEdit> edits, Stage stage) {
+  steps_ -= steps_per_trial_;
+  const Workload& original = subject_.workload;
+  std::optional<EditedObject> copy = with_edits(*original.object, edits);
+  if (!copy) return std::nullopt;
+  const Value& object = copy->document.root();
+  const Kind* kind = find_kind(object["apiVersion"].text(), object["kind"].text(), subject_.policy.kinds);
+  Workload workload = decode(object, kind != nullptr ? *kind : *original.kind, original.namespace_name,
+                             subject_.cluster, subject_.policy.kinds);
+  if (original.kind->is_pod() && !original.kueue.pods_admitted_alone) {
+    // The pod stands for its group, whose other pods get the same change.
+    workload.kueue.pods_admitted_alone = false;
+    workload.pod_sets[0].count = workload.pod_sets[0].least_admitted = original.pod_sets[0].count;
+    workload.pod_sets[0].runs_together = true;
+  }
+  Outcome outcome{effect_of(edits, original, workload, stage), std::move(copy->patch)};
+  if (outcome.effect.does_harm) return std::nullopt;
+  request_.object = &object;
+  const Subject subject(workload, request_, subject_.context);
+  outcome.findings = judge(subject).findings;
+  set_aside_later_stages(subject, outcome.findings);
+  return outcome;
+}
+
+bool Trials::was_there_before(const Finding& finding) const { return before_.contains(fault_of(finding)); }
+
+const Rule& Trials::rule_of(const Finding& finding) const { return subject_.context.rules.of(finding); }
+
+bool Trials::is_about_starting(const Finding& finding) const {
+  const Rule& rule = rule_of(finding);
+  return rule.is_about_size || rule.depends_on_queue ||
+         (finding.stage >= Stage::kQueue && finding.stage != Stage::kNone);
+}
+
+bool is_same_fault(const Finding& one, const Finding& other) {
+  return one.rule == other.rule && one.path == other.path && one.offender == other.offender && one.cause == other.cause;
+}
+
+}  // namespace usher::validators
