@@ -173,7 +173,18 @@ grafanaDashboard:
   labels:
     grafana_dashboard: "1"
 
-# `helm test`
+# Runs `usher audit` on a schedule, under an account of its own, which may list all workloads, pods and events.
+audit:
+  enabled: false
+  schedule: "*/15 * * * *"
+  # By default it writes a PolicyReport in each namespace. Their CRDs come with Policy Reporter or Kyverno.
+  skipPolicyReports: false
+  # Where to send the metrics on stuck workloads, such as http://pushgateway.monitoring:9091.
+  pushgateway: ""
+  curlImage: curlimages/curl:8.11.1
+  memoryLimit: 1Gi
+
+# `helm test`. The scheduled audit takes kubectl's image and its user from here too.
 tests:
   enabled: true
   image: registry.k8s.io/kubectl:v1.34.3

@@ -168,6 +168,22 @@ class Chart(unittest.TestCase):
         refused = template({"policy": {"queues": {"tree": [{"name": False}]}}}).stderr
         self.assertIn("policy.queues.tree.0.name must be text", refused)
 
+    def test_the_audit_is_off_by_default_and_leaves_the_webhooks_rights_alone(self) -> None:
+        policy = {"kinds": [{"group": "example.com", "kind": "Sweep", "podSets": [{"template": "spec.template"}]}]}
+        plain, audited = render({"policy": policy}), render({"policy": policy, "audit": {"enabled": True}})
+        self.assertNotIn("CronJob", plain)
+        (role,) = (each for each in audited["ClusterRole"] if each not in plain["ClusterRole"])
+        self.assertEqual(role["metadata"]["name"], "usher-audit")
+        self.assertIn({"apiGroups": ["example.com"], "resources": ["sweeps"], "verbs": ["list"]}, role["rules"])
+        self.assertLessEqual(len(render({"audit": {"enabled": True}}, "x" * 53)["CronJob"][0]["metadata"]["name"]), 52)
+        self.assertIn("set audit.pushgateway", template({"audit": {"enabled": True, "skipPolicyReports": True}}).stderr)
+
+    def test_the_audit_needs_none_of_its_values_from_the_chart(self) -> None:
+        """`helm upgrade --reuse-values` from a release without them leaves them out."""
+        absent = dict.fromkeys(yaml.safe_load((CHART / "values.yaml").read_text())["audit"])
+        given = {"enabled": True, "pushgateway": "http://gateway:9091"}
+        self.assertEqual(render({"audit": absent | given})["CronJob"], render({"audit": given})["CronJob"])
+
     def test_each_release_alerts_on_its_own_series(self) -> None:
         (group,) = render({"prometheusRule": {"enabled": True}}, "second")["PrometheusRule"][0]["spec"]["groups"]
         self.assertEqual(

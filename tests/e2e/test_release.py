@@ -161,7 +161,8 @@ class Installed(ReleaseTest):
         (group,) = yaml.safe_load((CHART / "files/alerts.yaml").read_text())["groups"]
         panels = json.loads((CHART / "files/dashboard.json").read_text())["panels"]
         for query in (each["expr"] for each in group["rules"] + [t for panel in panels for t in panel["targets"]]):
-            for name in re.findall(r"usher_\w+", query):
+            # The audit's series come from a command, and test_readiness.py checks those.
+            for name in re.findall(r"usher_(?!audit_)\w+", query):
                 series = "\n".join(re.findall(rf"^{name}\b.*", metrics, re.MULTILINE))
                 self.assertTrue(series, name)
                 for label in re.findall(r"\w+", " ".join(re.findall(r"by \((.*?)\)", query))):

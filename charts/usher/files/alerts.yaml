@@ -58,3 +58,14 @@ groups:
         labels: {severity: warning}
         annotations:
           summary: One answer in a hundred takes usher more than half a second.
+      - alert: UsherWorkloadsStuck
+        expr: max by (workload_namespace, cause) (usher_audit_longest_stuck_seconds) > 3600
+        labels: {severity: warning}
+        annotations:
+          summary: Work in {{ $labels.workload_namespace }} has been stuck for over an hour ({{ $labels.cause }}).
+      - alert: UsherAuditStale
+        # A Pushgateway keeps the last numbers for ever.
+        expr: time() - max(usher_audit_timestamp_seconds) > 26 * 3600
+        labels: {severity: warning}
+        annotations:
+          summary: The last audit is more than a day old, so its count of stuck workloads is too.

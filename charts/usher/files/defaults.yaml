@@ -130,6 +130,13 @@ grafanaDashboard:
   enabled: false
   labels:
     grafana_dashboard: "1"
+audit:
+  enabled: false
+  schedule: "*/15 * * * *"
+  skipPolicyReports: false
+  pushgateway: ""
+  curlImage: curlimages/curl:8.11.1
+  memoryLimit: 1Gi
 tests:
   enabled: true
   image: registry.k8s.io/kubectl:v1.34.3

@@ -1,5 +1,5 @@
-{{/* The built-in kinds and those of the policy. A plain resource name matches no subresource. */}}
-{{- define "usher.rules" -}}
+{{/* The resources of the built-in kinds and of the policy's, by API group, written as YAML. */}}
+{{- define "usher.judgedResources" -}}
 {{- $resources := .Files.Get "files/kinds.yaml" | fromYaml -}}
 {{- $policy := include "usher.policy" . | fromYaml -}}
 {{- range $policy.kinds -}}
@@ -7,8 +7,13 @@
 {{- $resource := default (printf "%ss" (required "each of the policy's kinds needs a kind" .kind | lower)) .resource -}}
 {{- $_ := set $resources $group (append (get $resources $group | default list) $resource | uniq) -}}
 {{- end -}}
+{{- toYaml $resources -}}
+{{- end -}}
+
+{{/* A plain resource name matches no subresource. */}}
+{{- define "usher.rules" -}}
 rules:
-{{- range $group, $names := $resources }}
+{{- range $group, $names := include "usher.judgedResources" . | fromYaml }}
   - apiGroups: [{{ eq $group "core" | ternary "" $group | quote }}]
     apiVersions: ["*"]
     resources: {{ toJson $names }}

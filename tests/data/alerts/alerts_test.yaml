@@ -93,3 +93,23 @@ tests:
             exp_annotations:
               summary: usher denies five times as much as in the last six hours. A queue or the policy may have changed.
       - {alertname: UsherDenialsJumped, eval_time: 600m, exp_alerts: []}
+
+  - name: work is stuck, and then the audits stop
+    interval: 10m
+    input_series:
+      - {series: 'usher_audit_longest_stuck_seconds{workload_namespace="ml", cause="image"}', values: 0+600x10}
+      - {series: usher_audit_timestamp_seconds, values: 0+600x10 6000x170}
+    alert_rule_test:
+      - {alertname: UsherWorkloadsStuck, eval_time: 60m, exp_alerts: []}
+      - alertname: UsherWorkloadsStuck
+        eval_time: 70m
+        exp_alerts:
+          - exp_labels: {severity: warning, workload_namespace: ml, cause: image}
+            exp_annotations: {summary: Work in ml has been stuck for over an hour (image).}
+      - {alertname: UsherAuditStale, eval_time: 27h, exp_alerts: []}
+      - alertname: UsherAuditStale
+        eval_time: 28h
+        exp_alerts:
+          - exp_labels: {severity: warning}
+            exp_annotations:
+              summary: The last audit is more than a day old, so its count of stuck workloads is too.
