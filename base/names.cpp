@@ -98,4 +98,15 @@ std::string_view group_of(std::string_view api_version) {
   return slash == std::string_view::npos ? std::string_view() : api_version.substr(0, slash);
 }
 
+bool looks_like_resource(std::string_view key) {
+  const std::size_t slash = key.find('/');
+  if (slash == std::string_view::npos)
+    return contains(std::array{"cpu", "memory", "pods"}, key) || key.ends_with("storage") ||
+           key.starts_with("hugepages-");
+  constexpr std::array kDevices{"gpu",  "gpu.shared", "gpumem", "gpucores",   "vgpu", "tpu",
+                                "i915", "gaudi",      "neuron", "neuroncore", "efa"};
+  const std::string_view name = key.substr(slash + 1);
+  return contains(kDevices, name) || name.starts_with("mig-") || key.starts_with("rdma/");
+}
+
 }  // namespace usher

@@ -15,4 +15,7 @@ std::string_view dns1035_label_error(std::string_view name);
 // The "batch" of "batch/v1". Empty for the core group.
 std::string_view group_of(std::string_view api_version);
 
+// Whether it is cpu, memory or the like, or is named as vendors name their devices.
+bool looks_like_resource(std::string_view key);
+
 }  // namespace usher

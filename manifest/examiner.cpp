@@ -48,10 +48,6 @@ std::size_t drop_surplus(std::vector<PlacedFinding>& findings) {
   return surplus;
 }
 
-bool adds_or_moves_lines(const Correction& correction) {
-  return correction.edits.empty() || correction.edits.front().begin <= correction.begin - 1;
-}
-
 std::vector<const PlacedFinding*> with_plans(const std::vector<PlacedFinding>& findings) {
   std::vector<const PlacedFinding*> planned;
   for (const PlacedFinding& placed : findings) {
@@ -78,9 +74,10 @@ Examiner::Examiner(std::string_view file, const Piece& piece, const Rules& rules
       notes_(notes),
       draft_(piece.text),
       unfinished_(rules.text),
-      has_instructions_(rules.text.has_placeholders && MaskedTemplate::has_instructions(piece.text)),
+      has_directives_(rules.text.has_placeholders && has_directives(piece.text)),
+      has_branches_(has_directives_ && has_branches(piece.text)),
       has_waivers_(rules.is_waived_by && piece.text.find("# usher:") != std::string_view::npos) {
-  if (rules.text.has_placeholders && MaskedTemplate::gains_lines(piece.text)) unfinished_.is_partial = true;
+  if (has_directives_) unfinished_.is_partial = true;
 }
 
 void Examiner::run() {
@@ -110,6 +107,10 @@ void Examiner::run() {
   const Edits edits = draft_.repairs();
   if (edits.empty()) notes_.findings.resize(noted);
   for (const Edit& edit : edits) notes_.edits.push_back({start_ + edit.begin, start_ + edit.end, edit.text});
+}
+
+bool Examiner::may_write(const Edits& edits) const {
+  return !rules_.text.has_placeholders || holds_for_any_rendering(draft_.text(), edits);
 }
 
 void Examiner::apply(const Edits& edits, bool guess) {
@@ -190,8 +191,9 @@ bool Examiner::repair_syntax() {
     // It is valid YAML, and only an object has to become JSON.
     if (tree_.tape.fault->kind == ParseError::Kind::kNotFinite && !looks_like_manifest(file_)) return false;
     Correction correction = diagnose(source(), piece_.may_be_json, budget_);
+    if (!may_write(correction.edits)) correction.trust = std::min(correction.trust, Trust::kGuess);
     // A line that rendering supplies, or leaves out, may be all that is wrong.
-    if (has_instructions_ && (correction.trust != Trust::kSure || adds_or_moves_lines(correction))) {
+    if (has_branches_ && (correction.trust != Trust::kSure || correction.edits.empty())) {
       notes_.has_unread_template = true;
       return false;
     }
@@ -247,7 +249,8 @@ void Examiner::run_apart(const std::vector<std::size_t>& starts) {
     const std::size_t cut = file_offset(start);
     const bool repairable = cut > from && (glued || file_[cut - 1] == '\n');
     if (repairable) run_up_to(cut);
-    if (placed.finding.severity == Severity::kOff) continue;
+    // The two objects may be in branches that exclude each other.
+    if (placed.finding.severity == Severity::kOff || has_directives_) continue;
     note(placed, {{start, start, separator}}, repairable);
     if (repairable) notes_.edits.push_back({cut, cut, separator});
   }
@@ -286,11 +289,11 @@ std::vector<PlacedFinding> Examiner::find_findings() {
   const std::size_t judged = notes_.objects.size();
   while (true) {
     std::vector<PlacedFinding> findings = judge();
-    if (!has_workload_ || layout_in_doubt_ || !has_room() || has_instructions_) return findings;
+    if (!has_workload_ || layout_in_doubt_ || !has_room() || has_directives_) return findings;
     std::optional<LayoutFault> fault = find_layout_fault(source(), findings, layout_budget_);
     if (!fault || severity_of(fault->placed, tree_.root()) == Severity::kOff) return findings;
     fault->placed.finding.severity = severity_of(fault->placed, tree_.root());
-    const bool repairable = fault->correction.trust == Trust::kSure;
+    const bool repairable = fault->correction.trust == Trust::kSure && may_write(fault->correction.edits);
     note(fault->placed, fault->correction.edits, repairable);
     syntax_severity_ = std::max(syntax_severity_, fault->placed.finding.severity);
     layout_in_doubt_ = !repairable;
@@ -303,7 +306,7 @@ std::vector<PlacedFinding> Examiner::find_findings() {
 std::vector<PlacedFinding> Examiner::judge() {
   const std::vector<const Value*> objects = objects_of(tree_.root());
   std::vector<std::vector<PlacedFinding>> by_object(objects.size() + 1);  // the last is for a List's own keys
-  if (!tree_.duplicates.empty() && is_kubernetes_object(tree_.root()) && !has_instructions_)
+  if (!tree_.duplicates.empty() && is_kubernetes_object(tree_.root()) && !has_branches_)
     grade_duplicates(objects, by_object);
   std::size_t plans = 0;
   for (std::size_t at = 0; at < objects.size(); ++at) {
@@ -336,7 +339,9 @@ std::vector<PlacedFinding> Examiner::without_guesses(std::vector<std::vector<Pla
       // What a guess has made of a line says nothing about the file.
       if (draft_.is_guessed(placed.begin, placed.begin)) continue;
       const auto on_guess = [&](const Edit& edit) { return draft_.is_guessed(edit.begin, edit.end); };
-      if (placed.plan && (layout_in_doubt_ || std::ranges::any_of(placed.plan->edits, on_guess))) placed.plan.reset();
+      if (placed.plan &&
+          (layout_in_doubt_ || !may_write(placed.plan->edits) || std::ranges::any_of(placed.plan->edits, on_guess)))
+        placed.plan.reset();
       findings.push_back(std::move(placed));
     }
   }

@@ -34,6 +34,7 @@ class Examiner {
   Source source() const { return {draft_.text(), draft_.line_end(), tree_}; }
   std::size_t file_offset(std::size_t draft_offset) const { return start_ + draft_.original_offset(draft_offset); }
   bool has_room() const { return repairs_ < Budget::kMostRepairs && !budget_.is_spent(); }
+  bool may_write(const Edits& edits) const;
   void apply(const Edits& edits, bool guess);
   void note(const PlacedFinding& placed, const Edits& edits, bool repairable);
   void show_edits(const Edits& edits, PlacedFinding& noted) const;
@@ -68,7 +69,8 @@ class Examiner {
   Notes& notes_;
   Draft draft_;
   Unfinished unfinished_;
-  bool has_instructions_;
+  bool has_directives_;
+  bool has_branches_;
   bool has_waivers_;
   bool has_workload_ = false;
   Budget budget_;

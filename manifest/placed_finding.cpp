@@ -9,6 +9,8 @@
 #include "diagnostic/remedy_builder.h"
 #include "document/layout.h"
 #include "manifest/budget.h"
+#include "manifest/syntax/other_homes.h"
+#include "manifest/syntax/usual_keys.h"
 
 namespace usher::manifest {
 namespace {
@@ -71,6 +73,10 @@ PlacedFinding place_finding(const Source& source, const Value& object, Finding f
     const Value& field = edit.path.find(object);
     if (field.exists()) placed.plan = plan_repair(source, object, field, edit);
     if (field.exists() && edit.action == FieldEdit::Action::kQuote) show_as_written(source, field, placed.finding);
+    if (field.exists() && is_field_one_level_up(field)) {
+      placed.plan.reset();
+      placed.finding.hint += fmt::format("\nor else: it belongs beside \"{}:\"", printable(field.parent()->key()));
+    }
   }
   if (std::optional<Plan> plan = exists && placed.finding.at_key ? plan_unglue(source, node) : std::nullopt) {
     placed.finding.message = fmt::format("{} and its first entry are on one line, and are read as one key",
@@ -86,6 +92,7 @@ std::vector<PlacedFinding> duplicate_findings(const Source& source) {
   std::vector<PlacedFinding> findings;
   // Where two values disagree a line such as "- name: b" may be lost, and the equal ones are no duplicates either.
   std::unordered_set<const Value*> doubtful;
+  std::unordered_set<const Value*> seen;
   for (const Duplicate& duplicate : source.tree.duplicates) {
     const Document earlier = data_of(tape, duplicate.earlier);
     const Document later = data_of(tape, duplicate.later);
@@ -94,6 +101,9 @@ std::vector<PlacedFinding> duplicate_findings(const Source& source) {
     const bool mergeable = can_merge(earlier.root(), later.root());
     const std::string_view parent = duplicate.map->key();
     if (!mergeable || parent == "limits" || parent == "requests") doubtful.insert(duplicate.map);
+    // Under a name such as "Master:", several fields that stand twice are those of a second name, whose line is lost.
+    if (!seen.insert(duplicate.map).second && !parent.empty() && usual_field(parent) == nullptr)
+      doubtful.insert(duplicate.map);
 
     const Token& key = tape.tokens[duplicate.later - 1];
     const std::string_view name = tape.resolved(duplicate.later - 1).text;

@@ -6,11 +6,11 @@
 #include <fmt/format.h>
 
 #include "base/keys.h"
-#include "base/placeholder.h"
 #include "base/release.h"
 #include "base/text.h"
 #include "validators/config/config.h"
 #include "validators/stages.h"
+#include "validators/unknown_text.h"
 
 namespace usher::validators {
 namespace {
@@ -28,21 +28,6 @@ void drop_echoes(const RuleSet& rules, std::vector<Finding>& findings) {
     return rules.of(finding).is_general &&
            explained[finding.path.pointer()] >= std::max(finding.severity, Severity::kWarning);
   });
-}
-
-// Whether the finding may be gone once the template is filled in, or the patch is merged.
-bool rests_on_unknown_text(const Subject& subject, const Finding& finding) {
-  const Value& field = finding.path.find(*subject.workload.object);
-  if (subject.is_partial && (finding.is_about_omission || !field.is_set())) return true;
-  if (!subject.has_placeholders) return false;
-  // A rule about the form of a field does not depend on its value, unless that stands for a whole map or list.
-  if (finding.at_key) return find_placeholder(field.key()).has_value();
-  // People also mark a value for `sed` as NUM_NODES.
-  const bool is_in_capitals =
-      field.text().find('_') != std::string_view::npos &&
-      field.text().find_first_not_of("ABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_") == std::string_view::npos;
-  return is_in_capitals || find_placeholder(field.text()) || find_placeholder(finding.message) ||
-         (finding.is_about_omission && find_placeholder(finding.hint));
 }
 
 // The first finding speaks for the second, and each of its remedies changes both places.
@@ -148,9 +133,7 @@ Judgement judge(const Subject& subject) {
     }
     if (report.findings().empty()) continue;
     if (is_waived(*rule, *subject.workload.object, subject.door, subject.policy)) severity = &kWaived;
-    if (subject.is_partial || subject.has_placeholders) {
-      std::erase_if(report.findings(), [&](const Finding& finding) { return rests_on_unknown_text(subject, finding); });
-    }
+    drop_findings_on_unknown_text(subject, report.findings());
     attribute_to_pod_sets(subject.workload, report.findings());
     merge_by_cause(report.findings());
     for (Finding& finding : report.findings()) {

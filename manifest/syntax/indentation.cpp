@@ -41,6 +41,10 @@ void add_shifts(const Outline& outline, const Line& line, std::size_t column, Re
     if (child.is_code() && child.indent() == column && runs.size() < kMostRuns) runs.emplace_back(&line, &child);
   }
   for (const LineRun lines : runs) {
+    // A block that has moved right leaves no child behind, so moving it back must not give it one.
+    const Line* next = outline.after(lines.back());
+    const bool gains_child = column < line.indent() && next != nullptr && next->indent() > column;
+    if (gains_child && lines.back().indent() > line.indent() && next->indent() == line.indent()) continue;
     const std::string others =
         lines.size() > 1 ? fmt::format(", and move {} below it along", count_of(std::ssize(lines) - 1, "line")) : "";
     readings.push_back({{fmt::format("{} does not line up with its siblings: it is indented by {}",

@@ -3,24 +3,20 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <array>
 #include <set>
 
 #include "base/text.h"
 #include "manifest/repair/plan_batch.h"
 #include "manifest/syntax/choice.h"
+#include "manifest/syntax/other_homes.h"
 
 namespace usher::manifest {
 namespace {
 
 constexpr std::size_t kMostSuspectsTried = 8;
 
-// A line in the wrong place shows as one of these.
 bool is_about_form(const PlacedFinding& placed) {
-  constexpr std::array kRules{"structure/duplicate-key", "structure/misplaced",    "structure/unknown-field",
-                              "structure/wrong-type",    "structure/not-a-string", "structure/not-a-map",
-                              "structure/null-value"};
-  return contains(kRules, placed.finding.rule);
+  return placed.finding.is_about_form || placed.finding.rule == kDuplicateKeyRule;
 }
 
 // The repairs that the rules have planned, as one more reading.
@@ -135,6 +131,11 @@ std::optional<LayoutFault> find_layout_fault(const Source& source, std::vector<P
     // One key that stands twice may be just that.
     if (near.size() == 1 && near[0]->finding.rule == kDuplicateKeyRule)
       found->trust = std::min(found->trust, Trust::kGuess);
+    if (const std::optional<FieldPath> home = other_home(source, suspect.offset, found->edits)) {
+      found->trust = std::min(found->trust, Trust::kGuess);
+      found->hint +=
+          "\nor else: it belongs under " + (home->steps().empty() ? "the top level" : printable(home->text()));
+    }
     LayoutFault fault = explained(has_finding ? near.front() : nullptr, std::move(*found), outline);
     for (const PlacedFinding* placed : near)
       fault.placed.finding.severity = std::max(fault.placed.finding.severity, placed->finding.severity);

@@ -21,6 +21,22 @@ std::string_view key_around(const Outline& outline, const Line& line, std::size_
   return {};
 }
 
+// In a text that parses, the orphans may be fields that their author made up. Only their names can tell.
+std::optional<Trust> trust_as_node_labels(const FaultSite& site, LineRun orphans) {
+  if (!site.parses) return Trust::kSure;
+  const Outline& outline = site.outline;
+  const bool follow_toleration = key_around(outline, orphans.front(), orphans.front().indent()) == "tolerations";
+  std::optional<Trust> trust;
+  for (const Line& line : orphans) {
+    const std::string_view key = outline.key(line);
+    const bool has_domain = key.find('/') != std::string_view::npos;
+    const bool is_usual = is_usually_a_node_label(key);
+    if ((is_usual && has_domain) || (follow_toleration && (is_usual || has_domain))) return Trust::kSure;
+    if (is_usual || has_domain || follow_toleration) trust = Trust::kGuess;
+  }
+  return trust;
+}
+
 void add_parents(const FaultSite& site, const Line& orphan, std::size_t column, Readings& readings) {
   const Outline& outline = site.outline;
   const std::size_t step = orphan.indent() - column;
@@ -44,8 +60,11 @@ void add_parents(const FaultSite& site, const Line& orphan, std::size_t column, 
   const Line& above = *outline.before(orphan);
   const bool has_home = above.column() == column && contains(parents, outline.key(above));
   for (const std::string_view parent : parents) {
+    const std::optional<Trust> trust = parent == "nodeSelector" ? trust_as_node_labels(site, orphans) : Trust::kSure;
+    if (!trust) continue;
     Reading& reading = add(parent, fmt::format("the \"{}:\" line is missing above {}", parent, name),
                            "without it, this line is not where it belongs");
+    reading.correction.trust = *trust;
     // The key may not be lost, but joined to the last line of a script.
     const Line& previous = outline.at(orphan.begin - 1);
     const bool is_in_text = previous.kind == Line::Kind::kText &&

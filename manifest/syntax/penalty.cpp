@@ -21,10 +21,6 @@ bool has_any(std::string_view text, std::string_view bytes) {
   return text.find_first_of(bytes) != std::string_view::npos;
 }
 
-bool names_resource(std::string_view key) {
-  return key == "cpu" || key == "memory" || key == "pods" || key.ends_with("storage") || key.starts_with("hugepages-");
-}
-
 // Any scalar counts as a string.
 Type outline_of(Shape shape) {
   if (shape == Shape::kList) return Type::kArray;
@@ -241,19 +237,21 @@ class PenaltyMeter {
 
   int key_cost(std::string_view key, const Slot& map) const {
     const SchemaType& element = *map.type->element;
-    if (element.shape == Shape::kQuantity) return has_any(key, "./") || names_resource(key) ? 0 : Penalty::kWrong;
+    if (element.shape == Shape::kQuantity) return has_any(key, "./") || looks_like_resource(key) ? 0 : Penalty::kWrong;
     if (holds_labels(map.name) && is_usually_an_annotation(key)) return Penalty::kUnlikely;
     if (map.name == "annotations" && is_usually_a_label(key)) return Penalty::kUnlikely;
     if (has_any(key, "./")) return element.is_scalar() ? 0 : Penalty::kUnlikely;
     if (key == "name") return map.name == "annotations" ? Penalty::kUnusual : Penalty::kSlight;
     if (belongs_further_out(key)) return Penalty::kUnlikely;
     if (!holds_strings(map.name)) return 0;
-    return has_any(key, "ABCDEFGHIJKLMNOPQRSTUVWXYZ") || names_resource(key) ? 2 : (map.name == "annotations" ? 1 : 0);
+    return has_any(key, "ABCDEFGHIJKLMNOPQRSTUVWXYZ") || looks_like_resource(key) ? 2
+                                                                                  : (map.name == "annotations" ? 1 : 0);
   }
 
   void map_entry(const Token& key, std::uint32_t entry, const Slot& map) {
     const Token& token = tape_.tokens[entry];
-    add(key, key_cost(key.text, map));
+    const bool is_foreign = map.type->element->shape == Shape::kString && is_foreign_to(map.name, key.text, token.text);
+    add(key, is_foreign ? Penalty::kUnlikely : key_cost(key.text, map));
     if (token.type == Type::kNull && usual_field(key.text) != nullptr) add(key, Penalty::kWrong);
     if (holds_labels(map.name) && !label_value_error(token.text).empty() && !find_placeholder(token.text)) {
       add(token, Penalty::kUnlikely);

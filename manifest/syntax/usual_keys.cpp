@@ -5,12 +5,13 @@
 #include <set>
 
 #include "base/known_keys.h"
+#include "base/names.h"
+#include "base/quantity.h"
 #include "base/text.h"
 
 namespace usher::manifest {
 namespace {
 
-// The object types that stand under each key, directly or as the items of a list. Whole objects are under "".
 const std::map<std::string_view, std::set<const schema::Type*>>& types_under_keys() {
   static const auto table = [] {
     std::map<std::string_view, std::set<const schema::Type*>> types;
@@ -42,14 +43,19 @@ bool has_known_sort(std::string_view key, KnownKey::Sort sort) {
 
 }  // namespace
 
+const std::set<const schema::Type*>& types_under(std::string_view key) {
+  static const std::set<const schema::Type*> none;
+  const auto found = types_under_keys().find(key);
+  if (found != types_under_keys().end()) return found->second;
+  return usual_field(key) != nullptr ? none : types_under_keys().at("*");
+}
+
 std::vector<std::string_view> possible_parents(std::string_view outer, std::string_view key, bool is_item) {
-  auto holders = types_under_keys().find(outer);
-  if (holders == types_under_keys().end() && usual_field(outer) != nullptr) return {};
-  if (holders == types_under_keys().end()) holders = types_under_keys().find("*");
   std::set<std::string_view> parents;
-  for (const schema::Type* holder : holders->second) {
+  for (const schema::Type* holder : types_under(outer)) {
     for (const schema::Field& field : holder->fields) {
-      if (could_hold(*field.type, key, is_item)) parents.insert(field.name);
+      // Only a RuntimeClass writes the overhead, which would take any resource.
+      if (field.name != "overhead" && could_hold(*field.type, key, is_item)) parents.insert(field.name);
     }
   }
   return {parents.begin(), parents.end()};
@@ -88,6 +94,22 @@ bool is_usually_an_annotation(std::string_view key) {
 bool is_usually_a_label(std::string_view key) {
   return has_known_sort(key, KnownKey::Sort::kLabel) || key.starts_with("app.kubernetes.io/") ||
          contains(std::array{"app", "tier", "team", "role", "component", "version", "k8s-app"}, key);
+}
+
+bool is_usually_a_node_label(std::string_view key) {
+  constexpr std::array kMarks{"node", "pool",   "gpu",      "tpu",      "accelerator", "instance",      "disk",
+                              "zone", "region", "hostname", "topology", "spot",        "capacity-type", "karpenter",
+                              "gke-", "eks.",   "azure",    "/arch",    "/os",         "nvidia.com/"};
+  return find_known_key(key) == nullptr &&
+         std::ranges::any_of(kMarks, [&](std::string_view mark) { return key.find(mark) != std::string_view::npos; });
+}
+
+bool is_foreign_to(std::string_view map, std::string_view key, std::string_view value) {
+  const bool is_spelt_as_field = std::ranges::all_of(key, is_letter_or_digit) && lower(key) != key;
+  if (map != "nodeSelector") return is_spelt_as_field && usual_field(key) != nullptr;
+  if (looks_like_resource(key) && Quantity::parse(value)) return true;
+  if (contains(std::array{"pool", "role", "type", "group"}, key)) return false;
+  return is_spelt_as_field || usual_field(key) != nullptr || is_usually_an_annotation(key);
 }
 
 }  // namespace usher::manifest

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <set>
 #include <string_view>
 #include <vector>
 
@@ -12,6 +13,9 @@
 namespace usher::manifest {
 
 using schema::usual_field;
+
+// The object types that stand under a key, directly or as the items of a list. Whole objects are under "".
+const std::set<const schema::Type*>& types_under(std::string_view key);
 
 // The keys of a map named `outer` that could hold an entry `key`, or a list item that starts with that entry.
 // `outer` is empty at the top of an object, and `key` is empty for an item that is a bare value.
@@ -28,5 +32,9 @@ bool is_rare_field(const schema::Type& holder, std::string_view key);
 
 bool is_usually_an_annotation(std::string_view key);
 bool is_usually_a_label(std::string_view key);
+bool is_usually_a_node_label(std::string_view key);
+// Whether the entry looks like a field or a resource that has strayed into this map of strings. Such a map takes any
+// key, so that it does says nothing.
+bool is_foreign_to(std::string_view map, std::string_view key, std::string_view value);
 
 }  // namespace usher::manifest

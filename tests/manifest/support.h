@@ -15,7 +15,11 @@ inline const manifest::Rules& default_rules() {
   static const Policy policy{.severities = {{"pod", Severity::kOff}}};
   static const ClusterView view;
   static const manifest::Rules rules{
-      [](const Value& object, manifest::Unfinished) { return validators::decide({.object = &object}, {policy, view}); },
+      [](const Value& object, manifest::Unfinished text) {
+        return validators::decide(
+            {.object = &object, .has_placeholders = text.has_placeholders, .is_partial = text.is_partial},
+            {policy, view});
+      },
       [](const Finding& finding, const Value& object) {
         return validators::grade_file_finding(finding, object, policy);
       }};

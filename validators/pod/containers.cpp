@@ -19,9 +19,6 @@ Resources pod_limits(const Subject& subject, const PodSet& pods) {
   Resources limits = pod_total(spec["initContainers"], spec["containers"],
                                [&](const Value& resources) { return container_limits(subject, resources); });
   merge(limits, read_resources(spec["resources"]["limits"]), Merge::kReplace);
-  if (const RuntimeClass* runtime = subject.runtime_class(pods)) {
-    for (Resource& limit : limits) limit.amount = limit.amount + amount_of(runtime->overhead, limit.name);
-  }
   return limits;
 }
 

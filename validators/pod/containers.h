@@ -29,6 +29,7 @@ void for_each_pod_to_admit(const Subject& subject, Visit visit) {
 
 // Both count the LimitRanges' defaults.
 Resources container_limits(const Subject& subject, const Value& resources);
+// Without the overhead of a RuntimeClass, which a ResourceQuota counts and a LimitRange does not.
 Resources pod_limits(const Subject& subject, const PodSet& pods);
 
 // Those of the spec and those that the pods' controller adds, in order of name. `pods` may be null.

@@ -35,7 +35,11 @@ Quantity quota_usage(std::string_view entry, const Subject& subject, const PodSe
   if (resource.find('/') != std::string_view::npos && !entry.starts_with("requests.")) return {};
   if (!entry.starts_with("limits.")) return amount_of(subject.scheduler_requests(pods), resource);
   if (resource.starts_with("hugepages-")) return {};
-  return amount_of(pod_limits(subject, pods), resource);
+  const Resources limits = pod_limits(subject, pods);
+  const Quantity* limit = find_amount(limits, resource);
+  if (limit == nullptr) return {};
+  const RuntimeClass* runtime = subject.runtime_class(pods);
+  return runtime == nullptr ? *limit : *limit + amount_of(runtime->overhead, resource);
 }
 
 }  // namespace usher::validators

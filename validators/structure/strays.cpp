@@ -1,5 +1,6 @@
 #include "validators/structure/strays.h"
 #include "base/known_keys.h"
+#include "base/names.h"
 #include "validators/rule_kit.h"
 
 namespace usher::validators {
@@ -7,6 +8,11 @@ namespace {
 
 bool is_string_map_name(std::string_view key) {
   return key == "labels" || key == "annotations" || key == "nodeSelector";
+}
+
+// A map of strings would take a field that has strayed, too.
+bool is_field_elsewhere(std::string_view key) {
+  return schema::usual_field(key) != nullptr && !contains(std::array{"role", "type", "group", "version", "pool"}, key);
 }
 
 Finding& report_move(const Value& entry, std::string message, const FieldPath& destination, bool evident,
@@ -20,6 +26,12 @@ Finding& report_move(const Value& entry, std::string message, const FieldPath& d
 // `above` is the string map that the entry follows with nothing but other strays between.
 void report_stray_entry(const Subject& subject, const Value& entry, const Value* above, Report& report) {
   const Value& holder = *entry.parent();
+  if (holder.key() != "metadata" && looks_like_resource(entry.key()) && Quantity::parse(entry.text())) {
+    const FieldPath container = subject.workload.path_of(holder).child("containers").item(0);
+    report_move(entry, fmt::format("{} is a resource, and nothing reads it here", quote(entry.key())),
+                container.child("resources").child("limits"), false, report);
+    return;
+  }
   const KnownKey* known = holder.key() == "metadata" ? find_known_key(entry.key()) : nullptr;
   std::string_view map = holder.key() == "metadata" ? "annotations" : "nodeSelector";
   if (above != nullptr) map = above->key();
@@ -50,7 +62,7 @@ void report_stray_entries(const Subject& subject, const Value& holder, const sch
     if (type.field(entry.key()) != nullptr) {
       above = is_string_map_name(entry.key()) && (entry.is_object() || !entry.is_set()) ? &entry : nullptr;
     } else if (looks_like_key || (above != nullptr && !entry.is_object() && !entry.is_array() &&
-                                  nearest_field(entry.key(), type) == nullptr)) {
+                                  !is_field_elsewhere(entry.key()) && nearest_field(entry.key(), type) == nullptr)) {
       report_stray_entry(subject, entry, above, report);
     } else {
       above = nullptr;

@@ -1,3 +1,4 @@
+#include "base/names.h"
 #include "validators/rule_kit.h"
 
 namespace usher::validators {
@@ -22,6 +23,8 @@ std::vector<FieldPath> homes_of(const Subject& subject, const Mismatch& mismatch
       homes.push_back(own.child(field.name).child("spec"));
     }
   }
+  if (mismatch.holder->field("limits") != nullptr && looks_like_resource(entry.key()))
+    homes.push_back(own.child("limits"));
   // Of the many kinds of volume or probe, one that is there already is the likely home.
   std::ranges::stable_partition(homes, [&](const auto& home) { return home.find(*subject.workload.object).exists(); });
   if (takes_it(mismatch.outer)) {
