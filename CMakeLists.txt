@@ -13,14 +13,14 @@ option(USHER_PROFILE "Use profile-guided optimisation in a Release build with GC
 include(cmake/compiler.cmake)
 if(USHER_PROFILE AND CMAKE_BUILD_TYPE STREQUAL "Release" AND CMAKE_CXX_COMPILER_ID STREQUAL "GNU"
    AND NOT USHER_SANITIZE AND NOT CMAKE_CROSSCOMPILING AND EXISTS ${PROJECT_SOURCE_DIR}/tests/data/cases)
-  set(usher_profiled_folders base schema view workload validators)
+  set(usher_profiled_folders base schema view scheduling workload validators)
 endif()
 include(cmake/libraries.cmake)
 
 # A folder uses only those before it. usher_all links their archives, of which a program takes what it needs.
 add_library(usher_all INTERFACE)
-set(usher_folders base document schema view diagnostic workload validators manifest policy kube cluster server inspect
-                  cli)
+set(usher_folders base cel document schema view scheduling diagnostic workload validators manifest policy kube cluster
+                  server inspect cli)
 foreach(folder ${usher_folders})
   add_subdirectory(${folder})
   list(PREPEND usher_archives usher_${folder})

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "base/text.h"
+#include "base/value.h"
 
 namespace usher {
 namespace {

@@ -8,9 +8,9 @@
 #include <string_view>
 #include <vector>
 
-#include "base/value.h"
-
 namespace usher {
+
+class Value;
 
 // An amount of a resource in thousandths, never below zero. Arithmetic saturates at unlimited().
 class Quantity {

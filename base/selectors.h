@@ -7,9 +7,9 @@
 #include <utility>
 #include <vector>
 
-#include "base/value.h"
-
 namespace usher {
+
+class Value;
 
 using Labels = std::vector<std::pair<std::string, std::string>>;
 

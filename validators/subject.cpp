@@ -1,7 +1,6 @@
 #include "validators/subject.h"
 
 #include "base/keys.h"
-#include "validators/label/node_match.h"
 
 namespace usher::validators {
 namespace {
@@ -62,8 +61,8 @@ Resources count_requests(const Subject& subject, const PodSet& pods) {
   return total;
 }
 
-NodeSet find_selected_nodes(const Subject& subject, const PodSet& pods) {
-  return nodes_selected_by(*subject.cluster.nodes, pods, subject.label_request(pods));
+scheduling::Fitting start_fitting(const Subject& subject) {
+  return {subject.get<read_demand>(), subject.get<read_supply>()};
 }
 
 }  // namespace
@@ -104,6 +103,12 @@ const Placement* Subject::policy_queue(const PodSet& pods) const {
   return queues.for_all != nullptr || queues.by_pod_set.empty() ? queues.for_all : queues.by_pod_set[position_of(pods)];
 }
 
+const FlavorOptions& Subject::flavor_options() const {
+  // Without a queue, there is no need to read the Demand.
+  static const FlavorOptions none;
+  return kueue().sound ? fitting().flavor_options() : none;
+}
+
 const RuntimeClass* Subject::runtime_class(const PodSet& pods) const {
   const std::string_view name = pods.setting("runtimeClassName").string();
   return name.empty() ? nullptr : known<RuntimeClass>().find(name);
@@ -117,13 +122,11 @@ const Resources& Subject::scheduler_requests(const PodSet& pods) const {
 const std::vector<Placement>& Subject::placements() const { return get<find_placements>(); }
 const Placement* Subject::policy_queue() const { return get<find_policy_queues>().for_all; }
 const KueueChain& Subject::kueue() const { return get<find_kueue_chain>(); }
-const FlavorOptions& Subject::flavor_options() const { return get<find_flavor_options>(); }
+const scheduling::Fitting& Subject::fitting() const { return get<start_fitting>(); }
 const LabelExpression& Subject::outer_label_expression() const { return get<find_outer_label_expression>(); }
 const Subject::ContainerDefaults& Subject::container_defaults() const { return get<find_container_defaults>(); }
 const LabelRequest& Subject::label_request(const PodSet& pods) const { return get<read_label_request>(pods); }
 const TopologyRequest& Subject::topology_request(const PodSet& pods) const { return get<find_topology_request>(pods); }
 const Resources& Subject::requests(const PodSet& pods) const { return get<count_requests<CountedBy::kKueue>>(pods); }
-const std::optional<NodeFit>& Subject::node_fit(const PodSet& pods) const { return get<find_node_fit>(pods); }
-const NodeSet& Subject::selected_nodes(const PodSet& pods) const { return get<find_selected_nodes>(pods); }
 
 }  // namespace usher::validators

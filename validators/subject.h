@@ -4,10 +4,9 @@
 #include <vector>
 
 #include "schema/mismatch.h"
+#include "validators/demand.h"
 #include "validators/fact_cache.h"
 #include "validators/label/label_request.h"
-#include "validators/node/node_fit.h"
-#include "validators/queue/flavor_options.h"
 #include "validators/queue/kueue_chain.h"
 #include "validators/queue/placement.h"
 #include "validators/request.h"
@@ -79,6 +78,12 @@ class Subject {
   const KueueChain& kueue() const;
   // Whether the nodes that usher knows are the ones on which the workload must run.
   bool judges_nodes() const;
+  // The workload's Demand held against the cluster's Supply, and the way between its pod sets and the workload's.
+  const scheduling::Fitting& fitting() const;
+  const PodSetDemand& demand(const PodSet& pods) const { return fitting().demand().pod_sets[position_of(pods)]; }
+  const PodSet& pod_set(const PodSetDemand& pods) const {
+    return workload.pod_sets[fitting().demand().position_of(pods)];
+  }
   const FlavorOptions& flavor_options() const;
   const LabelExpression& outer_label_expression() const;
 
@@ -95,10 +100,6 @@ class Subject {
   // What one pod requests as Kueue counts it, and as the scheduler and a ResourceQuota do.
   const Resources& requests(const PodSet& pods) const;
   const Resources& scheduler_requests(const PodSet& pods) const;
-  // The nodes that the pod set's selectors leave. The cluster's nodes must be known.
-  const NodeSet& selected_nodes(const PodSet& pods) const;
-
-  const std::optional<NodeFit>& node_fit(const PodSet& pods) const;
 
  private:
   std::vector<const Metadata*> all_metadata_;

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/keys.h"
+#include "base/value.h"
 
 namespace usher {
 namespace {
@@ -40,6 +41,22 @@ std::vector<ResourceGroup> read_resource_groups(const Value& spec) {
     }
   }
   return groups;
+}
+
+// A negative output is an allowance against the others of its name. usher leaves such a resource uncharged.
+std::vector<KueueSettings::Transformation> read_transformations(const Value& list) {
+  std::vector<KueueSettings::Transformation> transformations;
+  std::vector<std::string_view> with_allowance;
+  for (const Value& item : list.items()) {
+    transformations.push_back(
+        {std::string(item["input"].text()), std::string(item["multiplyBy"].text()), read_resources(item["outputs"])});
+    for (const Value& output : item["outputs"].members()) {
+      if (output.text().starts_with('-')) with_allowance.push_back(output.key());
+    }
+  }
+  for (KueueSettings::Transformation& transformation : transformations)
+    std::erase_if(transformation.outputs, [&](const Resource& one) { return contains(with_allowance, one.name); });
+  return transformations;
 }
 
 }  // namespace
@@ -99,6 +116,7 @@ AdmissionCheck AdmissionCheck::read(const Value& object) {
 KueueSettings KueueSettings::read(const Value& configuration) {
   const Value& resources = configuration["resources"];
   KueueSettings settings{.excluded_prefixes = strings_of(resources["excludeResourcePrefixes"]),
+                         .transformations = read_transformations(resources["transformations"]),
                          .ignores_undeclared = resources["quotaCheckStrategy"].string() == "IgnoreUndeclared",
                          .external_frameworks = strings_of(configuration.at("integrations.externalFrameworks")),
                          .manages_jobs_without_queue = configuration["manageJobsWithoutQueueName"].is_true()};

@@ -130,13 +130,21 @@ struct KueueSettings {
       .fields =
           "namespace managedJobsNamespaceSelector manageJobsWithoutQueueName featureGates "
           "integrations(frameworks externalFrameworks) resources(quotaCheckStrategy excludeResourcePrefixes "
-          "transformations(input strategy) deviceClassMappings(name))",
+          "transformations(input strategy multiplyBy outputs) deviceClassMappings(name))",
       .purpose = "which kinds, namespaces and resources Kueue manages",
       .implied_by_files = true};
   // From the Configuration inside the ConfigMap.
   static KueueSettings read(const Value& configuration);
 
+  // Each unit of `input` is also charged as `outputs`, times the pod's request for `multiply_by` if it has one.
+  struct Transformation {
+    std::string input;
+    std::string multiply_by;
+    Resources outputs;
+  };
+
   std::vector<std::string> excluded_prefixes;
+  std::vector<Transformation> transformations;
   std::vector<std::string> replaced_resources;  // inputs of a Replace transformation, and what device classes stand for
   bool ignores_undeclared = false;
   // Kueue leaves other namespaces alone. Nothing: the default, all but kube-system and kueue-system.

@@ -34,8 +34,9 @@ class PackedNodes {
 // A set of nodes that a decision narrows down: one bit for each node of the cluster.
 class NodeSet {
  public:
+  NodeSet() = default;
   // An empty set in a cluster of this size. Sets that are combined must be of one cluster.
-  explicit NodeSet(std::size_t cluster_size = 0) : words_((cluster_size + 63) / 64) {}
+  explicit NodeSet(std::size_t cluster_size) : words_((cluster_size + 63) / 64) {}
 
   bool empty() const;
   std::size_t count() const;

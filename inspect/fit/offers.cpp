@@ -2,7 +2,7 @@
 
 #include "base/json.h"
 #include "inspect/fit/fit.h"
-#include "validators/node/room.h"
+#include "scheduling/room.h"
 #include "validators/queue/queue_limits.h"
 #include "validators/rule.h"
 #include "validators/subject.h"
@@ -89,9 +89,9 @@ class Prober {
     const Document job = job_with(resource, one, 1, "");
     const Workload workload = question_.decode(job.root());
     const validators::Subject subject(workload, {.user = question_.user}, question_.context);
-    if (const std::optional<validators::NodeFit>& fit = subject.node_fit(workload.pod_sets.front())) {
-      most = std::min(most, validators::Room(*subject.cluster.nodes, fit->tolerated, fit->requests).pods_held(most));
-    }
+    const scheduling::PodSetDemand& demand = subject.demand(workload.pod_sets.front());
+    if (const std::optional<scheduling::NodeFit>& fit = subject.fitting().node_fit(demand))
+      most = std::min(most, scheduling::Room(*subject.cluster.nodes, fit->tolerated, demand.requests).pods_held(most));
     for (const auto& [name, quota] : subject.known<ResourceQuota>().all()) {
       const Quantity* hard = find_amount(quota->hard, "requests." + resource);
       if (hard != nullptr && quota->scopes.empty()) most = std::min(most, hard->holds(one));

@@ -11,8 +11,8 @@
 #include <ranges>
 
 #include "base/json.h"
+#include "scheduling/room.h"
 #include "tests/support/catch.h"
-#include "validators/node/room.h"
 
 namespace usher::tests {
 namespace {
@@ -93,8 +93,8 @@ TEST_CASE("the index counts pods exactly as a walk over every node does", "[node
       index->keep_matching(nodes, {"zone", Operator::kNotIn, {fmt::format("z{}", zone)}});
       index->keep_matching(nodes, {"rack", Operator::kGt, {std::to_string(rack)}});
       const Resources requests{{"cpu", Quantity::units(cpus)}, {"gpu", Quantity::units(gpus)}};
-      RC_ASSERT(validators::Room(*index, nodes, requests).pods_held() == expected);
-      RC_ASSERT(validators::Room(*index, nodes, requests).pods_held(50) == std::min<std::int64_t>(expected, 50));
+      RC_ASSERT(scheduling::Room(*index, nodes, requests).pods_held() == expected);
+      RC_ASSERT(scheduling::Room(*index, nodes, requests).pods_held(50) == std::min<std::int64_t>(expected, 50));
       RC_ASSERT(index->largest(nodes, "cpu").text() == std::to_string(largest));
     }
   }));

@@ -1,7 +1,4 @@
-#include "base/json.h"
 #include "tests/validators/rule_table.h"
-#include "validators/subject.h"
-#include "validators/topology/capacity.h"
 
 namespace usher::testing {
 namespace {
@@ -99,21 +96,6 @@ TEST_CASE("pods and slices must fit today's domains") {
                    "only 12 of these 15"},
                   {"a pod larger than a node", topology_job("", 1, 9), {"W topology/does-not-fit"}, "even one"},
               });
-}
-
-TEST_CASE("the search of domains gives up by finding room") {
-  const Trial trial("", example("cluster.yaml"));
-  const Document job = parse_json(topology_job("").dump());
-  const Workload workload = decode(job.root(), *find_kind("batch/v1", "Job"), "ml", trial.cluster);
-  const validators::Context context{trial.policy, trial.cluster};
-  const validators::Subject subject(workload, {}, context);
-  const validators::KueueFlavor& flavor = subject.kueue().flavors.at(0);
-  const auto room_in_a_rack = [&](std::int64_t steps) {
-    const auto& domains = trial.cluster.nodes->topologies.at(flavor.flavor->topology);
-    return validators::Capacity(subject, workload.pod_sets[0], flavor, domains, steps).largest(2, 5);
-  };
-  CHECK(room_in_a_rack(100) == 2);
-  CHECK(room_in_a_rack(1) == 5);
 }
 
 TEST_CASE("without the hostname as a level, the nodes of a domain are pooled") {

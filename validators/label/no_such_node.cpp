@@ -1,6 +1,5 @@
 #include <ranges>
 
-#include "validators/node/on_demand.h"
 #include "validators/node/tolerations.h"
 #include "validators/rule_kit.h"
 
@@ -34,9 +33,11 @@ void check_pods_on_nodes(const Subject& subject, const PodSet& pods, Report& rep
   const NodeIndex& nodes = *subject.cluster.nodes;
   const LabelRequest& request = subject.label_request(pods);
   if (request.clash || pods.count == 0 || (pods.selector.empty() && pods.affinity.empty() && !request.addition)) return;
-  NodeSet left = subject.selected_nodes(pods);
-  const Taint* taint = Tolerations(subject, pods, Tolerations::SeenBy::kScheduler).keep_tolerated(left);
-  if (!left.empty() || may_get_new_nodes(subject, pods)) return;
+  const PodSetDemand& own = subject.demand(pods);
+  NodeSet left = subject.fitting().selected_nodes(own);
+  const Taint* taint =
+      scheduling::Tolerations(subject.fitting().supply(), own, scheduling::SeenBy::kScheduler).keep_tolerated(left);
+  if (!left.empty() || own.gets_nodes_on_demand) return;
 
   std::vector<NodeRequirement> demands = pods.selector;
   if (request.addition) demands.push_back(*request.addition);

@@ -7,9 +7,7 @@ namespace {
 void check_fallback_flavor(const Subject& subject, Report& report) {
   if (!subject.judges_nodes() || subject.kueue().flavors.size() < 2) return;
   for (const PodSet& pods : subject.workload.pod_sets) {
-    const std::optional<NodeFit>& fit = subject.node_fit(pods);
-    const std::optional<Fallback> fallback =
-        fit && !fit->usable.empty() ? find_unfit_fallback(subject, pods, *fit) : std::nullopt;
+    const auto fallback = find_unfit_fallback(subject.fitting(), subject.demand(pods));
     if (!fallback) continue;
     const std::size_t before = report.findings().size();
     report_misfit(subject, pods, fallback->fit, report);

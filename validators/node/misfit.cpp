@@ -1,5 +1,7 @@
 #include "validators/node/misfit.h"
 
+#include "scheduling/node_shortage.h"
+#include "validators/node/constraints.h"
 #include "validators/node/tolerations.h"
 #include "validators/resizing.h"
 #include "validators/rule_kit.h"
@@ -36,77 +38,72 @@ void report_unoffered(const Subject& subject, const PodSet& pods, const std::str
       .needs_administrator();
 }
 
-void report_too_large(const Subject& subject, const PodSet& pods, const NodeFit& fit, Report& report) {
-  const NodeIndex& index = *subject.cluster.nodes;
-  const std::string nodes = name_nodes(subject, pods, fit);
-  // Each resource is held against the nodes that have enough of those before it, devices first.
-  Resources requests = fit.requests;
-  std::ranges::stable_partition(requests, [](const Resource& one) { return one.name.find('/') != std::string::npos; });
-  std::ranges::stable_partition(
-      requests, [&](const Resource& one) { return index.largest(fit.reachable, one.name) < one.amount; });
-  NodeSet left = fit.tolerated.empty() ? fit.reachable : fit.tolerated;
-  const NodeSet before = left;
+void report_too_large(const Subject& subject, const PodSet& pods, const scheduling::NodeShortage& shortage,
+                      const std::string& nodes, Report& report) {
+  const auto& [resource, amount] = shortage.needed;
   std::vector<std::string> met;
-  for (const auto& [resource, amount] : requests) {
-    if (amount.is_zero()) continue;
-    if (index.largest(fit.reachable, resource).is_zero())
-      return report_unoffered(subject, pods, resource, nodes, report);
-    if (index.largest(left, resource).is_zero()) left = fit.reachable;
-    const Quantity largest = index.largest(left, resource);
-    if (largest >= amount) {
-      index.keep_offering(left, resource, amount);
-      met.push_back(fmt::format("{} {}", amount.text(), resource));
-      continue;
-    }
-    const std::vector<const Value*> fields = fields_naming(pods, resource);
-    const std::string with = met.empty() || left == before ? "" : " with " + list_of(views_of(met));
-    report
-        .warning(fields.empty() ? *pods.pod_template : *fields.front(),
-                 fmt::format("{} requests {} {}, and the largest node{}{} has {}", name_one_pod(subject.workload, pods),
-                             amount.text(), printable(resource), nodes, with, largest.text()))
-        .cause = resource + largest.text();
-    for (const NodeRequirement& entry : pods.selector) report.remove(*entry.field);
-    advise_smaller_pods(subject, pods, resource, largest, report);
-    report.remedy(fmt::format("ask an administrator for a node with {} {}", amount.text(), printable(resource)))
-        .needs_administrator();
-    return;
+  for (const Resource& one : shortage.met) met.push_back(fmt::format("{} {}", one.amount.text(), one.name));
+  const std::vector<const Value*> fields = fields_naming(pods, resource);
+  report
+      .warning(fields.empty() ? *pods.pod_template : *fields.front(),
+               fmt::format("{} requests {} {}, and the largest node{}{} has {}", name_one_pod(subject.workload, pods),
+                           amount.text(), printable(resource), nodes,
+                           met.empty() ? "" : " with " + list_of(views_of(met)), shortage.largest.text()))
+      .cause = resource + shortage.largest.text();
+  for (const NodeRequirement& entry : pods.selector) report.remove(*entry.field);
+  advise_smaller_pods(subject, pods, resource, shortage.largest, report);
+  report.remedy(fmt::format("ask an administrator for a node with {} {}", amount.text(), printable(resource)))
+      .needs_administrator();
+}
+
+void report_unreachable(const Subject& subject, const PodSet& pods, const NodeFit& fit, Report& report) {
+  const auto [field, demand] = blame(pods, *fit.obstacle);
+  report.warning(*field, fmt::format("no node that {} could use has {}", name_pods(subject.workload, pods), demand))
+      .cause = demand;
+  if (field->key() == "topologyKey" || field->key() == "nodeName")
+    report.remove(field->key() == "nodeName" ? *field : *field->parent());
+  for (const NodeRequirement& entry : pods.selector) report.remove(*entry.field);
+  report.remedy("select nodes that have it, or ask an administrator for such a node").needs_administrator();
+}
+
+void report_tainted(const Subject& subject, const PodSet& pods, const NodeFit& fit, const Taint& taint,
+                    Report& report) {
+  const bool is_cordon = taint.key == "node.kubernetes.io/unschedulable";
+  report
+      .warning(*pods.pod_template,
+               fmt::format("each node{} that is large enough for {} {}",
+                           fit.flavors.empty() ? "" : name_nodes(subject, pods, fit), name_pods(subject.workload, pods),
+                           is_cordon ? "is cordoned, or has a taint"
+                                     : "has a taint that it does not tolerate, such as " + describe(taint)))
+      .cause = describe(taint);
+  advise_toleration(pods, taint, report);
+  if (fit.tolerated.empty()) return;
+  for (const Resource& resource : subject.demand(pods).requests) {
+    advise_smaller_pods(subject, pods, resource.name, subject.cluster.nodes->largest(fit.tolerated, resource.name),
+                        report);
   }
 }
 
 }  // namespace
 
 void report_misfit(const Subject& subject, const PodSet& pods, const NodeFit& fit, Report& report) {
-  const std::string name = name_pods(subject.workload, pods);
-  if (fit.obstacle) {
-    const Value& field = *fit.obstacle->field;
-    report.warning(field, fmt::format("no node that {} could use has {}", name, fit.obstacle->demand)).cause =
-        fit.obstacle->demand;
-    if (field.key() == "topologyKey" || field.key() == "nodeName")
-      report.remove(field.key() == "nodeName" ? field : *field.parent());
-    for (const NodeRequirement& entry : pods.selector) report.remove(*entry.field);
-    report.remedy("select nodes that have it, or ask an administrator for such a node").needs_administrator();
-    return;
+  using enum scheduling::NodeShortage::Kind;
+  const scheduling::NodeShortage shortage = node_shortage(subject.fitting().supply(), subject.demand(pods), fit);
+  switch (shortage.kind) {
+    case kNoNodes: return;
+    case kNotSelected: return report_unreachable(subject, pods, fit, report);
+    case kNotOffered:
+      return report_unoffered(subject, pods, shortage.needed.name, name_nodes(subject, pods, fit), report);
+    case kTooSmall: return report_too_large(subject, pods, shortage, name_nodes(subject, pods, fit), report);
+    case kTainted: return report_tainted(subject, pods, fit, *shortage.taint, report);
   }
-  NodeSet large_enough = fit.reachable;
-  for (const auto& [resource, amount] : fit.requests)
-    subject.cluster.nodes->keep_offering(large_enough, resource, amount);
-  if (large_enough.empty()) return report_too_large(subject, pods, fit, report);
-  const Taint* taint = Tolerations(subject, pods, Tolerations::SeenBy::kScheduler,
-                                   fit.flavors.size() == 1 ? fit.flavors[0]->flavor : nullptr)
-                           .keep_tolerated(large_enough);
-  const bool is_cordon = taint->key == "node.kubernetes.io/unschedulable";
-  report
-      .warning(*pods.pod_template,
-               fmt::format("each node{} that is large enough for {} {}",
-                           fit.flavors.empty() ? "" : name_nodes(subject, pods, fit), name,
-                           is_cordon ? "is cordoned, or has a taint"
-                                     : "has a taint that it does not tolerate, such as " + describe(*taint)))
-      .cause = describe(*taint);
-  advise_toleration(pods, *taint, report);
-  for (const Resource& resource : fit.tolerated.empty() ? Resources() : fit.requests) {
-    advise_smaller_pods(subject, pods, resource.name, subject.cluster.nodes->largest(fit.tolerated, resource.name),
-                        report);
-  }
+}
+
+std::string name_nodes(const Subject& subject, const PodSet& pods, const NodeFit& fit) {
+  if (!fit.flavors.empty()) return " of the flavor " + quote(fit.flavors.front()->name);
+  const auto& alternatives = subject.label_request(pods).alternatives;
+  if (alternatives.size() == 1 && alternatives[0].size() == 1) return " of the pool " + quote(alternatives[0][0].label);
+  return fit.tolerated.count() < subject.cluster.nodes->node_count ? " that it may use" : "";
 }
 
 void advise_flavor_instead(const Subject& subject, const PodSet& pods, const KueueFlavor& wanted,

@@ -1,6 +1,6 @@
 #include "validators/gang/gang.h"
-#include "validators/node/crowding.h"
-#include "validators/node/room.h"
+#include "validators/node/constraints.h"
+#include "validators/node/misfit.h"
 #include "validators/node/tolerations.h"
 #include "validators/resizing.h"
 #include "validators/rule_kit.h"
@@ -8,32 +8,15 @@
 namespace usher::validators {
 namespace {
 
-// The pods of other sets that run at the same time, and each take a place that one of `pods` could have had.
-std::int64_t pods_in_the_way(const Subject& subject, const PodSet& pods, const NodeFit& fit) {
-  constexpr std::size_t kMostCompared = 32;
-  if (subject.workload.pod_sets.size() > kMostCompared) return 0;
-  std::int64_t count = 0;
-  for (const PodSet& other : subject.workload.pod_sets) {
-    const std::optional<NodeFit>& others = subject.node_fit(other);
-    if (&other == &pods || !other.runs_together || !pods.runs_together || !others || others->usable.empty()) continue;
-    const auto is_matched = [&](const Resource& one) { return amount_of(others->requests, one.name) >= one.amount; };
-    // Kueue may send the second set on to another flavor.
-    if (subject.kueue().flavors.size() > 1 || !std::ranges::all_of(fit.requests, is_matched) ||
-        !others->usable.is_within(fit.usable))
-      continue;
-    count += pods_at_once(subject, other);
-  }
-  return count;
-}
-
-void advise_more_room(const Subject& subject, const PodSet& pods, const NodeFit& fit, const Crowding& crowding,
+void advise_more_room(const Subject& subject, const PodSet& pods, const NodeFit& fit, const Blame& cause,
                       std::int64_t most, Report& report) {
+  const PodSetDemand& demand = subject.demand(pods);
   NodeSet tainted = fit.reachable;
-  for (const auto& [resource, amount] : fit.requests) subject.cluster.nodes->keep_offering(tainted, resource, amount);
-  if (const Taint* taint = Tolerations(subject, pods, Tolerations::SeenBy::kScheduler).keep_tolerated(tainted))
+  for (const auto& [resource, amount] : demand.requests)
+    subject.cluster.nodes->keep_offering(tainted, resource, amount);
+  if (const Taint* taint = fit.tolerations(subject.fitting().supply(), demand).keep_tolerated(tainted))
     advise_toleration(pods, *taint, report);
-  if (crowding.field != nullptr && (*crowding.field)["whenUnsatisfiable"].exists())
-    report.write((*crowding.field)["whenUnsatisfiable"], "ScheduleAnyway");
+  if ((*cause.field)["whenUnsatisfiable"].exists()) report.write((*cause.field)["whenUnsatisfiable"], "ScheduleAnyway");
   advise_fewer_pods(subject, pods, most, report);
   if (const std::optional<Gang> gang = gang_of(subject, subject.workload.owner_of(pods));
       gang && gang->field->is_set()) {
@@ -44,43 +27,43 @@ void advise_more_room(const Subject& subject, const PodSet& pods, const NodeFit&
 }
 
 // The request of which the largest node holds the fewest.
-std::string scarcest_request(const Subject& subject, const NodeFit& fit) {
+std::string scarcest_request(const Subject& subject, const Resources& requests, const NodeFit& fit) {
   const auto held = [&](const Resource& one) {
     return subject.cluster.nodes->largest(fit.usable, one.name).holds(one.amount);
   };
-  const auto scarcest = std::ranges::min_element(fit.requests, {}, held);
-  return scarcest == fit.requests.end()
+  const auto scarcest = std::ranges::min_element(requests, {}, held);
+  return scarcest == requests.end()
              ? "each node takes only so many pods"
              : fmt::format("each requests {} {}", scarcest->amount.text(), printable(scarcest->name));
 }
 
+void report_crowding(const Subject& subject, const PodSet& pods, const scheduling::Crowding& crowding, Report& report) {
+  const NodeFit& fit = *subject.fitting().node_fit(subject.demand(pods));
+  const Blame cause = crowding.spacing != nullptr
+                          ? blame(pods, crowding)
+                          : Blame{pods.pod_template, scarcest_request(subject, subject.demand(pods).requests, fit)};
+  report
+      .warning(
+          *cause.field,
+          fmt::format("{} needs {} at once, and the nodes{} hold only {} of them: {}",
+                      crowding.rivals > 0 ? "the " + subject.workload.kind->name : name_pods(subject.workload, pods),
+                      count_of(crowding.needed(), "pod"), name_nodes(subject, pods, fit), crowding.held, cause.words))
+      .grows_with_request = true;
+  const PodSet& largest =
+      crowding.own > 1 ? pods : *std::ranges::max_element(subject.workload.pod_sets, {}, &PodSet::count);
+  const std::optional<NodeFit>& its_fit = subject.fitting().node_fit(subject.demand(largest));
+  const std::int64_t most = subject.demand(largest).at_once - (crowding.needed() - crowding.held);
+  advise_more_room(subject, largest, its_fit ? *its_fit : fit, cause, std::max<std::int64_t>(most, 1), report);
+}
+
 void check_no_room(const Subject& subject, Report& report) {
-  // Kueue may give each pod another flavor.
-  if (!subject.judges_nodes() || (subject.workload.kueue.pods_admitted_alone && subject.kueue().flavors.size() > 1))
-    return;
+  if (!subject.judges_nodes()) return;
   for (const PodSet& pods : subject.workload.pod_sets) {
-    const std::optional<NodeFit>& fit = subject.node_fit(pods);
-    if (!fit || fit->usable.empty()) continue;
-    const std::int64_t own = pods_at_once(subject, pods);
-    const Crowding alone =
-        own > 1 || pods.setting("affinity").is_set() ? find_crowding(subject, pods, *fit, own) : Crowding{own};
-    const bool is_crowded = alone.held < own + alone.rivals;
-    const std::int64_t others = is_crowded ? alone.rivals : pods_in_the_way(subject, pods, *fit);
-    const std::int64_t held = !is_crowded && others > 0
-                                  ? Room(*subject.cluster.nodes, fit->usable, fit->requests).pods_held(own + others)
-                                  : alone.held;
-    if (held >= own + others) continue;
-    report
-        .warning(alone.field != nullptr ? *alone.field : *pods.pod_template,
-                 fmt::format("{} needs {} at once, and the nodes{} hold only {} of them: {}",
-                             others > 0 ? "the " + subject.workload.kind->name : name_pods(subject.workload, pods),
-                             count_of(own + others, "pod"), name_nodes(subject, pods, *fit), held,
-                             alone.cause.empty() ? scarcest_request(subject, *fit) : alone.cause))
-        .grows_with_request = true;
-    const PodSet& largest = own > 1 ? pods : *std::ranges::max_element(subject.workload.pod_sets, {}, &PodSet::count);
-    advise_more_room(subject, largest, *subject.node_fit(subject.node_fit(largest) ? largest : pods), alone,
-                     std::max<std::int64_t>(pods_at_once(subject, largest) - (own + others - held), 1), report);
-    if (others > 0) return;
+    const std::optional<scheduling::Crowding> crowding = find_crowding(subject.fitting(), subject.demand(pods));
+    if (!crowding) continue;
+    report_crowding(subject, pods, *crowding, report);
+    // Its rivals would report the same shortage.
+    if (crowding->rivals > 0) return;
   }
 }
 

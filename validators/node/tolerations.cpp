@@ -1,55 +1,27 @@
 #include "validators/node/tolerations.h"
 
-#include <algorithm>
-#include <span>
-
 #include <fmt/format.h>
 
 #include "validators/subject.h"
 
 namespace usher::validators {
-namespace {
 
-bool any_tolerates(std::span<const Toleration> tolerations, const Taint& taint) {
-  return std::ranges::any_of(tolerations, [&](const Toleration& one) { return one.tolerates(taint); });
-}
-
-}  // namespace
-
-bool Tolerations::tolerate(const Taint& taint) const {
-  if (pods_.unknown.tolerations) return true;
-  return any_tolerates(pods_.tolerations, taint) || added_by_kueue(taint) ||
-         (seen_by_ == SeenBy::kScheduler && added_to_the_pod(taint));
-}
-
-bool Tolerations::added_by_kueue(const Taint& taint) const {
-  if (flavor_ != nullptr) return any_tolerates(flavor_->tolerations, taint);
-  const KueueChain& chain = subject_.kueue();
-  if (!chain.is_named()) return false;
-  return !chain.sound || std::ranges::any_of(chain.flavors, [&](const KueueFlavor& link) {
-    return any_tolerates(link.flavor->tolerations, taint);
-  });
-}
-
-bool Tolerations::added_to_the_pod(const Taint& taint) const {
-  if (pods_.setting("nodeName").is_set()) return true;
-  if (pods_.setting("runtimeClassName").is_set()) {
-    const RuntimeClass* runtime = subject_.runtime_class(pods_);
-    if (runtime == nullptr || any_tolerates(runtime->tolerations, taint)) return true;
-  }
+scheduling::PodTolerations read_pod_tolerations(const Subject& subject, const PodSet& pods) {
+  scheduling::PodTolerations tolerations{.in_template = pods.tolerations,
+                                         .template_is_unknown = pods.unknown.tolerations};
+  if (!subject.judges_nodes()) return tolerations;
+  const RuntimeClass* runtime = subject.runtime_class(pods);
+  if (runtime != nullptr) tolerations.added_to_pod = runtime->tolerations;
+  // A pod that names its node never meets the scheduler.
+  tolerations.pod_is_unknown =
+      pods.setting("nodeName").is_set() || (runtime == nullptr && pods.setting("runtimeClassName").is_set());
   // The ExtendedResourceToleration plugin, which GKE and EKS run.
-  return subject_.policy.nodes.extended_resource_toleration != false &&
-         !amount_of(subject_.requests(pods_), taint.key).is_zero();
-}
-
-const Taint* Tolerations::keep_tolerated(NodeSet& nodes) const {
-  const Taint* first = nullptr;
-  for (const auto& [taint, tainted] : subject_.cluster.nodes->taints) {
-    if (!nodes.intersects(tainted) || tolerate(taint)) continue;
-    nodes.remove(tainted);
-    if (first == nullptr) first = &taint;
+  for (const auto& [resource, amount] : subject.requests(pods)) {
+    if (subject.policy.nodes.extended_resource_toleration != false && resource.find('/') != std::string::npos &&
+        !amount.is_zero())
+      tolerations.added_to_pod.push_back({.key = resource, .op = "Exists"});
   }
-  return first;
+  return tolerations;
 }
 
 std::string describe(const Taint& taint) {

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "diagnostic/decision.h"
+#include "scheduling/supply.h"
 #include "validators/request.h"
 #include "view/cluster_view.h"
 #include "workload/kueue_treatment.h"
@@ -13,14 +14,7 @@
 
 namespace usher::validators {
 
-// One flavor of a ClusterQueue, with the objects that it names.
-struct KueueFlavor {
-  std::string_view name;
-  const ResourceGroup* group = nullptr;
-  const FlavorQuotas* quotas = nullptr;
-  const ResourceFlavor* flavor = nullptr;
-  const Topology* topology = nullptr;  // null also where Topologies are unknown
-};
+using scheduling::KueueFlavor;
 
 // The way from a workload's queue label to its flavors, as far as it is known.
 struct KueueChain {

@@ -13,6 +13,11 @@ std::string objection_text(const FlavorOption& option) {
                      printable(*label_value(option.flavor->flavor->node_labels, key)), describe(*option.requirement));
 }
 
+// Each requirement that a flavor is held against was written in the object.
+const Value& field_of(const Requirement& requirement) {
+  return *static_cast<const NodeRequirement&>(requirement).field;
+}
+
 void report_no_flavor(const Subject& subject, const FlavorSlot& slot, Report& report) {
   constexpr std::size_t kMostNamed = 3;
   std::string objections;
@@ -26,17 +31,18 @@ void report_no_flavor(const Subject& subject, const FlavorSlot& slot, Report& re
   auto blamed = std::ranges::find(slot.options, Objection::kTaint, &FlavorOption::objection);
   if (blamed == slot.options.end())
     blamed = std::ranges::find(slot.options, Objection::kSelector, &FlavorOption::objection);
+  const PodSet& pods = subject.pod_set(*blamed->pods);
   Finding& finding =
-      report.error(blamed->taint != nullptr ? *blamed->pods->pod_template : *blamed->requirement->field,
+      report.error(blamed->taint != nullptr ? *pods.pod_template : field_of(*blamed->requirement),
                    fmt::format("{} fits none of the node types (flavors) of queue {}: {}",
-                               name_pods(subject.workload, *blamed->pods), quote(subject.kueue().name), objections));
+                               name_pods(subject.workload, pods), quote(subject.kueue().name), objections));
   finding.offender = finding.cause = fmt::format("{} {}", subject.kueue().name, objections);
   for (const FlavorOption& option : slot.options) {
-    if (option.taint != nullptr) advise_toleration(*option.pods, *option.taint, report);
+    if (option.taint != nullptr) advise_toleration(subject.pod_set(*option.pods), *option.taint, report);
   }
   for (const FlavorOption& option : slot.options) {
     if (option.requirement == nullptr) continue;
-    const Value& field = *option.requirement->field;
+    const Value& field = field_of(*option.requirement);
     const std::string_view offered = *label_value(option.flavor->flavor->node_labels, option.requirement->key);
     if (field.is_string()) {
       report.write(field, offered);

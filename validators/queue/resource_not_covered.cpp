@@ -41,7 +41,7 @@ void check_resource_not_covered(const Subject& subject, Report& report) {
   if (uncovered.empty()) return;
   const KueueSettings* settings = subject.cluster.kueue_settings();
   if (settings != nullptr && settings->ignores_undeclared) return;
-  for (const auto& [pods, resources] : uncovered) report_uncovered(subject, *pods, resources, report);
+  for (const auto& [pods, resources] : uncovered) report_uncovered(subject, subject.pod_set(*pods), resources, report);
 }
 
 }  // namespace

@@ -31,9 +31,11 @@ void check_level_order(const Subject& subject, Report& report) {
   for (const PodSet& pods : subject.workload.pod_sets) {
     const TopologyRequest& request = subject.topology_request(pods);
     const SliceLayer* misordered = nullptr;
+    const scheduling::TopologyDemand demand = request.demand();
     for (const Levels levels : topologies) {
-      if (!has_all_levels(request, levels)) continue;
-      misordered = layer_out_of_order(request, levels);
+      if (!has_all_levels(demand, levels)) continue;
+      const std::optional<std::size_t> position = slice_out_of_order(demand, levels);
+      misordered = position ? &request.layers[*position] : nullptr;
       if (misordered == nullptr) break;
     }
     if (misordered != nullptr) report_order(request, *misordered, report);

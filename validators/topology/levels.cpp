@@ -35,24 +35,4 @@ std::vector<std::string_view> reachable_levels(const Subject& subject) {
   return all;
 }
 
-std::size_t depth_of(std::string_view level, Levels levels) {
-  return static_cast<std::size_t>(std::find(levels.begin(), levels.end(), level) - levels.begin());
-}
-
-bool has_all_levels(const TopologyRequest& request, Levels levels) {
-  return (request.level() == nullptr || contains(levels, request.level()->text())) &&
-         std::ranges::all_of(request.layers, [&](const SliceLayer& layer) { return contains(levels, layer.level); });
-}
-
-const SliceLayer* layer_out_of_order(const TopologyRequest& request, Levels levels) {
-  // The first layer may share the pod set's level. A repeated level among the layers is topology/slice's to report.
-  std::size_t widest = request.level() == nullptr ? 0 : depth_of(request.level()->text(), levels);
-  for (const SliceLayer& layer : request.layers) {
-    const std::size_t depth = depth_of(layer.level, levels);
-    if (depth < widest) return &layer;
-    widest = depth;
-  }
-  return nullptr;
-}
-
 }  // namespace usher::validators

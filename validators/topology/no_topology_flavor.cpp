@@ -12,19 +12,42 @@ std::string flavors_with(const FlavorSlot& slot, Objection objection) {
   return list_of(names);
 }
 
+void report_missing_request(const Subject& subject, const PodSet& pods, const FlavorSlot& slot, Report& report) {
+  const FieldPath annotations = pods.metadata.annotations.path(*subject.workload.object);
+  report.error(
+      annotations,
+      fmt::format("{} has no topology annotation, and fits only flavors of queue {} that need a topology request: {}",
+                  name_pods(subject.workload, pods), quote(subject.kueue().name),
+                  flavors_with(slot, Objection::kNeedsRequest)));
+  // A TPU slice is one node pool, and pods that are spread over several hang.
+  constexpr std::string_view kNodePool = "cloud.google.com/gke-nodepool";
+  if (pods.node_selector.has("cloud.google.com/gke-tpu-topology") && contains(reachable_levels(subject), kNodePool)) {
+    const std::string size = std::to_string(natural_slice(pods));
+    report
+        .remedy(fmt::format("add to the pod template's annotations {} and {}",
+                            entry_line(keys::kSliceTopology, kNodePool), entry_line(keys::kSliceSize, size)))
+        .set(annotations.child(keys::kSliceTopology), kNodePool)
+        .set(annotations.child(keys::kSliceSize), size);
+    return;
+  }
+  report.remedy("add to the pod template's annotations " + entry_line(keys::kUnconstrainedTopology, "true"))
+      .set(annotations.child(keys::kUnconstrainedTopology), "true");
+}
+
+void advise_a_request(const Subject& subject, const PodSet& pods, Report& report) {
+  const Value& containers = (*pods.spec)["containers"];
+  if (!containers.is_array() || containers.size() == 0) return;
+  report.remedy(R"(add resources: {requests: {cpu: "100m"}})")
+      .set(subject.workload.path_of(*containers.items().begin()).child("resources").child("requests").child("cpu"),
+           "100m");
+}
+
 void report_topology_obstacle(const Subject& subject, const FlavorSlot& slot, Report& report) {
-  const PodSet& pods = *slot.members.front();
+  const PodSet& pods = subject.pod_set(*slot.members.front());
   const TopologyRequest& request = subject.topology_request(pods);
   const std::string name = name_pods(subject.workload, pods);
   const std::string queue = quote(subject.kueue().name);
-  if (request.asked() == nullptr) {
-    report.error(pods.metadata.annotations.path(*subject.workload.object),
-                 fmt::format("{} fits only flavors of queue {} that need a topology request: {}", name, queue,
-                             flavors_with(slot, Objection::kNeedsRequest)),
-                 "add the annotation\n" + entry_line(keys::kUnconstrainedTopology, "true"));
-    report.write(pods.metadata.annotations.path(*subject.workload.object).child(keys::kUnconstrainedTopology), "true");
-    return;
-  }
+  if (request.asked() == nullptr) return report_missing_request(subject, pods, slot, report);
   if (const std::string lacking = flavors_with(slot, Objection::kLacksLevel); lacking.empty()) {
     report.error(*request.asked(),
                  fmt::format("{} asks for topology, but queue {} has no node type (flavor) with a Topology for {}",
@@ -55,26 +78,34 @@ void check_no_topology_flavor(const Subject& subject, Report& report) {
   for (const FlavorSlot& slot : options.slots) {
     if (slot.obstacle() == FlavorSlot::Obstacle::kTopology) report_topology_obstacle(subject, slot, report);
   }
-  for (const PodSet* pods : options.requesting_nothing) {
-    const bool asked = subject.topology_request(*pods).asked() != nullptr;
+  constexpr std::string_view kGiveRequest = "give a container a request, as in\nresources: {requests: {cpu: 100m}}";
+  for (const PodSetDemand* demand : options.requesting_nothing) {
+    const PodSet& pods = subject.pod_set(*demand);
     report.error(
-        *pods->pod_template,
+        *pods.pod_template,
         fmt::format(
             "{} requests nothing that needs quota, so Kueue picks no node type (flavor) for it, and cannot place it in "
             "the topology that {}",
-            name_pods(subject.workload, *pods), asked ? "it asks for" : "its queue implies"),
-        "give a container a request, as in\nresources: {requests: {cpu: 100m}}");
-    for (const Value& container : (*pods->spec)["containers"].items()) {
-      if (container.index() > 0) break;
-      report.remedy(R"(add resources: {requests: {cpu: "100m"}})")
-          .set(subject.workload.path_of(container).child("resources").child("requests").child("cpu"), "100m");
-    }
+            name_pods(subject.workload, pods), demand->topology.is_asked ? "it asks for" : "its queue implies"),
+        std::string(kGiveRequest));
+    advise_a_request(subject, pods, report);
   }
-  for (const PodSet* pods : options.spanning_groups) {
+  // Only a warning, since Kueue does not document this, and another release may admit such pods.
+  for (const PodSetDemand* demand : options.empty_in_domains) {
+    const PodSet& pods = subject.pod_set(*demand);
+    report.warning(
+        *pods.pod_template,
+        name_pods(subject.workload, pods) +
+            " requests nothing, and under a topology Kueue finds room for no such pod, so the workload waits",
+        std::string(kGiveRequest));
+    advise_a_request(subject, pods, report);
+  }
+  for (const PodSetDemand* demand : options.spanning_groups) {
+    const PodSet& pods = subject.pod_set(*demand);
     report.error(
-        *pods->pod_template,
+        *pods.pod_template,
         fmt::format("{} draws on two resource groups of queue {}, and under topology it can have only one flavor",
-                    name_pods(subject.workload, *pods), quote(subject.kueue().name)),
+                    name_pods(subject.workload, pods), quote(subject.kueue().name)),
         "name a queue that has all its resources in one group, or have this one's groups joined");
   }
 }

@@ -61,6 +61,15 @@ std::vector<std::pair<std::string_view, const Value*>> TopologyRequest::levels()
   return named;
 }
 
+scheduling::TopologyDemand TopologyRequest::demand() const {
+  scheduling::TopologyDemand demand{
+      .is_asked = asked() != nullptr, .is_clear = sound, .level_is_required = required != nullptr};
+  if (level() != nullptr) demand.level = level()->text();
+  for (const SliceLayer& layer : layers) demand.slices.push_back({layer.level, layer.size.value_or(1)});
+  if (group != nullptr) demand.group = group->text();
+  return demand;
+}
+
 TopologyRequest read_topology_request(const PodSet& pods) {
   const auto field = [&](std::string_view key) {
     const Value& node = pods.metadata.annotations[key];

@@ -6,6 +6,7 @@
 #include <string_view>
 #include <vector>
 
+#include "scheduling/demand.h"
 #include "workload/workload.h"
 
 namespace usher::validators {
@@ -40,6 +41,7 @@ struct TopologyRequest {
   const Value* asked() const;
   // Each level that it names, widest first, with the field that names it.
   std::vector<std::pair<std::string_view, const Value*>> levels() const;
+  scheduling::TopologyDemand demand() const;
 };
 
 TopologyRequest read_topology_request(const PodSet& pods);

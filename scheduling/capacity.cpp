@@ -1,42 +1,62 @@
-#include "validators/topology/capacity.h"
+#include "scheduling/capacity.h"
 
 #include <algorithm>
 #include <span>
 
 #include "base/keys.h"
-#include "validators/node/tolerations.h"
-#include "validators/subject.h"
-#include "validators/topology/levels.h"
+#include "scheduling/levels.h"
 
-namespace usher::validators {
+namespace usher::scheduling {
 namespace {
 
 // Without the hostname as a level, Kueue ignores taints and selectors.
-NodeSet nodes_that_kueue_counts(const Subject& subject, const PodSet& pods, const KueueFlavor& flavor,
+NodeSet nodes_that_kueue_counts(const Fitting& fitting, const PodSetDemand& pods, const KueueFlavor& flavor,
                                 bool node_by_node) {
-  const NodeIndex& index = *subject.cluster.nodes;
-  NodeSet nodes = node_by_node ? subject.selected_nodes(pods) : index.all();
+  const NodeIndex& index = *fitting.supply().nodes;
+  NodeSet nodes = node_by_node ? fitting.selected_nodes(pods) : index.all();
   index.keep_labelled(nodes, flavor.flavor->node_labels);
-  if (node_by_node) Tolerations(subject, pods, Tolerations::SeenBy::kKueue, flavor.flavor).keep_tolerated(nodes);
+  if (node_by_node) Tolerations(fitting.supply(), pods, SeenBy::kKueue, flavor.flavor).keep_tolerated(nodes);
   return nodes;
 }
 
 }  // namespace
 
-Capacity::Capacity(const Subject& subject, const PodSet& pods, const KueueFlavor& flavor,
+Capacity::Capacity(const Fitting& fitting, const PodSetDemand& pods, const KueueFlavor& flavor,
                    const NodeIndex::Domains& domains, std::int64_t& steps)
-    : index_(*subject.cluster.nodes),
+    : index_(*fitting.supply().nodes),
       domains_(domains),
-      requests_(subject.requests(pods)),
+      requests_(pods.kueue_requests),
       steps_(steps),
       node_by_node_(flavor.topology->levels.back() == keys::kHostname),
-      allowed_(nodes_that_kueue_counts(subject, pods, flavor, node_by_node_)),
+      allowed_(nodes_that_kueue_counts(fitting, pods, flavor, node_by_node_)),
       room_(index_, allowed_, requests_) {
-  for (const SliceLayer& layer : subject.topology_request(pods).layers) {
-    const std::size_t depth = 1 + depth_of(layer.level, flavor.topology->levels);
+  for (const auto& [level, size] : pods.topology.slices) {
+    const std::size_t depth = 1 + depth_of(level, flavor.topology->levels);
     slice_sizes_.resize(std::max(slice_sizes_.size(), depth + 1), 1);
-    slice_sizes_[depth] = *layer.size;
+    slice_sizes_[depth] = size;
   }
+}
+
+NodeSet Capacity::nodes() const {
+  NodeSet nodes = node_by_node_ ? room_.nodes() : allowed_;
+  nodes.keep(domains_.levels[0][0].nodes);
+  return nodes;
+}
+
+std::int64_t Capacity::fewest_on(const NodeSet& contested, std::size_t depth, std::int64_t count) {
+  NodeSet others = nodes();
+  others.remove(contested);
+  if (others.empty()) return count;
+  // Where Kueue adds up a domain's nodes, a pod lies on none in particular.
+  if (!node_by_node_) return 0;
+  Room elsewhere(index_, std::move(others), requests_);
+  std::int64_t fewest = count;
+  for (const Domain& domain : domains_.levels[depth]) {
+    if (held_by(domain, depth, count, true) >= count)
+      fewest = std::min(fewest, count - elsewhere.pods_held(domain.nodes, count));
+    if (fewest == 0 || steps_ < 0) return 0;
+  }
+  return fewest;
 }
 
 std::int64_t Capacity::largest(std::size_t depth, std::int64_t enough, bool in_slices) {
@@ -67,7 +87,7 @@ std::int64_t Capacity::held_by(const Domain& domain, std::size_t depth, std::int
   if (node_by_node_ && depth + 1 >= sliced_depths) {
     held = room_.pods_held(domain.nodes, whole_slices);
   } else if (depth + 1 == domains_.levels.size()) {
-    held = held_by_pool(domain);
+    held = held_in_sum(domain);
   } else {
     for (const Domain& part : std::span(domains_.levels[depth + 1]).subspan(domain.first_part, domain.part_count)) {
       held += held_by(part, depth + 1, whole_slices, in_slices);
@@ -78,7 +98,7 @@ std::int64_t Capacity::held_by(const Domain& domain, std::size_t depth, std::int
 }
 
 // Without the hostname as a level, Kueue adds up the nodes of each lowest domain.
-std::int64_t Capacity::held_by_pool(const Domain& domain) const {
+std::int64_t Capacity::held_in_sum(const Domain& domain) const {
   const auto pods_within = [&](std::string_view resource, Quantity each) {
     Quantity total;
     allowed_.visit_in(domain.nodes, [&](NodeNumber node) {
@@ -92,4 +112,4 @@ std::int64_t Capacity::held_by_pool(const Domain& domain) const {
   return pods;
 }
 
-}  // namespace usher::validators
+}  // namespace usher::scheduling

@@ -2,9 +2,9 @@
 
 #include <span>
 
-#include "validators/queue/flavor_options.h"
+#include "scheduling/flavor_options.h"
 
-namespace usher::validators {
+namespace usher::scheduling {
 
 // Whether the slots of one resource group can each take a flavor with their requests added up.
 // The search is bounded, and answers true when it gives up.
@@ -18,4 +18,4 @@ using Assignment = std::vector<const KueueFlavor*>;
 // Empty if usher cannot tell, or if there are too many to list.
 std::vector<Assignment> assignments_tried(std::span<const FlavorSlot> slots, const ClusterQueue& queue);
 
-}  // namespace usher::validators
+}  // namespace usher::scheduling

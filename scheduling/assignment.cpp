@@ -1,12 +1,11 @@
-#include "validators/queue/assignment.h"
+#include "scheduling/assignment.h"
 
 #include <algorithm>
 #include <map>
 #include <set>
-
 #include <vector>
 
-namespace usher::validators {
+namespace usher::scheduling {
 namespace {
 
 constexpr int kMostAssignmentSteps = 20'000;
@@ -105,4 +104,4 @@ bool fit_together(std::span<const FlavorSlot* const> slots) {
   return true;
 }
 
-}  // namespace usher::validators
+}  // namespace usher::scheduling

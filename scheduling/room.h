@@ -8,9 +8,9 @@
 #include "base/quantity.h"
 #include "view/node_index.h"
 
-namespace usher::validators {
+namespace usher::scheduling {
 
-// How many pods of one size some nodes hold when they are empty. Every rule about room counts through this class.
+// How many pods of one size some nodes hold when they are empty. Every question about room counts through this class.
 class Room {
  public:
   // Counts stop here, so that their products fit 64 bits.
@@ -38,4 +38,4 @@ class Room {
   std::vector<NodeSet> holding_more_;  // the nodes that hold 2 pods, 3 pods and so on, as far as needed
 };
 
-}  // namespace usher::validators
+}  // namespace usher::scheduling

@@ -1,9 +1,9 @@
-#include "validators/node/room.h"
+#include "scheduling/room.h"
 
 #include <algorithm>
 #include <utility>
 
-namespace usher::validators {
+namespace usher::scheduling {
 
 Room::Room(const NodeIndex& index, NodeSet allowed, const Resources& requests, std::int64_t most_per_node)
     : index_(index), requests_(requests), most_per_node_(most_per_node), holding_one_(std::move(allowed)) {
@@ -52,4 +52,4 @@ std::int64_t Room::pods_held(const PackedNodes& group, std::int64_t enough) {
   return std::min(held, enough);
 }
 
-}  // namespace usher::validators
+}  // namespace usher::scheduling

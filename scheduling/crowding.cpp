@@ -1,0 +1,135 @@
+#include "scheduling/crowding.h"
+
+#include <algorithm>
+
+#include "scheduling/room.h"
+
+namespace usher::scheduling {
+namespace {
+
+const Spacing* host_port_of(const PodSetDemand& pods) {
+  const auto found = std::ranges::find(pods.spacing, Spacing::Kind::kHostPort, &Spacing::kind);
+  return found == pods.spacing.end() ? nullptr : &*found;
+}
+
+// Counts the pods of one set that its nodes hold, and finds the spacing rule that allows the fewest.
+class CrowdingFinder {
+ public:
+  CrowdingFinder(const Fitting& fitting, const PodSetDemand& pods, const NodeFit& fit)
+      : fitting_(fitting),
+        pods_(pods),
+        fit_(fit),
+        index_(*fitting.supply().nodes),
+        enough_(std::min(pods.at_once, Room::kMostPods)),
+        room_(index_, fit.usable, pods.requests, host_port_of(pods) != nullptr ? 1 : Room::kMostPods) {}
+
+  Crowding find() {
+    crowding_ = {.held = room_.pods_held(enough_), .own = enough_};
+    if (crowding_.held < enough_) crowding_.spacing = host_port_of(pods_);
+    for (const Spacing& spacing : pods_.spacing) {
+      if (spacing.kind == Spacing::Kind::kClaimForOnePod) limit(1, spacing);
+      const NodeIndex::Key* key = usher::find(index_.keys, spacing.topology_key);
+      if (key == nullptr) continue;
+      if (spacing.kind == Spacing::Kind::kAntiAffinity) keep_apart(spacing, *key);
+      if (spacing.kind == Spacing::Kind::kAffinity) keep_together(spacing, *key);
+      if (spacing.kind == Spacing::Kind::kSpread) spread(spacing, *key);
+    }
+    return crowding_;
+  }
+
+ private:
+  void limit(std::int64_t most, const Spacing& spacing, std::int64_t rivals = 0, std::int64_t most_in_domain = 0) {
+    if (most - rivals < crowding_.held - crowding_.rivals)
+      crowding_ = {most, enough_, rivals, &spacing, most_in_domain};
+  }
+
+  // The pods of other sets that the term keeps away too, and that can use no other nodes.
+  std::int64_t rivals_under(const Spacing& term) const {
+    std::int64_t rivals = 0;
+    for (const std::size_t position : term.shared_with) {
+      const PodSetDemand& other = fitting_.demand().pod_sets[position];
+      const std::optional<NodeFit>& others = fitting_.node_fit(other);
+      if (others && others->usable.is_within(fit_.usable)) rivals += std::min(other.count.value_or(0), Room::kMostPods);
+    }
+    return rivals;
+  }
+
+  void keep_apart(const Spacing& term, const NodeIndex::Key& key) {
+    // The term does not hold on a node without the key.
+    NodeSet unlabelled = fit_.usable;
+    unlabelled.remove(key.present);
+    const std::int64_t rivals = unlabelled.empty() ? rivals_under(term) : 0;
+    std::int64_t held = Room(index_, unlabelled, pods_.requests).pods_held(enough_);
+    for (auto domain = key.values.begin(); domain != key.values.end() && held < enough_ + rivals; ++domain)
+      held += fit_.usable.intersects(domain->second) ? 1 : 0;
+    limit(held, term, rivals);
+  }
+
+  void keep_together(const Spacing& term, const NodeIndex::Key& key) {
+    std::int64_t held = 0;
+    for (auto domain = key.values.begin(); domain != key.values.end() && held < enough_; ++domain)
+      held = std::max(held, room_.pods_held(domain->second, enough_));
+    limit(held, term);
+  }
+
+  // No domain may get more than maxSkew above the emptiest. One counts even if its nodes are tainted or too small.
+  void spread(const Spacing& constraint, const NodeIndex::Key& key) {
+    NodeSet counted = constraint.counts == Spacing::Counts::kTolerated ? fit_.tolerated : fit_.reachable;
+    if (constraint.counts == Spacing::Counts::kAll) counted = index_.all();
+    std::vector<std::int64_t> rooms;
+    for (const auto& [value, nodes] : key.values) {
+      if (counted.intersects(nodes)) rooms.push_back(room_.pods_held(nodes, enough_));
+    }
+    const bool too_few = std::ssize(rooms) < std::max<std::int64_t>(constraint.min_domains, 1);
+    const std::int64_t most =
+        (too_few ? 0 : std::ranges::min(rooms)) + std::clamp<std::int64_t>(constraint.max_skew, 1, enough_);
+    std::int64_t held = 0;
+    for (const std::int64_t room : rooms) held += std::min(room, most);
+    limit(held, constraint, 0, most);
+  }
+
+  const Fitting& fitting_;
+  const PodSetDemand& pods_;
+  const NodeFit& fit_;
+  const NodeIndex& index_;
+  std::int64_t enough_;
+  Room room_;
+  Crowding crowding_;
+};
+
+// The pods of other sets that run at the same time, are no smaller, and can use no other nodes.
+std::int64_t pods_in_the_way(const Fitting& fitting, const PodSetDemand& pods, const NodeFit& fit) {
+  constexpr std::size_t kMostCompared = 32;
+  const std::vector<PodSetDemand>& pod_sets = fitting.demand().pod_sets;
+  // With several flavors, Kueue may send the second set on to another.
+  if (!pods.runs_together || pod_sets.size() > kMostCompared || fitting.supply().flavors.size() > 1) return 0;
+  std::int64_t count = 0;
+  for (const PodSetDemand& other : pod_sets) {
+    if (&other == &pods || !other.runs_together) continue;
+    const std::optional<NodeFit>& others = fitting.node_fit(other);
+    const auto is_matched = [&](const Resource& one) { return amount_of(other.requests, one.name) >= one.amount; };
+    if (others && others->has_node() && std::ranges::all_of(pods.requests, is_matched) &&
+        others->usable.is_within(fit.usable))
+      count += other.at_once;
+  }
+  return count;
+}
+
+}  // namespace
+
+std::optional<Crowding> find_crowding(const Fitting& fitting, const PodSetDemand& pods) {
+  // Kueue may give each pod another flavor.
+  if (fitting.demand().pods_admitted_alone && fitting.supply().flavors.size() > 1) return std::nullopt;
+  const std::optional<NodeFit>& fit = fitting.node_fit(pods);
+  if (!fit || !fit->has_node()) return std::nullopt;
+  Crowding crowding{.held = pods.at_once, .own = pods.at_once};
+  if (pods.at_once > 1 || !pods.spacing.empty()) crowding = CrowdingFinder(fitting, pods, *fit).find();
+  if (crowding.held >= crowding.needed()) {
+    crowding.rivals = pods_in_the_way(fitting, pods, *fit);
+    if (crowding.rivals > 0)
+      crowding.held = Room(*fitting.supply().nodes, fit->usable, pods.requests).pods_held(crowding.needed());
+  }
+  return crowding.held < crowding.needed() ? std::optional(crowding) : std::nullopt;
+}
+
+}  // namespace usher::scheduling
