@@ -1,6 +1,18 @@
 #include "base/release.h"
 
+#include <algorithm>
+#include <array>
+
 namespace usher {
+namespace {
+
+// Such as helm, helm-controller, terraform-provider-helm, argocd-controller and argocd-application-controller.
+bool names_release_tool(std::string_view name) {
+  constexpr std::array kTools{"helm", "argocd", "kustomize-controller", "velero"};
+  return std::ranges::any_of(kTools, [&](std::string_view tool) { return name.find(tool) != std::string_view::npos; });
+}
+
+}  // namespace
 
 Release Release::read(const Value& metadata) {
   const auto mark = [&](std::string_view key) {
@@ -29,7 +41,18 @@ Release Release::read(const Value& metadata) {
   for (const std::string_view key : {"helm.sh/hook", "argocd.argoproj.io/hook", "velero.io/restore-name"}) {
     release.marked = release.marked || !mark(key).empty();
   }
+  release.marked_by_helm = !release.helm.empty() || !mark("helm.sh/hook").empty();
   return release;
+}
+
+bool Release::is_being_installed_by(std::string_view field_manager, const User* user) const {
+  if (!marked) return false;
+  if (names_release_tool(field_manager)) return true;
+  const std::string_view user_name = user == nullptr ? std::string_view() : user->name;
+  const std::string_view account = user_name.substr(user_name.rfind(':') + 1);
+  if (user_name.starts_with("system:serviceaccount:") && names_release_tool(account)) return true;
+  // As a library, Helm goes by the name of the program that holds it.
+  return marked_by_helm && !field_manager.starts_with("kubectl");
 }
 
 bool Release::is_same(const Release& other) const {

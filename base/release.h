@@ -3,6 +3,7 @@
 #include <string>
 #include <string_view>
 
+#include "base/user.h"
 #include "base/value.h"
 
 namespace usher {
@@ -16,6 +17,7 @@ struct Release {
   std::string argo_cd;
   std::string instance;  // the label app.kubernetes.io/instance, which is Argo CD 2's mark, or else the release's name
   bool marked = false;   // also by a mark that names no release
+  bool marked_by_helm = false;  // as it installs; `helm template` prints no such mark but a hook's
 
   // The labels and annotations that read() looks at, with spaces between.
   static constexpr std::string_view kKeys =
@@ -24,6 +26,9 @@ struct Release {
       "argocd.argoproj.io/tracking-id argocd.argoproj.io/instance app.kubernetes.io/instance";
 
   static Release read(const Value& metadata);
+  // Whether a request for the object comes from the tool that installs it, and not from someone who copied its marks.
+  // `user` may be null.
+  bool is_being_installed_by(std::string_view field_manager, const User* user) const;
   // The most exact mark that both bear decides.
   bool is_same(const Release& other) const;
 };

@@ -8,8 +8,8 @@ import ssl
 import statistics
 import subprocess
 import time
-from collections.abc import Sequence
-from contextlib import ExitStack, closing
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, closing, contextmanager
 from dataclasses import dataclass
 from urllib.parse import urlsplit
 
@@ -113,6 +113,21 @@ def saturate(setting: Setting, work: Work, connections: int = 16) -> Cost:
     return _in_turns(setting, [work], seconds, 2 * seconds, connections)[0]
 
 
+@contextmanager
+def in_background(setting: Setting, work: Work, connections: int) -> Iterator[list[Cost]]:
+    """The list gets the load's cost when the context ends."""
+    load = _Load(setting, work, 3600, connections)
+    costs: list[Cost] = []
+    try:
+        os.kill(load.wrk.pid, signal.SIGCONT)
+        yield costs
+        os.kill(load.wrk.pid, signal.SIGINT)
+        load.take_turn(60)
+        costs.append(load.cost())
+    finally:
+        load.wrk.kill()
+
+
 def compare(setting: Setting, works: Sequence[Work]) -> list[Cost]:
     """A shared machine changes its speed from one second to the next. Short turns let that weigh on all alike."""
     for work in works:
@@ -137,6 +152,9 @@ def latencies(work: Work, rate: int, count: int) -> tuple[list[float], float]:
         return samples, _cpu_of(work.endpoint) - before
 
 
+def percentile(samples: list[float], rank: int) -> float:
+    return statistics.quantiles(samples, n=100, method="inclusive")[rank - 1]
+
+
 def percentiles(samples: list[float]) -> str:
-    cuts = statistics.quantiles(samples, n=100, method="inclusive")
-    return f"p50 {cuts[49] * 1e3:.2f} ms, p99 {cuts[98] * 1e3:.2f} ms"
+    return ", ".join(f"p{rank} {percentile(samples, rank) * 1e3:.2f} ms" for rank in (50, 99))

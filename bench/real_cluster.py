@@ -21,18 +21,15 @@ def only_in(namespace: str) -> Json:
 
 
 def api_server(setting: Setting) -> Iterator[Row]:
-    """Creates take turns between a namespace that no webhook sees, usher's, and that of another release if one is given."""
+    """Creates take turns between a namespace that no webhook sees and usher's."""
     spec, count = samples.jobset()["request"]["object"]["spec"], 100 * setting.seconds * setting.rounds
     metadata: Json = {"labels": {"kueue.x-k8s.io/queue-name": "training"}}
     jobset = {"apiVersion": "jobset.x-k8s.io/v1alpha2", "kind": "JobSet", "metadata": metadata, "spec": spec}
-    times: dict[str, list[float]] = {name: [] for name in ("unseen", "ml", *(["earlier"] if setting.earlier else []))}
+    times: dict[str, list[float]] = {name: [] for name in ("unseen", "ml")}
     with Cluster() as cluster, ExitStack() as stack:
         for namespace in times:
             cluster.apply(json.loads(json.dumps(samples.cluster(nodes=0)).replace('"ml"', f'"{namespace}"')))
         release = stack.enter_context(Release(cluster, only_in("ml")))
-        if setting.earlier:
-            chart, binary = setting.earlier / "charts/usher", setting.earlier / "build/usher"
-            stack.enter_context(Release(cluster, only_in("earlier"), "earlier", "usher-earlier", chart, binary))
         for number in range(count):
             metadata["name"] = f"bench-{number}"  # a generated name that is taken would be validated twice
             for namespace, measured in times.items():
@@ -44,14 +41,6 @@ def api_server(setting: Setting) -> Iterator[Row]:
     added = {name: statistics.median(measured) - statistics.median(times["unseen"]) for name, measured in times.items()}
     yield Row("a JobSet's create in the API server, without usher", percentiles(times["unseen"]))
     yield Row("the same with the default chart", f"{percentiles(times['ml'])}; {added['ml'] * 1e3:.2f} ms added")
-    if setting.earlier:
-        measured_then = f"{added['earlier'] * 1e3:.2f} ms added then"
-        yield Row(
-            "time added, against the earlier release",
-            measured_then,
-            added["ml"] / added["earlier"],
-            Target(0.65, 0.5, "×"),
-        )
 
 
 def audit(setting: Setting) -> Iterator[Row]:

@@ -39,6 +39,15 @@ def faulty_jobset() -> Json:
     return review
 
 
+def slowest_jobset() -> Json:
+    """Each of 5,000 terms has to be held against each node's name. Only the last one suits any node."""
+    review = jobset()
+    affinity = pod_templates(review)[0]["spec"]["affinity"]["nodeAffinity"]
+    terms = affinity["requiredDuringSchedulingIgnoredDuringExecution"]["nodeSelectorTerms"]
+    terms[:0] = [{"matchExpressions": [{"key": LEVELS[2], "operator": "Gt", "values": [str(n)]}]} for n in range(5000)]
+    return review
+
+
 def faulty_child_pod(user: str) -> Json:
     """A Job's Pod that is allowed only if it passes through."""
     review = captured("pod-create")

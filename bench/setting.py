@@ -26,7 +26,6 @@ class Setting:
         self, folder: Path, seconds: int, rounds: int, manifests: Path, others: list[tuple[str, int | None]]
     ) -> None:
         self.folder, self.seconds, self.rounds, self.manifests = folder, seconds, rounds, manifests
-        self.earlier: Path | None = None  # a checkout of another release, built in its build/
         self.others = [Endpoint(*other) for other in others]
         self._authority = Authority(folder)
         self._pair = self._authority.issue("/CN=bench", "IP:127.0.0.1")

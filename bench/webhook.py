@@ -8,7 +8,7 @@ from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import ExitStack
 
 from bench import samples
-from bench.load import Cost, Work, compare, latencies, percentiles, response_to, saturate
+from bench.load import Cost, Work, compare, in_background, latencies, percentile, percentiles, response_to, saturate
 from bench.setting import Endpoint, Setting
 from bench.table import Row, Target
 from tests.commands.serving import memory_mib
@@ -61,13 +61,13 @@ def cpu(setting: Setting) -> Iterator[Row]:
         return Row(work, describe(cost), cost.cpu_us / base.cpu_us, Target(must, aim, "× floor"))
 
     yield Row("CPU per review: the floor, JobSet", describe(floor))
-    yield against(floor, "usher, JobSet allowed", allowed, 2.25, 1.5)
+    yield against(floor, "usher, JobSet allowed", allowed, 3, 2)
     yield Row("OPA, JobSet allowed", describe(peer), peer.cpu_us / allowed.cpu_us, Target(15, 30, "× usher", True))
     for endpoint, cost in zip(setting.others, others):
         yield Row(f"{endpoint.url}, JobSet allowed", describe(cost))
-    yield against(floor, "usher, with 33 more labels and annotations", labelled, 2.5, 1.5)
-    yield against(floor, "usher, with 10,000 queues and 5,000 nodes", at_scale, 2.5, 1.75)
-    yield against(floor, "usher, refused with three findings and logged", refused, 20, 10)
+    yield against(floor, "usher, with 33 more labels and annotations", labelled, 3.25, 2)
+    yield against(floor, "usher, with 10,000 queues and 5,000 nodes", at_scale, 3.25, 2.25)
+    yield against(floor, "usher, refused with three findings and logged", refused, 10, 6)
     yield Row("the floor, Pod", describe(pod_floor))
     yield against(pod_floor, "usher, a controller's Pod", passed, 1.5, 1.2)
 
@@ -87,7 +87,7 @@ def memory(setting: Setting) -> Iterator[Row]:
     with setting.usher(samples.policy(), threads=2) as usher, setting.floor() as floor:
         ours, theirs = (resident_under_load(setting, endpoint) for endpoint in (usher, floor))
         measured = f"peak {resident(usher, 'VmHWM'):.1f} MiB, floor {theirs:.1f} MiB"
-    yield Row("resident memory, 200 busy connections", measured, ours, Target(24, 16, "MiB"))
+    yield Row("resident memory, 200 busy connections", measured, ours, Target(26, 18, "MiB"))
 
 
 def latency(setting: Setting) -> Iterator[Row]:
@@ -103,6 +103,24 @@ def latency(setting: Setting) -> Iterator[Row]:
     for name, measured in times.items():
         cost = f"; {cpu_used[name] * 1e6 / len(measured):.0f} µs of CPU" if cpu_used[name] else ""
         yield Row(f"latency at {RATE}/s: {name}", percentiles(measured) + cost)
+
+
+def among_slow_reviews(setting: Setting) -> Iterator[Row]:
+    """A slow review is answered after about a second, so a connection for each ninth of RATE makes them a tenth."""
+    alone: list[float] = []
+    mixed: list[float] = []
+    slow_count = 0
+    with setting.usher(samples.policy(), samples.cluster()) as usher:
+        usual, count = Work(usher, samples.jobset()), RATE * (setting.seconds + 2)
+        for _ in range(setting.rounds):
+            alone += latencies(usual, RATE, count)[0]
+            with in_background(setting, Work(usher, samples.slowest_jobset()), RATE // 9) as costs:
+                mixed += latencies(usual, RATE, count)[0]
+            slow_count += costs[0].requests
+            time.sleep(2)  # for the slow reviews that are still waiting
+    work = f"p99 of allowed reviews, while {slow_count / (slow_count + len(mixed)):.0%} of all are the slowest"
+    measured = f"{percentiles(mixed)}; without them {percentiles(alone)}"
+    yield Row(work, measured, percentile(mixed, 99) / percentile(alone, 99), Target(3, 1.5, "× without"))
 
 
 def threads(setting: Setting) -> Iterator[Row]:

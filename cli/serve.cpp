@@ -63,6 +63,7 @@ void add_process_flags(CLI::App& command, server::Options& options) {
       ->type_name("N")
       ->check(CLI::Range(0, 10'000).description(""))
       ->capture_default_str();
+  command.add_flag("--log-messages", options.log_messages, "Log each finding's message, which quotes the object");
   server::Limits& limits = options.limits;
   add_size_flag(command, "--max-body-size", limits.body_size, "The largest review");
   add_size_flag(command, "--max-request-memory", limits.request_memory, "Memory for all reviews in flight");

@@ -538,6 +538,27 @@ webhooks:
           'system:serviceaccount:kube-system:job-controller',
           'system:serviceaccount:kube-system:replicaset-controller',
           'system:serviceaccount:kube-system:statefulset-controller'])
+  # Refuses a policy that usher cannot load. An administrator must be able to correct one while usher is down.
+  - name: policy.validate.usher.internal
+    failurePolicy: Ignore
+    admissionReviewVersions: [v1]
+    sideEffects: None
+    matchPolicy: Equivalent
+    timeoutSeconds: 3
+    clientConfig:
+      service:
+        name: usher
+        namespace: "usher"
+        port: 443
+        path: /validate
+    rules:
+      - {apiGroups: [""], apiVersions: [v1], resources: [configmaps], operations: [CREATE, UPDATE], scope: Namespaced}
+    namespaceSelector:
+      matchLabels:
+        kubernetes.io/metadata.name: "usher"
+    matchConditions:
+      - name: is-the-policy
+        expression: has(request.name) && request.name == 'usher-policy'
   # It only ever warns, and an administrator must be able to change a queue while usher is down.
   - name: config.validate.usher.internal
     failurePolicy: Ignore

@@ -6,9 +6,12 @@
 #include <exception>
 #include <utility>
 
+#include "base/work_limit.h"
 #include "cluster/heap.h"
 #include "server/answer.h"
 #include "server/decision_log.h"
+#include "server/policy_check.h"
+#include "validators/bypass.h"
 #include "validators/decide.h"
 
 namespace usher::server {
@@ -16,7 +19,14 @@ namespace {
 
 // One for each link from a LocalQueue to a Topology, and one for a Cohort.
 constexpr int kMostRounds = 5;
+// Together they stay below the chart's timeout of 3 s, after which the API server would admit the object unchecked.
+constexpr std::chrono::seconds kTimeToJudge{1};
 constexpr std::chrono::seconds kTimeToConfirm{1};
+constexpr std::chrono::milliseconds kTimeToJudgeAgain{300};
+
+// An entry of a map takes six bytes at least, and etcd stores 1.5 MiB. So with one item in each list, an object and
+// its old version have fewer values than this.
+constexpr JsonLimits kFirstItemsLimits{.values = 550'000};
 
 HttpResponse review_response(std::string body) { return {.body = std::move(body), .content_type = "application/json"}; }
 
@@ -24,19 +34,34 @@ HttpResponse not_a_review(std::string_view reason) {
   return refusal(400, ErrorReason::kBadReview, fmt::format("the body is not an AdmissionReview: {}", reason));
 }
 
-bool enforces_queues(const Policy& policy) {
-  const auto enforces = [](const auto& scope) { return scope.mode == Mode::kEnforce; };
-  return policy.queues.tree != nullptr && (enforces(policy) || std::ranges::any_of(policy.namespace_modes, enforces));
+// The outline may lack the pod template that names a closed queue, so what the rules made of it does not count.
+void disregard_rules(Decision& decision, bool refuses) {
+  decision.findings.clear();
+  decision.rests_on.clear();
+  decision.patch.clear();
+  decision.omitted_findings = 0;
+  decision.verdict = refuses ? Verdict::kDeny : Verdict::kAllow;
+  if (!refuses) return;
+  Finding& finding = decision.findings.emplace_back();
+  finding.message = "its pod templates are too many or too large for usher to tell which queues and labels they use";
+  finding.hint = "split the workload, or shorten its lists";
 }
 
 }  // namespace
 
 Admission::Admission(State& state, Webhook webhook, std::string& body)
-    : state_(state), webhook_(webhook), body_(body), policy_(state.policy.get()), view_(state.source->view()) {}
-
-Clock::time_point Admission::confirm_by() const { return start_ + kTimeToConfirm; }
+    : state_(state),
+      webhook_(webhook),
+      body_(body),
+      judge_by_(start_ + kTimeToJudge),
+      policy_(state.policy.get()),
+      view_(state.source->view()),
+      is_slow_(body.size() > kUsualReviewSize) {}
 
 void Admission::confirmed(cluster::ViewPointer view) {
+  needs_confirming_ = false;
+  judge_by_ = std::max(judge_by_, Clock::now() + kTimeToJudgeAgain);
+  if (view != view_) decision_.reset();
   if (view != nullptr) {
     view_ = std::move(view);
     return;
@@ -46,33 +71,54 @@ void Admission::confirmed(cluster::ViewPointer view) {
 }
 
 std::optional<HttpResponse> Admission::attempt(JsonReader& reader) {
-  return body_.size() <= kUsualReviewSize ? read_and_judge(reader) : attempt_large();
+  if (is_slow_) return attempt_slowly();
+  try {
+    return read_and_judge(reader);
+  } catch (const JsonLimitError&) {
+    is_slow_ = true;
+    return std::nullopt;
+  }
+}
+
+// Size must be no way past the rules on access, so a review that cannot be read whole is cut down until it can be.
+std::optional<HttpResponse> Admission::attempt_slowly() {
+  if (Clock::now() > judge_by_) judge_only_access(ErrorReason::kWorkLimit, "usher is busy with other large objects");
+  for (;;) {
+    try {
+      std::optional<HttpResponse> response = read_with_own_memory();
+      cluster::return_free_memory();
+      return response;
+    } catch (const JsonLimitError& error) {
+      const std::string cause = fmt::format("it is past usher's limits ({})", error.what());
+      if (outline_ == Outline::kFirstItems) return refusal(400, ErrorReason::kJsonLimit, cause);
+      judge_only_access(ErrorReason::kJsonLimit, cause);
+      outline_ = outline_ ? Outline::kFirstItems : Outline::kForAccess;
+      cut_to_outline(body_, *outline_);
+    }
+  }
 }
 
 // A reader keeps its peak memory, so a large review gets one of its own.
-std::optional<HttpResponse> Admission::attempt_large() {
-  const std::size_t needed = parser_memory(body_);
+std::optional<HttpResponse> Admission::read_with_own_memory() {
+  const JsonLimits limits = outline_ == Outline::kFirstItems ? kFirstItemsLimits : JsonLimits();
+  const std::size_t needed = parser_memory(body_, limits);
   if (body_.size() + needed > state_.memory.ceiling(MemoryBudget::Use::kParser)) {
-    return past_limits("it takes more memory to read than usher may use");
+    throw JsonLimitError("more memory to read than usher may use");
   }
   MemoryLease lease(state_.memory);
   if (!lease.grow(needed, MemoryBudget::Use::kParser)) {
     return try_again(ErrorReason::kMemoryLimit, "other requests hold the memory that this review needs; try again");
   }
-  std::optional<HttpResponse> response;
-  {
-    JsonReader reader;
-    response = read_and_judge(reader);
-  }
-  cluster::return_free_memory();
-  return response;
+  JsonReader reader(limits);
+  return read_and_judge(reader);
 }
 
 std::optional<HttpResponse> Admission::read_and_judge(JsonReader& reader) {
   try {
-    return judge(read_review(reader.read(body_)));
-  } catch (const JsonLimitError& error) {
-    return past_limits(error.what());
+    const Value& root = reader.read(body_);
+    return judge(read_review(root, body_));
+  } catch (const JsonLimitError&) {
+    throw;
   } catch (const JsonError& error) {
     return not_a_review(error.what());
   } catch (const NotAReview& error) {
@@ -82,26 +128,52 @@ std::optional<HttpResponse> Admission::read_and_judge(JsonReader& reader) {
 
 std::optional<HttpResponse> Admission::judge(const Review& review) {
   try {
-    Decision decision = decide(review);
-    if (add_questions(decision)) {
-      if (++rounds_ <= kMostRounds) return std::nullopt;
-      confirmed(nullptr);
-      decision = decide(review);
-    }
-    for (const std::string_view rule : decision.failed_rules) state_.report(ErrorReason::kRuleFailed, rule);
-    HttpResponse response = review_response(answer(review.uid, decision, webhook_));
-    log_decision(state_.log, webhook_, review, decision);
-    state_.metrics.count(webhook_, review.operation, decision, Clock::now() - start_);
-    return response;
+    if (!decision_) decision_ = decide_in_time(review);
+    if (!decision_) return std::nullopt;
+    if (!add_questions(*decision_)) return respond(review, *decision_);
+    if (++rounds_ == 1) confirm_by_ = Clock::now() + kTimeToConfirm;
+    needs_confirming_ = true;
+    if (rounds_ > kMostRounds) confirmed(nullptr);
+    return std::nullopt;
   } catch (const std::exception& error) {
     state_.report(ErrorReason::kInternal, error.what());
     return review_response(answer_unjudged(review.uid, "usher failed; its log has the cause", policy_->mode));
   }
 }
 
+std::optional<Decision> Admission::decide_in_time(const Review& review) {
+  if (changes_policy(review)) {
+    return std::exchange(is_slow_, true) ? std::optional(decide_on_policy(review)) : std::nullopt;
+  }
+  if (why_only_access_.empty()) {
+    try {
+      // Among the usual reviews there is no time to spare: the first look at the clock ends the attempt.
+      const WorkLimit limit(is_slow_ ? judge_by_ : start_);
+      return decide(review);
+    } catch (const OutOfTime&) {
+      if (!std::exchange(is_slow_, true)) return std::nullopt;
+      judge_only_access(ErrorReason::kWorkLimit, "checking all of it would take too long");
+    }
+  }
+  Decision decision = decide(review);
+  if (outline_ == Outline::kFirstItems) {
+    disregard_rules(decision, decision.judged && webhook_ == Webhook::kValidate && validators::guards_queues(*policy_));
+  }
+  return decision;
+}
+
 Decision Admission::decide(const Review& review) const {
-  return validators::decide(review.request(webhook_),
-                            {.policy = *policy_, .cluster = *view_, .view_is_fresh = view_is_fresh_});
+  return validators::decide(review.request(webhook_), {.policy = *policy_,
+                                                       .cluster = *view_,
+                                                       .view_is_fresh = view_is_fresh_,
+                                                       .only_access = !why_only_access_.empty(),
+                                                       .field_manager = review.field_manager});
+}
+
+void Admission::judge_only_access(ErrorReason reason, std::string_view cause) {
+  if (!why_only_access_.empty()) return;
+  why_only_access_ = cause;
+  state_.report(reason, fmt::format("a review was checked only for access, since {}", cause));
 }
 
 // Earlier questions stay on the list, since an answer's view is sure to hold only what it was asked for.
@@ -114,14 +186,18 @@ bool Admission::add_questions(const Decision& decision) {
   return asked_.size() > before;
 }
 
-// The object may be sound, so it is never denied. But padding must be no way past a policy's queue permissions:
-// there the call fails, and the webhook's failurePolicy decides.
-HttpResponse Admission::past_limits(std::string_view cause) {
-  const std::string reason = fmt::format("the review is past usher's limits: {}", cause);
-  const std::string_view uid = skim_uid(body_);
-  if (uid.empty() || enforces_queues(*policy_)) return refusal(400, ErrorReason::kJsonLimit, reason);
-  state_.report(ErrorReason::kJsonLimit, reason);
-  return review_response(answer_unjudged(uid, cause, policy_->mode));
+HttpResponse Admission::respond(const Review& review, const Decision& decision) {
+  std::string caveat;
+  if (decision.judged && webhook_ == Webhook::kValidate) {
+    if (state_.source->cut_off())
+      caveat = "usher cannot reach the API server, so the cluster's queues and nodes were not checked";
+    if (!why_only_access_.empty()) caveat = "only its access to queues was checked, since " + why_only_access_;
+  }
+  for (const std::string_view rule : decision.failed_rules) state_.report(ErrorReason::kRuleFailed, rule);
+  HttpResponse response = review_response(answer(review.uid, decision, webhook_, caveat));
+  log_decision(state_.log, webhook_, review, decision, state_.logs_messages);
+  state_.metrics.count(webhook_, review, decision, Clock::now() - start_);
+  return response;
 }
 
 }  // namespace usher::server

@@ -1,6 +1,6 @@
 #include "server/answer.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <span>
@@ -40,7 +40,8 @@ std::string field_of(const Finding& finding) {
 }
 
 std::string statement_of(const Finding& finding) {
-  return fmt::format("{} [usher {}]", shorten(finding.message, kLongestMessage), finding.rule);
+  return fmt::format("{} [usher{}{}]", shorten(finding.message, kLongestMessage), finding.rule.empty() ? "" : " ",
+                     finding.rule);
 }
 
 std::string count_of_rest(std::size_t count, std::string_view noun) {
@@ -121,7 +122,7 @@ void add_warnings(std::vector<std::string>& warnings, const Decision& decision, 
   }
 }
 
-std::string notice_of(const Decision& decision, const std::string& notice) {
+std::string notice_of(const Decision& decision, std::string_view notice) {
   return fmt::format("{}: {} [usher]", subject_of(decision), printable(notice));
 }
 
@@ -160,23 +161,32 @@ void append_findings(std::string& out, std::vector<std::string>& warnings, const
   add_warnings(warnings, decision, rest, omitted, kRoomForWarnings, "finding", warning_of);
 }
 
+// For the API server's audit log, which puts the webhook's name before each key.
+void append_audit_annotations(std::string& out, const Decision& decision, const std::vector<std::string>& lines) {
+  if (lines.empty()) return;
+  out.append(R"(,"auditAnnotations":{"verdict":")").append(name_of(decision.verdict)).append(R"(","findings":)");
+  append_json_string(out, fmt::to_string(fmt::join(lines, "\n")));
+  out += '}';
+}
+
 }  // namespace
 
 bool sends_patch(const Decision& decision, Webhook webhook) {
   return webhook == Webhook::kMutate && !decision.patch.empty() && !decision.refuses();
 }
 
-std::string answer(std::string_view uid, const Decision& decision, Webhook webhook) {
+std::string answer(std::string_view uid, const Decision& decision, Webhook webhook, std::string_view caveat) {
   std::string out = open_answer(uid, !decision.refuses());
   std::vector<std::string> warnings;
   if (sends_patch(decision, webhook)) {
     append_patch(out, decision.patch);
-    add_warnings(warnings, decision, std::span(decision.notices), 0, kRoomForNotices, "change", notice_of);
+    if (decision.mode != Mode::kAudit) {
+      add_warnings(warnings, decision, std::span(decision.notices), 0, kRoomForNotices, "change", notice_of);
+    }
   }
-  if (decision.mode != Mode::kAudit) {
-    append_findings(out, warnings, decision);
-    append_warnings(out, warnings);
-  }
+  append_findings(out, warnings, decision);
+  if (!caveat.empty()) warnings.push_back(notice_of(decision, caveat));
+  decision.mode == Mode::kAudit ? append_audit_annotations(out, decision, warnings) : append_warnings(out, warnings);
   out += "}}";
   return out;
 }

@@ -11,7 +11,8 @@ namespace usher::server {
 bool sends_patch(const Decision& decision, Webhook webhook);
 
 // The AdmissionReview that tells the API server, and through it the user, of a decision.
-std::string answer(std::string_view uid, const Decision& decision, Webhook webhook);
+// A `caveat` says what was not checked, and becomes a warning.
+std::string answer(std::string_view uid, const Decision& decision, Webhook webhook, std::string_view caveat = {});
 
 // Admits an object that usher could not judge, and warns the user unless the mode is audit.
 std::string answer_unjudged(std::string_view uid, std::string_view cause, Mode mode);

@@ -1,9 +1,12 @@
 #include "server/connection.h"
 
 #include <fmt/core.h>
+#include <unistd.h>
 
+#include <exception>
 #include <memory>
 #include <optional>
+#include <tuple>
 #include <variant>
 
 #include <boost/asio/post.hpp>
@@ -20,6 +23,8 @@ namespace asio = boost::asio;
 
 constexpr asio::use_awaitable_t<Executor> kAwait;
 constexpr int kReadsPerTurn = 16;
+// Low enough to give way to the usual reviews, and high enough not to starve on a busy node.
+constexpr int kNicenessOfSlowLane = 5;
 
 }  // namespace
 
@@ -131,9 +136,37 @@ Task<HttpResponse> Connection::respond(HttpRequest& request) {
 
   Admission admission(state_, std::get<Webhook>(route), request.body);
   while (true) {
-    if (std::optional<HttpResponse> response = admission.attempt(resources_.reader)) co_return std::move(*response);
-    admission.confirmed(co_await confirm(admission));
+    std::optional<HttpResponse> response;
+    if (admission.is_slow()) {
+      response = co_await attempt_in_slow_lane(admission);
+    } else {
+      response = admission.attempt(resources_.reader);
+    }
+    if (response) co_return std::move(*response);
+    if (admission.needs_confirming()) admission.confirmed(co_await confirm(admission));
   }
+}
+
+Task<std::optional<HttpResponse>> Connection::attempt_in_slow_lane(Admission& admission) {
+  if (!resources_.slow_lane) {
+    // On Linux, nice() changes only the calling thread.
+    asio::post(resources_.slow_lane.emplace(1), [] { std::ignore = nice(kNicenessOfSlowLane); });
+  }
+  std::optional<HttpResponse> response;
+  std::exception_ptr failure;
+  Timer finished(socket_.get_executor(), Clock::time_point::max());
+  asio::post(*resources_.slow_lane, [&, executor = socket_.get_executor()] {
+    try {
+      response = admission.attempt(resources_.reader);
+    } catch (const std::exception&) {
+      failure = std::current_exception();
+    }
+    asio::post(executor, [&finished] { finished.cancel(); });
+  });
+  boost::system::error_code cancelled;
+  co_await finished.async_wait(asio::redirect_error(kAwait, cancelled));
+  if (failure) std::rethrow_exception(failure);
+  co_return response;
 }
 
 Task<cluster::ViewPointer> Connection::confirm(const Admission& admission) {

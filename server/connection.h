@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -9,6 +10,7 @@
 #include <boost/asio/io_context.hpp>
 #include <boost/asio/posix/basic_stream_descriptor.hpp>
 #include <boost/asio/steady_timer.hpp>
+#include <boost/asio/thread_pool.hpp>
 
 #include "base/json.h"
 #include "server/admission.h"
@@ -29,8 +31,10 @@ using Task = boost::asio::awaitable<T, Executor>;
 struct ThreadResources {
   State& state;
   Port port;
-  JsonReader reader{JsonLimits()};
+  JsonReader reader{kUsualReviewLimits};
   std::array<char, 16 << 10> buffer{};
+  // One more thread, for the reviews that would hold up the others. The first of them starts it.
+  std::optional<boost::asio::thread_pool> slow_lane;
 };
 
 // One client's requests, from its first byte to its last.
@@ -59,6 +63,7 @@ class Connection {
   void feed(RequestParser& parser, std::string_view bytes);
   bool time_out(RequestParser& parser) const;
   Task<HttpResponse> respond(HttpRequest& request);
+  Task<std::optional<HttpResponse>> attempt_in_slow_lane(Admission& admission);
   Task<cluster::ViewPointer> confirm(const Admission& admission);
   Task<bool> send(std::string_view bytes);
   // Gives the other connections their turn, even if nothing is needed. Returns false if interrupted.

@@ -92,13 +92,15 @@ struct Metrics::Series {
   };
 
   Registry registry;
-  Family<Counter>& request_family = counters(registry, "usher_admission_requests_total", "Reviews answered.");
+  Family<Counter>& request_family =
+      counters(registry, "usher_admission_requests_total", "Reviews answered, but for dry runs.");
   std::unordered_map<std::string_view, RequestCounters> requests;
   Family<Counter>& finding_family = counters(registry, "usher_findings_total", "Findings, in every mode.");
   // A new policy may add rules while reviews are counted.
   std::mutex findings_mutex;
   ByName<BySeverity> findings;
   std::vector<prometheus::Histogram*> durations;
+  std::vector<Counter*> dry_runs;  // by webhook and verdict
   std::vector<Counter*> faults;
   std::vector<Reloads> reloads;
 
@@ -123,7 +125,8 @@ struct Metrics::Series {
 
   Counter& request(Webhook webhook, validators::Operation operation, std::string_view kind, Verdict verdict,
                    Mode mode) {
-    constexpr std::array kConfigKinds{"ClusterQueue", "LocalQueue", "Cohort", "ResourceFlavor", "Topology"};
+    constexpr std::array kConfigKinds{"ClusterQueue",   "LocalQueue", "Cohort",
+                                      "ResourceFlavor", "Topology",   "ConfigMap"};
     auto row = requests.find(kind);
     if (row == requests.end() && (kind.empty() || contains(kConfigKinds, kind))) row = requests.find(kOtherKind);
     if (row == requests.end()) row = requests.find(kCustomKind);
@@ -146,6 +149,15 @@ struct Metrics::Series {
                        .Help("From the last byte of a review to its answer.")
                        .Register(registry);
     for (const Webhook webhook : kWebhooks) durations.push_back(&family.Add({{"webhook", label(webhook)}}, buckets));
+  }
+
+  void add_dry_runs() {
+    auto& family = counters(registry, "usher_dry_runs_total", "Reviews of dry runs answered.");
+    for (const Webhook webhook : kWebhooks) {
+      for (const Verdict verdict : kVerdicts) {
+        dry_runs.push_back(&family.Add({{"webhook", label(webhook)}, {"verdict", label(verdict)}}));
+      }
+    }
   }
 
   BySeverity findings_of(std::string_view rule) {
@@ -179,6 +191,7 @@ Metrics::Metrics() : series_(std::make_unique<Series>()) {
   for (const std::string_view kind : {kOtherKind, kCustomKind}) series_->requests.try_emplace(kind);
   series_->add_durations();
   expect_findings(validators::rule_ids());
+  series_->add_dry_runs();
   series_->add_faults();
   series_->add_reloads();
   gauges(series_->registry, "usher_build_info", "The version of usher.")
@@ -209,11 +222,15 @@ void Metrics::count_by_namespace(std::size_t most) {
       &counters(series_->registry, "usher_namespace_findings_total", "Findings, by the workload's namespace.");
 }
 
-void Metrics::count(Webhook webhook, validators::Operation operation, const Decision& decision,
+void Metrics::count(Webhook webhook, const Review& review, const Decision& decision,
                     std::chrono::duration<double> duration) {
-  series_->request(webhook, operation, decision.kind, decision.verdict, decision.mode).Increment();
   series_->durations[slot(webhook)]->Observe(duration.count());
+  if (review.dry_run && !decision.kind.empty()) {
+    return series_->dry_runs[(slot(webhook) * kVerdicts.size()) + slot(decision.verdict)]->Increment();
+  }
+  series_->request(webhook, review.operation, decision.kind, decision.verdict, decision.mode).Increment();
   for (const Finding& finding : decision.findings) {
+    if (finding.rule.empty()) continue;
     const auto severity =
         finding.severity == Severity::kError ? &Series::BySeverity::errors : &Series::BySeverity::warnings;
     (series_->findings_of(finding.rule).*severity)->Increment();

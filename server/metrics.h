@@ -41,8 +41,8 @@ class Metrics {
   void expect_findings(const std::vector<std::string_view>& rules);
   // Counts findings by namespace too. Those past the first `most` share one series. Call it before any review.
   void count_by_namespace(std::size_t most);
-  void count(Webhook webhook, validators::Operation operation, const Decision& decision,
-             std::chrono::duration<double> duration);
+  // A workload's dry run is counted apart, and its findings are not counted.
+  void count(Webhook webhook, const Review& review, const Decision& decision, std::chrono::duration<double> duration);
   void count(ErrorReason fault);
   void count_reload(Reloadable source, bool succeeded);
 

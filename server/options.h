@@ -33,6 +33,7 @@ struct Options {
   unsigned threads = 1;
   Seconds shutdown_delay{5};
   Limits limits;
+  bool log_messages = false;
   std::size_t metric_namespaces = 0;  // how many namespaces get their own series of findings
 };
 

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 #include <cstdint>
+#include <cstring>
 
 #include "base/json.h"
 #include "base/text.h"
@@ -40,9 +41,16 @@ User read_user(const Value& info) {
   return user;
 }
 
-std::string_view text_after(std::string_view text, std::string_view mark) {
-  const std::size_t start = text.find(mark);
-  return start == std::string_view::npos ? std::string_view() : text.substr(start + mark.size());
+// A client that names no field manager is known by its user agent, which the API server writes into the managedFields
+// of a new object. The reader leaves those out, so that is looked up in the text.
+std::string_view read_field_manager(const Value& request, std::string_view text) {
+  const std::string_view named = request["options"]["fieldManager"].string();
+  if (!named.empty() || request["oldObject"].is_set()) return named;
+  constexpr std::string_view kLead = R"("managedFields":[{"manager":")";
+  const auto* found = static_cast<const char*>(memmem(text.data(), text.size(), kLead.data(), kLead.size()));
+  if (found == nullptr) return {};
+  const std::string_view rest(found + kLead.size(), text.data() + text.size());
+  return rest.substr(0, rest.find('"'));
 }
 
 }  // namespace
@@ -65,7 +73,7 @@ validators::Request Review::request(Webhook webhook) const {
   };
 }
 
-Review read_review(const Value& root) {
+Review read_review(const Value& root, std::string_view text) {
   if (!root.is_object()) throw NotAReview("it must be a JSON object");
   require_text(root, "kind", "AdmissionReview");
   require_text(root, "apiVersion", "admission.k8s.io/v1");
@@ -83,26 +91,23 @@ Review read_review(const Value& root) {
       .namespace_name = request["namespace"].string(),
       .subresource = request["subResource"].string(),
       .user = read_user(request["userInfo"]),
+      .field_manager = read_field_manager(request, text),
       .dry_run = request["dryRun"].is_true(),
   };
 }
 
-std::string_view skim_uid(std::string_view body) {
-  const std::string_view head = body.substr(0, 2 * kLongestUid);
-  if (head.find(R"("AdmissionReview")") == std::string_view::npos) return {};
-  const std::string_view rest = text_after(text_after(text_after(head, R"("request")"), R"("uid")"), "\"");
-  const std::size_t end = rest.find_first_not_of("0123456789abcdefghijklmnopqrstuvwxyz-");
-  return end != std::string_view::npos && rest[end] == '"' ? rest.substr(0, end) : std::string_view();
-}
-
-std::size_t parser_memory(std::string_view body) {
-  std::array<std::size_t, 256> counts{};
-  for (const char letter : body) ++counts[static_cast<unsigned char>(letter)];
+std::size_t parser_memory(std::string_view body, JsonLimits limits) {
   std::size_t marks = 0;
-  for (const char mark : std::string_view(",:\"[]{} \t\n\r")) marks += counts[static_cast<unsigned char>(mark)];
+  bool in_string = false;
+  for (std::size_t at = 0; at < body.size(); ++at) {
+    const char letter = body[at];
+    if (letter == '"') in_string = !in_string;
+    if (in_string && letter == '\\') ++at;
+    if (!in_string && !is_letter_or_digit(letter)) ++marks;
+  }
   // simdjson indexes each mark and the value after it, and copies the strings.
   const std::size_t index = std::min(2 * marks + 1, body.size()) * sizeof(std::uint32_t);
-  const std::size_t nodes = std::min(marks + 1, JsonLimits().values) * sizeof(Value);
+  const std::size_t nodes = std::min(marks + 1, limits.values) * sizeof(Value);
   return index + body.size() + nodes;
 }
 

@@ -4,6 +4,7 @@
 #include <stdexcept>
 #include <string_view>
 
+#include "base/json.h"
 #include "base/user.h"
 #include "base/value.h"
 #include "validators/request.h"
@@ -24,6 +25,7 @@ struct Review {
   std::string_view namespace_name;
   std::string_view subresource;
   User user;
+  std::string_view field_manager;  // the name that the client gives itself
   bool dry_run = false;
 
   validators::Request request(Webhook webhook) const;
@@ -34,13 +36,10 @@ class NotAReview : public std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
-// Throws NotAReview with the reason.
-Review read_review(const Value& root);
-
-// The uid of a review that is too large to parse, from its first lines, where an API server writes it. Else empty.
-std::string_view skim_uid(std::string_view body);
+// `text` is what `root` was read from. Throws NotAReview with the reason.
+Review read_review(const Value& root, std::string_view text);
 
 // At least the memory that a JsonReader touches to read `body`.
-std::size_t parser_memory(std::string_view body);
+std::size_t parser_memory(std::string_view body, JsonLimits limits);
 
 }  // namespace usher::server

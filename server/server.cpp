@@ -126,6 +126,7 @@ class Server {
  public:
   explicit Server(const Options& options)
       : options_(options), state_(options.limits, STDERR_FILENO), reloader_(load_and_watch(options, state_)) {
+    state_.logs_messages = options.log_messages;
     state_.metrics.count_by_namespace(options.metric_namespaces);
     cluster::SourceOptions source = options.cluster;
     source.log = [this](std::string_view resource, std::string_view event) {

@@ -49,6 +49,7 @@ class State {
 
   const Limits limits;
   Log log;
+  bool logs_messages = false;  // set before the first review
   Metrics metrics;
   MemoryBudget memory;
   Current<Policy> policy;

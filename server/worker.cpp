@@ -42,6 +42,12 @@ class Worker::Loop {
     });
   }
 
+  // The slow lane works on the connections' memory, so it has to end before they do.
+  ~Loop() {
+    thread_ = {};
+    resources_.slow_lane.reset();
+  }
+
   void adopt(int socket) {
     const std::size_t open = ++open_;
     asio::post(io_, [this, socket, open] { start(socket, open); });

@@ -10,6 +10,7 @@
 namespace usher::validators {
 namespace {
 
+// Kubernetes' own and the schedulers'. An operator's accounts stand beside its kinds, in workload/kinds.yaml.
 // No namespace is a wildcard: whoever owns a namespace can name its service accounts.
 constexpr auto kBuiltInControllers = std::to_array<std::string_view>({
     "system:serviceaccount:kube-system:*-controller",
@@ -17,20 +18,6 @@ constexpr auto kBuiltInControllers = std::to_array<std::string_view>({
     "system:kube-controller-manager",
     "system:kube-scheduler",
     "system:serviceaccount:kueue-system:kueue-controller-manager",
-    "system:serviceaccount:jobset-system:jobset-controller-manager",
-    "system:serviceaccount:jobset-system:jobset-controller",
-    "system:serviceaccount:lws-system:lws-controller-manager",
-    "system:serviceaccount:kubeflow:training-operator",
-    "system:serviceaccount:kubeflow:mpi-operator",
-    "system:serviceaccount:kubeflow-system:kubeflow-trainer-controller-manager",
-    "system:serviceaccount:kubeflow-system:jobset-controller-manager",
-    "system:serviceaccount:kubeflow-system:jobset-controller",
-    "system:serviceaccount:mpi-operator:mpi-operator",
-    "system:serviceaccount:ray-system:kuberay-operator",
-    "system:serviceaccount:default:kuberay-operator",
-    "system:serviceaccount:appwrapper-system:appwrapper-controller-manager",
-    "system:serviceaccount:spark-operator:spark-operator-controller",
-    "system:serviceaccount:volcano-system:volcano-controllers",
     "system:serviceaccount:volcano-system:volcano-scheduler",
     "system:serviceaccount:yunikorn:yunikorn-admin",
 });
@@ -48,14 +35,28 @@ bool is_exempt(const User& user, const Policy::Exempt& exempt) {
 
 bool is_controller(const User& user, const Policy& policy) {
   return (user.name.starts_with("system:") && any_pattern_matches(kBuiltInControllers, user.name)) ||
-         any_pattern_matches(policy.controllers, user.name);
+         is_controller_of_a_kind(user.name, policy.kinds) || any_pattern_matches(policy.controllers, user.name);
+}
+
+// Users can write to the namespace `default`, and so can make any account there, such as the one that KubeRay has
+// unless it is told otherwise. An administrator who has closed that namespace says so by listing the account
+// under the policy's `controllers`.
+bool is_trusted_with_access(const User& user, const Policy& policy) {
+  return !user.name.starts_with("system:serviceaccount:default:") || any_pattern_matches(policy.controllers, user.name);
 }
 
 }  // namespace
 
+bool guards_queues(const Policy& policy) { return policy.queues.tree != nullptr || policy.queues.required; }
+
+bool comes_from_controller(const Request& request, const Policy& policy) {
+  const bool follows_another = request.operation == Operation::kUpdate || has_judged_owner(*request.object, policy);
+  return follows_another && request.user != nullptr && is_controller(*request.user, policy);
+}
+
 bool has_judged_owner(const Value& object, const Policy& policy) {
   return std::ranges::any_of(object.at("metadata.ownerReferences").items(), [&](const Value& owner) {
-    return find_kind(owner["apiVersion"].string(), owner["kind"].string(), policy.kinds) != nullptr;
+    return is_judged_or_made_by_a_kind(owner["apiVersion"].string(), owner["kind"].string(), policy.kinds);
   });
 }
 
@@ -72,7 +73,8 @@ bool passes_unjudged(const Request& request, std::string_view namespace_name, co
   if (request.user == nullptr) return false;
   if (is_exempt(*request.user, policy.exempt)) return true;
   if (request.user->name.starts_with("system:node:")) return true;  // a mirror of a pod that already runs
-  return is_controller(*request.user, policy) && (updates || has_judged_owner(*request.object, policy));
+  if (!comes_from_controller(request, policy)) return false;
+  return request.door == Door::kMutate || !guards_queues(policy) || is_trusted_with_access(*request.user, policy);
 }
 
 }  // namespace usher::validators

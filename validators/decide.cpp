@@ -73,7 +73,8 @@ const Kind* kind_to_judge(const Value& object, Door door, const Policy& policy) 
 
 }  // namespace
 
-Decision decide(const Request& request, const Context& context) {
+Decision decide(const Request& request, const Context& given) {
+  Context context = given;
   const Policy& policy = context.policy;
   const Value& object = request.object->is_object() ? *request.object : *request.old_object;
   const Kind* kind = kind_to_judge(object, request.door, policy);
@@ -88,6 +89,7 @@ Decision decide(const Request& request, const Context& context) {
   if (config != nullptr && config->scope == Collection::Scope::kCluster) decision.namespace_name.clear();
   decision.name = name_in(object["metadata"]);
   if (!request.object->is_object() || passes_unjudged(request, namespace_name, policy)) return decision;
+  context.only_access = context.only_access || comes_from_controller(request, policy);
   decision.judged = true;
 
   Workload workload = decode(object, *kind, namespace_name, context.cluster, policy.kinds);

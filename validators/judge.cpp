@@ -66,11 +66,11 @@ void merge_by_cause(std::vector<Finding>& findings) {
 }
 
 // Helm applies a Job before the queue beside it, so a release would never get past a verdict on its own objects.
-// This does not apply to stored objects, whose release has finished.
+// Only the webhook has that problem: a command has the release's files at hand, or sees a release that has finished.
 void allow_for_release(const Subject& subject, const Rule& rule, Finding& finding) {
-  if (finding.severity != Severity::kError || rule.guards_access || subject.door == Door::kStored) return;
+  if (finding.severity != Severity::kError || rule.guards_access || subject.door != Door::kValidate) return;
   const Release release = Release::read((*subject.workload.object)["metadata"]);
-  if (!release.marked) return;
+  if (!release.is_being_installed_by(subject.context.field_manager, subject.user)) return;
   const auto is_own = [&](const ObjectName& name) { return subject.cluster.is_part_of(name, release); };
   if (!finding.only_absence && std::ranges::none_of(finding.rests_on, is_own)) return;
   finding.severity = Severity::kWarning;
@@ -92,8 +92,17 @@ void grade(const Subject& subject, const Rule& rule, const Severity* configured,
   // An administrator has to be able to apply Kueue's objects in any order.
   if (subject.door == Door::kValidate && is_config(subject))
     finding.severity = std::min(finding.severity, Severity::kWarning);
-  if (subject.context.view_is_fresh || finding.rests_on.empty() || finding.severity == Severity::kOff) return;
-  finding.severity = finding.only_absence ? Severity::kOff : Severity::kWarning;
+  if (subject.context.view_is_fresh || finding.rests_on.empty()) return;
+  if (is_config(subject)) finding.severity = Severity::kOff;
+  if (finding.severity != Severity::kError) return;
+  finding.severity = Severity::kWarning;
+  finding.message += "; the API server did not confirm this in time, so the workload is not refused";
+}
+
+// Naming a queue that cannot be resolved would get around the rules that guard the real ones.
+bool bears_on_access(const Rule& rule) {
+  return rule.guards_access ||
+         (names_rule("queue", rule.id) && rule.needs != Needs::kCluster && rule.needs != Needs::kNodes);
 }
 
 }  // namespace
@@ -118,6 +127,7 @@ Judgement judge(const Subject& subject) {
   const Judges others = is_config(subject) ? Judges::kWorkloads : Judges::kConfig;
   for (const Rule* rule : subject.context.rules.all()) {
     if (rule->judges == others || (subject.door == Door::kMutate && !rule->precedes_validation)) continue;
+    if (subject.context.only_access && !bears_on_access(*rule)) continue;
     const Severity* severity = configured_severity(rule->id, subject.policy);
     // A shortage of nodes that is ignored under one rule's name must not come back under the next one's.
     const bool runs_when_off = rule->stops_at == Stage::kNode;

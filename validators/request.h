@@ -45,6 +45,10 @@ struct Context {
   // False after the API server was asked about Decision::rests_on and did not answer. The view then denies nothing.
   bool view_is_fresh = true;
   const PodGroups* pod_groups = nullptr;
+  // Only the rules on who may use which queue and label run. They need little of the object, and little time.
+  bool only_access = false;
+  // The name that the client of a request gives itself, such as "helm" or "kubectl-create".
+  std::string_view field_manager;
   RuleSet rules{policy};
   Schema schema{cluster};
 };

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <optional>
 
+#include "base/work_limit.h"
+
 namespace usher {
 namespace {
 
@@ -13,6 +15,7 @@ void keep_matching_key(NodeSet& nodes, const NodeIndex::Key& key, const Requirem
     const PackedNodes* found = find(key.values, value);
     return found == nullptr ? none : *found;
   };
+  spend_work(1 + requirement.values.size());
   switch (requirement.op) {
     case Operator::kExists: nodes.keep(key.present); return;
     case Operator::kDoesNotExist: nodes.remove(key.present); return;
@@ -31,6 +34,7 @@ void keep_matching_key(NodeSet& nodes, const NodeIndex::Key& key, const Requirem
     }
     case Operator::kGt:
     case Operator::kLt:
+      spend_work(key.values.size());
       nodes.keep(key.present);
       for (const auto& [value, group] : key.values) {
         if (nodes.intersects(group) && !requirement.admits(value)) nodes.remove(group);
@@ -73,6 +77,7 @@ Quantity NodeIndex::largest(const NodeSet& nodes, std::string_view resource) con
 }
 
 void NodeIndex::keep_labelled(NodeSet& nodes, std::string_view key, std::string_view value) const {
+  spend_work();
   const Key* known = find(keys, key);
   const PackedNodes* group = known == nullptr ? nullptr : find(known->values, value);
   if (group == nullptr) {
@@ -100,6 +105,7 @@ void NodeIndex::keep_named(NodeSet& nodes, const Requirement& requirement) const
 
 void NodeIndex::keep_offering(NodeSet& nodes, std::string_view resource, Quantity amount) const {
   if (amount.is_zero()) return;
+  spend_work();
   const Offer* offer = find(offers, resource);
   if (offer == nullptr) {
     nodes.keep(of_unknown_size);

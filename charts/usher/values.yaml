@@ -72,6 +72,9 @@ certificate:
   mode: helm
   helm:
     days: 3650
+    # `helm template` cannot see the Secret, and makes a new CA each time. Applying that over a running usher takes it out
+    # of service until its pods have the new certificate, so the chart refuses. Set this to render it once all the same.
+    renderWithoutCluster: false
   certManager:
     # Empty: the chart adds a long-lived CA of its own, so that only the leaf is renewed.
     issuerRef: {}
@@ -94,6 +97,8 @@ cluster:
 threads: 2
 # Counts findings by namespace, for this many namespaces at most. Each costs two series.
 metricNamespaces: 0
+# Logs each finding's message, which quotes the object.
+logMessages: false
 # How long a stopping pod serves on, while the Service learns that it is going.
 shutdownDelaySeconds: 10
 extraArgs: []

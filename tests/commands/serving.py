@@ -64,6 +64,12 @@ def memory_mib(pid: int, field: str = "VmRSS") -> float:
     return int(re.findall(rf"{field}:\s+(\d+)", Path(f"/proc/{pid}/status").read_text())[0]) / 1024
 
 
+def is_sanitized(pid: int) -> bool:
+    """Then its resident memory is mostly the sanitizer's."""
+    binary = Path(f"/proc/{pid}/exe").read_bytes()
+    return b"__asan_init" in binary or b"__tsan_init" in binary
+
+
 def cpu_seconds(pid: int) -> float:
     """From the clock that clock_getcpuclockid(3) would name, which is finer than the ticks in /proc."""
     return time.clock_gettime(~pid << 3 | 2)

@@ -100,6 +100,10 @@ class Chart(unittest.TestCase):
             self.assertIn("kind: Deployment", first)
             self.assertEqual("caBundle" in first, certificate is EXISTING)
 
+    def test_a_new_ca_is_not_rendered_without_a_cluster_unless_asked_for(self) -> None:
+        self.assertIn("would make a new CA", template({"certificate": {"mode": "helm"}}).stderr)
+        self.assertIn("Secret", render({"certificate": {"mode": "helm", "helm": {"renderWithoutCluster": True}}}))
+
     def test_cert_manager_issues_what_the_pods_mount_and_the_webhooks_call(self) -> None:
         objects = render({})
         (leaf,) = (each for each in objects["Certificate"] if not each["spec"].get("isCA"))
@@ -158,7 +162,8 @@ class Chart(unittest.TestCase):
         defaults = yaml.safe_load((CHART / "values.yaml").read_text())
         for depth in range(3):
             with self.subTest(depth):
-                (container,) = render(nulls(defaults, depth))["Deployment"][0]["spec"]["template"]["spec"]["containers"]
+                values = nulls(defaults, depth) | {"certificate": MANAGED}
+                (container,) = render(values)["Deployment"][0]["spec"]["template"]["spec"]["containers"]
                 self.assertIn("--listen=:10250", container["args"])
 
     def test_a_word_that_helm_reads_as_a_boolean_is_restored_or_refused(self) -> None:

@@ -4,17 +4,16 @@ import resource
 import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, closing, suppress
-from pathlib import Path
 
 from tests.commands.serving import (
     JSON_TYPE,
-    Server,
     ServeTest,
     ask,
     captured,
     cpu_seconds,
     encode,
     faulty_job,
+    is_sanitized,
     memory_mib,
     read_response,
     request_head,
@@ -28,12 +27,6 @@ def inflated(review: Json) -> Json:
     return review
 
 
-def is_sanitized(server: Server) -> bool:
-    """Then its resident memory is mostly the sanitizer's."""
-    binary = Path(f"/proc/{server.process.pid}/exe").read_bytes()
-    return b"__asan_init" in binary or b"__tsan_init" in binary
-
-
 class Sizes(ServeTest):
     def test_a_review_of_19_mb_is_judged_and_its_memory_given_back(self) -> None:
         server = self.serve()
@@ -43,7 +36,7 @@ class Sizes(ServeTest):
             self.assertEqual(set(ask(client, inflated(captured("job-create")))), {"uid", "allowed"})
             self.assertIn("topology/multiple-modes", ask(client, inflated(faulty_job()))["status"]["message"])
             server.wait_for("usher_request_memory_bytes", 0)
-            if not is_sanitized(server):
+            if not is_sanitized(server.process.pid):
                 wait_until(lambda: memory_mib(server.process.pid) < before + 5, "the memory to be given back")
 
     def test_many_large_reviews_at_once_stay_within_the_memory_limit(self) -> None:
@@ -59,7 +52,7 @@ class Sizes(ServeTest):
         with ThreadPoolExecutor(12) as pool:
             self.assertLessEqual({200}, statuses := set(pool.map(post, range(12))))
         self.assertLessEqual(statuses, {200, 429})
-        if not is_sanitized(server):
+        if not is_sanitized(server.process.pid):
             self.assertLess(memory_mib(server.process.pid, "VmHWM"), before + 96)
 
     def test_the_refusal_of_a_body_reaches_a_client_that_is_still_sending(self) -> None:
@@ -99,7 +92,7 @@ class Sizes(ServeTest):
         )
         with server.connect() as connection:
             connection.sendall(request_head(len(body)) + body)
-            self.assertRegex(read_response(connection)[1], '"allowed":true.*admitted unchecked')
+            self.assertRegex(read_response(connection)[1], '"allowed":true.*only its access to queues was checked')
         self.assertEqual(server.errors("json_limit"), 1)
 
     def test_findings(self) -> None:

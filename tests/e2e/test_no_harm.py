@@ -117,10 +117,14 @@ class Outages(ClusterTest):
                 self.assertIn("at most 16", dry_run(self.cluster, job("larger", "stale", cpu=17)).stderr)
 
                 relay.silence(new_connections_too=True)
-                self.assertEqual(dry_run(self.cluster, job("largest", "stale", cpu=99)).returncode, 0)
+                for unconfirmed in (job("largest", "stale", cpu=99), job("lost", "nowhere")):
+                    result = dry_run(self.cluster, unconfirmed)
+                    self.assertEqual(result.returncode, 0)
+                    self.assertRegex(result.stderr, "^Warning: .*(did not confirm|cannot reach the API server)")
                 wait_until(
                     lambda: release.pod.metric("usher_cache_synced", resource="clusterqueues") == 0, "the metric"
                 )
+                wait_until(lambda: "cannot reach the API server" in dry_run(self.cluster, large).stderr, "the warning")
 
 
 class OneCall(ClusterTest):

@@ -38,12 +38,11 @@ class ModesAndExemptions(ClusterTest):
         self.assertTrue(self.submit("vision", "warn-a")[0])
 
     def test_audit_only_logs_and_counts(self) -> None:
+        pod = self.release.pod
+        before = pod.metric("usher_dry_runs_total", webhook="validate", verdict="deny")
         for queue in ("batch", "vision"):
             self.assertEqual(self.submit(queue, "audited"), (False, ""))
-        pod = self.release.pod
-        self.assertEqual(
-            pod.metric("usher_admission_requests_total", webhook="validate", mode="audit", verdict="deny"), 1
-        )
+        self.assertEqual(pod.metric("usher_dry_runs_total", webhook="validate", verdict="deny"), before + 1)
         wait_until(lambda: any(entry.get("namespace") == "audited" for entry in pod.log_entries()), "a log line")
 
     def test_the_exempt_are_neither_judged_nor_patched(self) -> None:
@@ -53,10 +52,10 @@ class ModesAndExemptions(ClusterTest):
                     self.assertEqual(self.submit(queue, namespace, user), (False, ""))
 
     def test_excluded_namespaces_never_reach_usher(self) -> None:
-        before = self.release.pod.metric("usher_admission_requests_total")
+        before = self.release.pod.metric("usher_admission_duration_seconds_count")
         for namespace in ("kube-system", "usher", "kueue-system", "left-out"):
             self.assertEqual(self.submit("batch", namespace), (False, ""))
-        self.assertEqual(self.release.pod.metric("usher_admission_requests_total"), before)
+        self.assertEqual(self.release.pod.metric("usher_admission_duration_seconds_count"), before)
 
     def test_a_rule_can_be_off(self) -> None:
         pinned = workload("Job", "pinned", node_selector={PARTITION: "gpu", "kubernetes.io/hostname": "node-1"})

@@ -310,7 +310,7 @@ class Administrators(ClusterTest):
     def test_findings_are_counted_for_a_bounded_number_of_namespaces(self) -> None:
         self.release.restart()
         for namespace in ("ml", "default", "ml"):
-            self.cluster.apply(job("lost", "absent", namespace=namespace), "--dry-run=server", check=False)
+            self.cluster.apply(job("lost", "absent", namespace=namespace), check=False)
         counts = [
             self.release.pod.metric("usher_namespace_findings_total", workload_namespace=name)
             for name in ("ml", "(other)")

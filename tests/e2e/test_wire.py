@@ -1,7 +1,9 @@
 """What becomes of usher's answers on their way through a real API server and kubectl."""
 
+import json
+
 from tests.commands.serving import faulty_job
-from tests.e2e.harness import ClusterTest, Json
+from tests.e2e.harness import ClusterTest, Json, wait_until
 
 
 def job(namespace: str) -> Json:
@@ -32,9 +34,30 @@ class Wire(ClusterTest):
         self.assertEqual(status, 0)
         self.assertRegex(text, r'(?m)^Warning: Job "train" would be refused: .* \[usher topology/multiple-modes\] \S')
 
-    def test_audit_says_nothing(self) -> None:
+    def test_audit_says_nothing_and_counts_a_dry_run_apart(self) -> None:
+        def counts() -> list[float]:
+            pod = self.release.pod
+            return [pod.metric(f"usher_{name}_total", verdict="deny") for name in ("dry_runs", "admission_requests")]
+
+        dry, real = counts()
         self.assertEqual(self.try_apply(job("audit")), (0, ""))
-        self.assertEqual(self.release.pod.metric("usher_admission_requests_total", mode="audit", verdict="deny"), 1)
+        self.assertEqual(counts(), [dry + 1, real])
+        self.assertEqual(self.cluster.apply(job("audit")).stderr, "")
+        self.assertEqual(counts(), [dry + 1, real + 1])
+
+    def test_audit_tells_the_api_servers_audit_log(self) -> None:
+        self.cluster.create_namespace("audit")
+        manifest = job("audit")
+        manifest["metadata"]["name"] = "audited"
+        self.cluster.apply(manifest)
+
+        def annotations() -> Json | None:
+            events = map(json.loads, self.cluster.audit_log.read_text().split("\n")[:-1])
+            return next((each["annotations"] for each in events if each["objectRef"].get("name") == "audited"), None)
+
+        noted = wait_until(annotations, "the audit event")
+        self.assertEqual(noted["validate.usher.internal/verdict"], "deny")
+        self.assertIn("[usher topology/multiple-modes]", noted["validate.usher.internal/findings"])
 
     def test_the_largest_review_is_judged(self) -> None:
         manifest = job("ml")

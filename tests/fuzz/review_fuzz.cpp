@@ -45,7 +45,10 @@ void require(bool condition) {
 void call(Webhook webhook, std::string& body) {
   static JsonReader reader;
   State& state = shared_state();
-  const HttpResponse response = Admission(state, webhook, body).attempt(reader).value();
+  Admission admission(state, webhook, body);
+  std::optional<HttpResponse> attempt;
+  while (!attempt) attempt = admission.attempt(reader);
+  const HttpResponse& response = *attempt;
   if (response.status != 200) return require(response.status == 400);
 
   nlohmann::json answer = nlohmann::json::parse(response.body)["response"];
@@ -56,7 +59,7 @@ void call(Webhook webhook, std::string& body) {
   }
 
   // Here an exception is not caught.
-  const Review review = read_review(reader.read(body));
+  const Review review = read_review(reader.read(body), body);
   require(answer["uid"] == std::string(review.uid));
   require(
       validators::decide(review.request(webhook), {*state.policy.get(), *state.source->view()}).failed_rules.empty());

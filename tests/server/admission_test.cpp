@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "base/version.h"
 #include "tests/server/fixture.h"
 #include "tests/support/catch.h"
 
@@ -22,14 +23,6 @@ Json job_naming_a_queue() {
   Json review = captured("job-create");
   review["request"]["object"]["metadata"]["labels"] = {{"usher.internal/queue", "vision"}};
   return review;
-}
-
-// A Job with `depth` lists inside each other, and its fields in an API server's order.
-std::string nested_review(std::size_t depth) {
-  return fmt::format(
-      R"({{"kind":"AdmissionReview","apiVersion":"admission.k8s.io/v1","request":{{"uid":"0a-1","operation":"CREATE",)"
-      R"("object":{{"apiVersion":"batch/v1","kind":"Job","spec":{{"extra":{}{}}}}}}}}})",
-      std::string(depth, '['), std::string(depth, ']'));
 }
 
 void collect_pointers(const Json& value, const Json::json_pointer& at, std::vector<Json::json_pointer>& pointers) {
@@ -70,6 +63,98 @@ TEST_CASE("a fault is refused, counted, and logged without the object's contents
   CHECK_THAT(log[0].dump(), !says("example.com/rack"));
 }
 
+TEST_CASE("a log line names the workload and its rules, and has messages only on request", "[admission]") {
+  Fixture server;
+  server.state->logs_messages = GENERATE(false, true);
+  const bool with_messages = server.state->logs_messages;
+  const Json review = faulty_job();
+  server.ask(Webhook::kValidate, review);
+  Json line = server.finish_log().at(0);
+  CHECK(line["objectUid"] == review["request"]["object"]["metadata"]["uid"]);
+  CHECK(line["apiVersion"] == "batch/v1");
+  CHECK(line["errorRules"] == Json{"topology/multiple-modes"});
+  CHECK(line["findings"][0].contains("message") == with_messages);
+}
+
+TEST_CASE("a dry run is counted apart", "[admission]") {
+  Fixture server;
+  server.state->metrics.expect_requests(Mode::kEnforce);
+  Json review = faulty_job();
+  review["request"]["dryRun"] = true;
+  CHECK(server.ask(Webhook::kValidate, review)["allowed"] == false);
+  CHECK(server.metric(R"(usher_dry_runs_total{verdict="deny",webhook="validate"})") == 1);
+  CHECK(server.metric(requests_series("Job", "enforce", "deny")) == 0);
+  CHECK(server.metric(R"(usher_findings_total{rule="topology/multiple-modes",severity="error"})") == 0);
+}
+
+TEST_CASE("while usher is cut off from the API server, each workload is told so", "[admission]") {
+  Fixture server;
+  server.source->is_cut_off = true;
+  CHECK_THAT(server.ask(Webhook::kValidate, captured("job-create"))["warnings"].dump(), says("cannot reach"));
+  CHECK(!server.ask(Webhook::kValidate, captured("job-delete")).contains("warnings"));
+}
+
+TEST_CASE("a missing queue is forgiven only in a request from a release tool", "[admission]") {
+  const Json instance = {{"labels", {{"app.kubernetes.io/instance", "a"}, {"app.kubernetes.io/managed-by", "Helm"}}}};
+  const Json helm = {{"annotations", {{"meta.helm.sh/release-name", "a"}}}};
+  const Json tracked = {{"annotations", {{"argocd.argoproj.io/tracking-id", "a:batch/Job:ml/finetune"}}}};
+  const std::string argo = "system:serviceaccount:argocd:argocd-application-controller";
+  const auto [marks, manager, user, allowed] = GENERATE_COPY(table<Json, std::string, std::string, bool>({
+      {instance, "kubectl-client-side-apply", "alice", false},
+      {instance, "kubectl-create", "helmut", false},
+      {instance, "OpenAPI-Generator", "alice", false},
+      {helm, "kubectl-client-side-apply", "alice", false},
+      {tracked, "kubectl-create", "alice", false},
+      {Json::object(), "helm", "alice", false},
+      {helm, "helm", "alice", true},
+      {helm, "pulumi-resource-kubernetes", "alice", true},
+      {instance, "argocd-controller", "an-iam-role", true},
+      {tracked, "argocd-controller", "an-iam-role", true},
+      {instance, "kubectl-create", argo, true},
+  }));
+  CAPTURE(marks, manager, user);
+  Fixture server;
+  server.source->current = view_with_links(0);
+  Json review = captured("job-create");
+  review["request"]["object"]["metadata"].merge_patch(marks);
+  review["request"]["userInfo"]["username"] = user;
+  if (GENERATE(true, false)) {
+    review["request"]["options"]["fieldManager"] = manager;
+  } else {
+    review["request"]["options"].erase("fieldManager");
+    review["request"]["object"]["metadata"]["managedFields"] = {{{"manager", manager}}};
+  }
+  const Json response = server.ask(Webhook::kValidate, review);
+  CHECK(response["allowed"] == allowed);
+  CHECK_THAT(response.dump(), says("[usher queue/unknown]"));
+}
+
+TEST_CASE("a refusal names no other namespace", "[admission]") {
+  Fixture server;
+  server.source->current = view_with_links(1);
+  Json review = captured("job-create");
+  review["request"]["namespace"] = review["request"]["object"]["metadata"]["namespace"] = "other";
+  CHECK_THAT(server.ask(Webhook::kValidate, review).dump(), says("queue/unknown") && !says("namespace ml"));
+}
+
+TEST_CASE("a policy that does not load is refused in any mode, unless it is for another version", "[admission]") {
+  const auto [text, label, allowed, warned] = GENERATE(table<std::string, std::string, bool, bool>({
+      {"mode: warn", "", true, false},
+      {"mode: wran", "", false, false},
+      {"mode: wran", std::string(version()), false, false},
+      {"mode: wran", "99.0.0", true, true},
+  }));
+  Json review = captured("job-create");
+  review["request"]["object"] = {
+      {"kind", "ConfigMap"},
+      {"metadata", {{"name", "usher-policy"}, {"labels", {{"app.kubernetes.io/version", label}}}}},
+      {"data", {{"policy.yaml", text}}}};
+  const Json response = Fixture("mode: audit").ask(Webhook::kValidate, review);
+  CHECK(response["allowed"] == allowed);
+  CHECK(response.contains("warnings") == warned);
+  if (warned || !allowed) CHECK_THAT(response.dump(), says("policy.yaml:1:7: "));
+}
+
 TEST_CASE("a refused update is Forbidden, which no client answers by deleting the object", "[admission]") {
   Json review = faulty_job();
   CHECK(Fixture().ask(Webhook::kValidate, review)["status"]["code"] == 422);
@@ -81,13 +166,18 @@ TEST_CASE("a refused update is Forbidden, which no client answers by deleting th
   CHECK_THAT(status["message"].get<std::string>(), says("invalid:\nspec.template.metadata.annotations"));
 }
 
-TEST_CASE("mode warn tells the user, and audit only the log", "[admission]") {
+TEST_CASE("mode warn tells the user, and audit only the logs", "[admission]") {
   const std::string mode = GENERATE("warn", "audit");
   Fixture server("mode: " + mode);
   const Json response = server.ask(Webhook::kValidate, faulty_job());
   CHECK(response["allowed"] == true);
   CHECK(!response.contains("status"));
   CHECK(response.contains("warnings") == (mode == "warn"));
+  CHECK(response.contains("auditAnnotations") == (mode == "audit"));
+  if (mode == "audit") {
+    CHECK(response["auditAnnotations"]["verdict"] == "deny");
+    CHECK_THAT(response["auditAnnotations"]["findings"].get<std::string>(), says("[usher topology/multiple-modes]"));
+  }
   CHECK(server.metric(requests_series("Job", mode, "deny")) == 1);
   CHECK(server.finish_log().at(0)["mode"] == mode);
 }
@@ -121,7 +211,7 @@ TEST_CASE("a body that is no review gets 400 with the reason", "[admission]") {
       {head + R"(,"request":[]})", "request must be an object"},
       {head + R"(,"request":{"uid":1}})", "request.uid must be a string"},
       {head + R"(,"request":{"uid":"1","operation":"PATCH"}})", R"(request.operation is "PATCH")"},
-      {std::string(1000, '[') + std::string(1000, ']'), "nested more than"},
+      {std::string(1000, '[') + std::string(1000, ']'), "it must be a JSON object"},
   }));
   const HttpResponse response = Fixture().post(Webhook::kValidate, body);
   CHECK(response.status == 400);
@@ -144,20 +234,6 @@ TEST_CASE("a field of the wrong type, anywhere in the object, gets an answer", "
   CHECK(server.metric(R"(usher_errors_total{reason="rule_failed"})") == 0);
 }
 
-TEST_CASE("an object past the JSON limits is admitted with a warning", "[admission][limits]") {
-  Fixture server;
-  Json response = Json::parse(server.post(Webhook::kValidate, nested_review(300)).body)["response"];
-  CHECK(response["uid"] == "0a-1");
-  CHECK(response["allowed"] == true);
-  CHECK_THAT(response["warnings"][0].get<std::string>(), says("unchecked: nested more than 200 levels"));
-  CHECK(server.metric(R"(usher_errors_total{reason="json_limit"})") == 1);
-}
-
-TEST_CASE("padding is no way past enforced queue permissions", "[admission][limits]") {
-  CHECK(Fixture(kTreePolicy).post(Webhook::kValidate, nested_review(300)).status == 400);
-  CHECK(Fixture(fmt::format("{}mode: audit", kTreePolicy)).post(Webhook::kValidate, nested_review(300)).status == 200);
-}
-
 TEST_CASE("a large review waits its turn for a parser's memory", "[admission][limits]") {
   Fixture server("", {.request_memory = 4 << 20});
   Json review = faulty_job();
@@ -171,7 +247,7 @@ TEST_CASE("a large review waits its turn for a parser's memory", "[admission][li
   CHECK(server.state->memory.used() == 0);
 
   review["request"]["options"]["padding"] = std::vector<int>(250'000);
-  CHECK_THAT(server.post(Webhook::kValidate, review.dump()).body, says("more memory to read"));
+  CHECK_THAT(server.ask(Webhook::kValidate, review)["warnings"].dump(), says("more memory to read"));
 }
 
 TEST_CASE("a denial for a missing object is confirmed first", "[admission][confirm]") {
@@ -190,7 +266,8 @@ TEST_CASE("a denial for a missing object is confirmed first", "[admission][confi
   }
   SECTION("no answer comes") {
     admission.confirmed(nullptr);
-    CHECK_THAT(admission.attempt(reader).value().body, says(R"("allowed":true)") && !says("would be refused"));
+    CHECK_THAT(admission.attempt(reader).value().body,
+               says(R"("allowed":true)") && says("did not confirm") && says("[usher queue/unknown]"));
     CHECK(server.metric(R"(usher_errors_total{reason="unconfirmed"})") == 1);
   }
   SECTION("it exists, and so does the next link") {

@@ -24,8 +24,12 @@ Fixture::Fixture(std::string_view policy, const Limits& limits)
 }
 
 HttpResponse Fixture::post(Webhook webhook, std::string body) {
-  JsonReader reader;
-  return Admission(*state, webhook, body).attempt(reader).value();
+  JsonReader reader(kUsualReviewLimits);
+  Admission admission(*state, webhook, body);
+  for (;;) {
+    if (std::optional<HttpResponse> response = admission.attempt(reader)) return std::move(*response);
+    if (admission.needs_confirming()) admission.confirmed(source->current);
+  }
 }
 
 Json Fixture::ask(Webhook webhook, const Json& review) {

@@ -23,12 +23,14 @@ class ScriptedSource : public cluster::Source {
 
   cluster::ViewPointer view() const override { return current; }
   bool settled() const override { return is_settled; }
+  bool cut_off() const override { return is_cut_off; }
   std::vector<cluster::ResourceStatus> status() const override { return {{.resource = "nodes", .synced = true}}; }
   std::uint64_t rebuilds() const override { return 7; }
   void confirm(std::vector<ObjectName>, Done done) override { on_confirm(std::move(done)); }
 
   cluster::ViewPointer current = std::make_shared<const ClusterView>();
   bool is_settled = true;
+  bool is_cut_off = false;
   std::function<void(Done)> on_confirm;
 };
 

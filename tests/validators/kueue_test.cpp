@@ -220,7 +220,7 @@ TEST_CASE("unknown is not missing") {
 
   SECTION("the API server did not answer") {
     trial.view_is_fresh = false;
-    CHECK(found(trial.check(lost)).empty());
+    CHECK(found(trial.check(lost)) == Ids{"W queue/unknown"});
   }
   SECTION("a collection is not known") {
     trial.forget(ResourceFlavor::kCollection);
@@ -230,9 +230,10 @@ TEST_CASE("unknown is not missing") {
     trial.forget(LocalQueue::kCollection);
     CHECK(found(trial.check(lost)).empty());
   }
-  SECTION("Helm may bring the queue after the job") {
-    CHECK(found(trial.check(with(lost, "metadata: {annotations: {meta.helm.sh/release-name: a}}"))) ==
-          Ids{"W queue/unknown"});
+  SECTION("Helm may bring the queue after the job, but a command has the release's files at hand") {
+    const Json released = with(lost, "metadata: {annotations: {meta.helm.sh/release-name: a}}");
+    CHECK(found(trial.decide(validators::Door::kValidate, released)) == Ids{"W queue/unknown"});
+    CHECK(found(trial.check(released)) == Ids{"E queue/unknown"});
   }
 }
 

@@ -21,6 +21,8 @@ void advise_local_queue(const Subject& subject, std::string_view name, Finding& 
   }
   finding.hint = names.empty() ? "this namespace has no LocalQueue: ask an administrator for one"
                                : fmt::format("apply the queue first, or write one of: {}", list_of(names));
+  // A command sees only the namespaces that its user may read. The webhook sees all.
+  if (subject.door == Door::kValidate) return;
   std::vector<std::string_view> elsewhere = subject.cluster.namespaces_with(LocalQueue::kCollection);
   std::erase_if(elsewhere, [&](std::string_view other) { return subject.cluster.get<LocalQueue>(other).lacks(name); });
   if (!elsewhere.empty())
@@ -49,7 +51,7 @@ extern constinit const Rule kUnknownQueueRule{
     .summary = "No such queue exists.",
     .explanation =
         "Kueue accepts a workload for a LocalQueue that does not exist, and leaves it suspended. Before the "
-        "webhook refuses, it asks the API server whether the queue was made a moment ago. For objects from "
+        "webhook refuses, it asks the API server whether the queue was made a moment ago. In a request from "
         "Helm, Argo CD, Flux or Velero, which may create the job first, a missing LocalQueue is a warning.",
     .example = {R"(
  apiVersion: v1

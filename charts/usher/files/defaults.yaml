@@ -53,6 +53,7 @@ certificate:
   mode: helm
   helm:
     days: 3650
+    renderWithoutCluster: false
   certManager:
     issuerRef: {}
     duration: 2160h
@@ -66,6 +67,7 @@ cluster:
   yunikornNamespace: yunikorn
 threads: 2
 metricNamespaces: 0
+logMessages: false
 shutdownDelaySeconds: 10
 extraArgs: []
 ports:

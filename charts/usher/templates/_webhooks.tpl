@@ -98,6 +98,20 @@ webhooks:
       - name: dry-run
         expression: has(request.dryRun) && request.dryRun
   {{- end }}
+  {{- if eq .path "validate" }}
+  # Refuses a policy that usher cannot load. An administrator must be able to correct one while usher is down.
+  - name: policy.validate.usher.internal
+    failurePolicy: Ignore
+    {{- include "usher.call" . | nindent 4 }}
+    rules:
+      - {apiGroups: [""], apiVersions: [v1], resources: [configmaps], operations: [CREATE, UPDATE], scope: Namespaced}
+    namespaceSelector:
+      matchLabels:
+        kubernetes.io/metadata.name: {{ $root.Release.Namespace | quote }}
+    matchConditions:
+      - name: is-the-policy
+        expression: has(request.name) && request.name == '{{ include "usher.fullname" $root }}-policy'
+  {{- end }}
   {{- if and (eq .path "validate") $root.Values.webhooks.warnAdministrators $root.Values.cluster.live }}
   # It only ever warns, and an administrator must be able to change a queue while usher is down.
   - name: config.validate.usher.internal

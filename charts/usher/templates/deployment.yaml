@@ -83,6 +83,9 @@ spec:
             {{- with .Values.metricNamespaces }}
             - --metric-namespaces={{ . }}
             {{- end }}
+            {{- if .Values.logMessages }}
+            - --log-messages
+            {{- end }}
             {{- range .Values.extraArgs }}
             - {{ quote . }}
             {{- end }}

@@ -6,6 +6,9 @@
 {{- else if eq .Values.certificate.mode "helm" }}
 {{- $data := (lookup "v1" "Secret" .Release.Namespace (include "usher.secretName" .)).data | default dict }}
 {{- if not (and (get $data "ca.crt") (get $data "tls.crt") (get $data "tls.key")) }}
+{{- if not (or .Values.certificate.helm.renderWithoutCluster (lookup "v1" "Namespace" "" "kube-system")) }}
+{{- fail "certificate.mode is helm, but Helm cannot see the cluster, as under `helm template`, Argo CD or --dry-run=client. Each rendering would make a new CA, and the API server would then skip usher in silence. Set certificate.mode to cert-manager or existing. To render just once, set certificate.helm.renderWithoutCluster=true" }}
+{{- end }}
 {{- $days := int .Values.certificate.helm.days }}
 {{- $ca := genCA "usher-ca" $days }}
 {{- $leaf := genSignedCert "usher" nil (list (include "usher.host" .)) $days $ca }}

@@ -16,6 +16,12 @@ from tests.e2e.harness.process import Process, free_port
 WORKLOAD_CONTROLLERS = ("job", "cronjob", "deployment", "replicaset", "statefulset", "daemonset")
 # The default rate limit would make a test with many pods wait.
 FAST_CLIENT = ("--kube-api-qps=500", "--kube-api-burst=1000")
+AUDIT_POLICY = {
+    "apiVersion": "audit.k8s.io/v1",
+    "kind": "Policy",
+    "omitStages": ["RequestReceived"],
+    "rules": [{"level": "Metadata", "verbs": ["create"], "namespaces": ["audit"]}],
+}
 
 
 class ControlPlane:
@@ -35,6 +41,8 @@ class ControlPlane:
         self._serving = self.authority.issue("/CN=kube-apiserver", "IP:127.0.0.1")
         self._signing = self.authority.issue("/CN=service-accounts")
         (self.folder / "tokens.csv").write_text(f"{self.token},admin,admin,system:masters\n")
+        self.audit_log = self.folder / "audit.log"
+        (self.folder / "audit-policy.json").write_text(json.dumps(AUDIT_POLICY))
         self._start_etcd()
         self.port = free_port()
         self.url = f"https://127.0.0.1:{self.port}"
@@ -91,6 +99,8 @@ class ControlPlane:
                 # Every Service gets a loopback address, on which a process can listen in place of its pods.
                 "--service-cluster-ip-range=127.0.21.0/24",
                 "--endpoint-reconciler-type=none",
+                "--audit-policy-file=audit-policy.json",
+                f"--audit-log-path={self.audit_log}",
                 "--allow-privileged",
                 *flags,
             ],

@@ -26,18 +26,22 @@ class Choices {
     if (!contains(spellings_, spelling)) spellings_.push_back(std::move(spelling));
   }
 
-  void add_leaves(const Queue& queue, bool only_usable) {
+  // Only those that the submitter may use: the names of the others are not for them to learn.
+  void add_leaves(const Queue& queue) {
     ++visited_;
-    if (!only_usable || (queue.stopped_by == nullptr && may_submit(queue, question_) != Answer::kNo)) {
+    if (may_use(queue)) {
       if (queue.is_leaf) add(goes_by_name(question_) ? queue.name : queue.path);
       if (queue.auto_create) add(queue.path + ".<name>");
     }
     for (const Queue* child : queue.children) {
       if (full()) return;
-      add_leaves(*child, only_usable);
+      add_leaves(*child);
     }
   }
 
+  bool may_use(const Queue& queue) const {
+    return queue.stopped_by == nullptr && may_submit(queue, question_) != Answer::kNo;
+  }
   bool empty() const { return spellings_.empty(); }
   bool full() const { return spellings_.size() > kMostChoices || visited_ > kMostQueuesVisited; }
   QueueHint hint() const { return write_hint(question_, spellings_); }
@@ -51,15 +55,15 @@ class Choices {
 // The paths that differ from `path` in the first segment that does not exist.
 void add_corrected_paths(const QueueTree& tree, std::string_view path, Choices& choices) {
   const Queue& parent = tree.deepest(path);
-  if (parent.path == path) return choices.add_leaves(parent, false);
+  if (parent.path == path) return choices.add_leaves(parent);
   const std::string_view rest = path.substr(parent.path.size() + 1);
   const std::string_view segment = rest.substr(0, rest.find('.'));
   for (const std::string_view near : tree.similar_names(segment)) {
     auto found = look_up(tree, fmt::format("{}.{}{}", parent.path, near, rest.substr(segment.size())));
     if (found.queue == nullptr) continue;
     if (found.path == found.queue->path) {
-      choices.add_leaves(*found.queue, false);
-    } else if (queue_path_error(found.path).empty()) {
+      choices.add_leaves(*found.queue);
+    } else if (choices.may_use(*found.queue) && queue_path_error(found.path).empty()) {
       choices.add(std::move(found.path));
     }
   }
@@ -69,7 +73,7 @@ void add_namesakes(const QueueTree& tree, std::string_view name, Choices& choice
   for (const std::string_view near : tree.similar_names(name)) {
     for (const Queue* queue : tree.named(near)) {
       if (choices.full()) return;
-      choices.add_leaves(*queue, false);
+      choices.add_leaves(*queue);
     }
   }
 }
@@ -106,7 +110,7 @@ QueueHint write_hint(const Question& question, std::span<const std::string> choi
 QueueHint leaves_hint(const Queue& queue, const Question& question) {
   for (const Queue* top = &queue; top != nullptr; top = top->parent) {
     Choices choices(question);
-    choices.add_leaves(*top, true);
+    choices.add_leaves(*top);
     if (!choices.empty()) return choices.hint();
   }
   return write_hint(question, {});
@@ -123,15 +127,11 @@ QueueHint nearest_hint(const QueueTree& tree, const Question& question) {
 }
 
 QueueHint access_hint(const QueueTree& tree, const Queue& queue, const Question& question) {
-  std::vector<std::string> lists;
-  for (const Queue* guard = queue.guard; guard != nullptr; guard = guard->parent ? guard->parent->guard : nullptr) {
-    lists.push_back(fmt::format("{} admits {}", guard->path, guard->submit->text()));
-    if (question.source != Source::kYuniKorn || lists.size() == 3) break;
-  }
-  if (lists.empty()) lists.push_back(fmt::format("no ACL of {} or above admits anyone", queue.path));
   Choices choices(question);
-  choices.add_leaves(tree.root(), true);
-  const std::string ask = fmt::format("{}\nask the cluster's administrator for access", fmt::join(lists, "\n"));
+  choices.add_leaves(tree.root());
+  // The list itself would tell the submitter who else works here.
+  const std::string ask = fmt::format("ask the cluster's administrator for access to {}",
+                                      printable(queue.guard == nullptr ? queue.path : queue.guard->path));
   return choices.empty() ? ask : choices.hint().after(ask + ", or ");
 }
 

@@ -16,7 +16,7 @@ QueueHint write_hint(const Question& question, std::span<const std::string> choi
 QueueHint leaves_hint(const Queue& queue, const Question& question);
 // For a name that does not resolve.
 QueueHint nearest_hint(const QueueTree& tree, const Question& question);
-// Who may submit to `queue`, and where this submitter may.
+// What to ask for to get into `queue`, and where this submitter may go meanwhile.
 QueueHint access_hint(const QueueTree& tree, const Queue& queue, const Question& question);
 
 }  // namespace usher::validators::trees

@@ -85,7 +85,9 @@ Placement malformed_path(const QueueTree* tree, const Question& question, std::s
 Placement ambiguous_name(const QueueTree& tree, const Question& question) {
   const auto queues = tree.named(question.name);
   std::vector<std::string> paths;
-  for (const Queue* queue : queues.first(std::min<std::size_t>(queues.size(), 9))) paths.push_back(queue->path);
+  for (const Queue* queue : queues) {
+    if (paths.size() < 9 && may_submit(*queue, question) != Answer::kNo) paths.push_back(queue->path);
+  }
   return question.answer(Outcome::kAmbiguous,
                          fmt::format("{} is the name of {} queues", quote(question.name), queues.size()),
                          write_hint(question, paths));
