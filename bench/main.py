@@ -7,7 +7,7 @@ import tempfile
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
-from bench import command_line, growth, real_cluster, webhook
+from bench import command_line, editor, growth, real_cluster, webhook
 from bench.setting import Setting
 from bench.table import Row, render
 from tests.e2e.harness import ROOT
@@ -17,6 +17,7 @@ PARTS: dict[str, tuple[Callable[[Setting], Iterator[Row]], set[str]]] = {
     "cpu": (webhook.cpu, {"opa"}),
     "memory": (webhook.memory, set()),
     "check": (command_line.check, {"conftest"}),
+    "keystroke": (editor.keystroke, set()),
     "latency": (webhook.latency, {"opa"}),
     "api-server": (real_cluster.api_server, {"cluster"}),
     "audit": (real_cluster.audit, {"cluster"}),

@@ -20,7 +20,7 @@ Exit run(int argc, const char* const* argv) {
   app.require_subcommand(0, 1);
 
   Exit exit = Exit::kClean;
-  for (const auto add : {add_check, add_fix, add_fit, add_serve, add_why, add_audit, add_queues, add_snapshot,
+  for (const auto add : {add_check, add_fix, add_lsp, add_fit, add_serve, add_why, add_audit, add_queues, add_snapshot,
                          add_rules, add_explain, add_completion}) {
     add(app, exit);
   }

@@ -11,6 +11,7 @@ enum class Exit { kClean = 0, kFindings = 1, kFailure = 2 };
 // Each adds its subcommand, whose callback sets `exit`. An exception from a callback is Exit::kFailure.
 void add_check(CLI::App& app, Exit& exit);
 void add_fix(CLI::App& app, Exit& exit);
+void add_lsp(CLI::App& app, Exit& exit);
 void add_serve(CLI::App& app, Exit& exit);
 void add_fit(CLI::App& app, Exit& exit);
 void add_why(CLI::App& app, Exit& exit);

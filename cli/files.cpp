@@ -61,12 +61,14 @@ void add_file_flags(CLI::App& command, FileFlags& flags) {
       ->allow_extra_args(false);
   command.add_flag("--force-exclude", flags.run.force_exclude,
                    "Treat files that are named like those found in a folder");
+  command.add_option("--baseline", flags.run.flags.baseline, "Report only the findings that this file does not hold")
+      ->type_name("FILE");
   command.add_flag("--isolated", flags.run.isolated, "Read no .usher.yaml");
   command.add_option("--stdin-filename", flags.run.stdin_name, "What to call standard input in the report")
       ->type_name("NAME");
 }
 
-Exit run_on_files(FileFlags flags) {
+Exit run_on_files(FileFlags& flags) {
   using inspect::files::Task;
   flags.run.flags.excluded = {std::filesystem::current_path(), views_of(flags.excluded)};
   const inspect::files::Outcome outcome = inspect::files::run(flags.run);
@@ -82,7 +84,8 @@ Exit run_on_files(FileFlags flags) {
   const bool quiet = is_filter && flags.format == "text" && totals.errors + totals.warnings + totals.repaired == 0;
   if (!quiet && (outcome.failures.empty() || !outcome.files.empty())) {
     const inspect::report::Options options{takes_colour(report_to), flags.strict,    task != Task::kDiff,
-                                           outcome.unread,          outcome.skipped, outcome.rules()};
+                                           outcome.unread,          outcome.skipped, outcome.rules(),
+                                           outcome.baseline};
     put_bytes(report_to, report_writers().at(flags.format)(outcome.files, options));
   }
   if (!outcome.failures.empty()) return Exit::kFailure;

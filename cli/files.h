@@ -18,6 +18,6 @@ struct FileFlags {
 
 void add_file_flags(CLI::App& command, FileFlags& flags);
 // Prints any diff or repaired text, and then the report.
-Exit run_on_files(FileFlags flags);
+Exit run_on_files(FileFlags& flags);
 
 }  // namespace usher::cli

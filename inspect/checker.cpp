@@ -70,6 +70,13 @@ Checker Checker::with(const validators::PodGroups& pod_groups) const {
   return checker;
 }
 
+Checker Checker::with(const Contents& contents) {
+  std::vector<Brought> objects;
+  objects.reserve(contents.cluster_objects.size());
+  for (const auto& object : contents.cluster_objects) objects.push_back({object, namespace_name()});
+  return with(objects).with(contents.pod_groups);
+}
+
 Checked Checker::check(std::string_view text, manifest::Unfinished unfinished) const {
   Checked checked;
   manifest::Rules rules = rules_for(unfinished);

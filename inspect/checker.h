@@ -29,6 +29,8 @@ class Checker {
   // A checker for texts that are applied together with these objects, or with these pods.
   Checker with(std::span<const Brought> objects);
   Checker with(const validators::PodGroups& pod_groups) const;
+  // The same for all that one text holds.
+  Checker with(const Contents& contents);
 
   Checked check(std::string_view text, manifest::Unfinished unfinished = {}) const;
   // The edits that repair each fault with one evident meaning.

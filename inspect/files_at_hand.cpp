@@ -6,6 +6,7 @@
 
 #include "base/names.h"
 #include "cluster/store.h"
+#include "view/custom_resource_definition.h"
 
 namespace usher::inspect {
 namespace {
@@ -17,11 +18,14 @@ std::ptrdiff_t shared_depth(std::string_view one, std::string_view other) {
 
 }  // namespace
 
-Contents contents_of(std::string_view text, manifest::Unfinished unfinished) {
+Contents contents_of(std::string_view text, manifest::Unfinished unfinished, bool knows_cluster) {
+  const Collection& definitions = CustomResourceDefinition::kCollection;
   Contents contents;
+  if (!knows_cluster && text.find(definitions.kind) == std::string_view::npos) return contents;
   const auto collect = [&](const Value& object, manifest::Unfinished state) {
-    if (state.is_partial) return Decision();
-    if (cluster::collection_of(object) != nullptr) {
+    const Collection* collection = cluster::collection_of(object);
+    if (state.is_partial || (!knows_cluster && collection != &definitions)) return Decision();
+    if (collection != nullptr) {
       auto copy = std::make_shared<Document>();
       copy->copy(nullptr, {}, object);
       contents.cluster_objects.push_back(std::move(copy));

@@ -19,7 +19,8 @@ struct Contents {
   validators::PodGroups pod_groups;
 };
 
-Contents contents_of(std::string_view text, manifest::Unfinished unfinished);
+// Where no cluster is known, a text's queues and the like would be only a part of the truth. Then only its CRDs count.
+Contents contents_of(std::string_view text, manifest::Unfinished unfinished, bool knows_cluster = true);
 
 // A cluster object that comes with the files.
 struct Brought {

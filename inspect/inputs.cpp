@@ -24,7 +24,7 @@ std::optional<Policy> find_policy(const Inputs& inputs) {
   if (!inputs.policy_file.empty()) return load_policy(inputs);
   if (!reads_live(inputs)) return std::nullopt;
   cluster::Reader reader(inputs.cluster);
-  live::ChosenPolicy chosen = live::choose_policy({}, reader);
+  live::ChosenPolicy chosen = live::choose_policy({}, reader, live::IfBroken::kThrow);
   return chosen.source.empty() ? std::nullopt : std::optional(std::move(chosen.policy));
 }
 

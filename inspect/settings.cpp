@@ -16,8 +16,9 @@ namespace {
 
 // Empty if the key and the type of its value are right.
 std::string setting_error(const Value& setting) {
-  constexpr auto kKeys = std::to_array<std::string_view>({"policy", "cluster", "namespace", "exclude", "ignore"});
-  constexpr auto kLists = std::to_array<std::string_view>({"cluster", "exclude", "ignore"});
+  constexpr auto kKeys =
+      std::to_array<std::string_view>({"policy", "cluster", "namespace", "exclude", "ignore", "baseline", "values"});
+  constexpr auto kLists = std::to_array<std::string_view>({"cluster", "exclude", "ignore", "values"});
   const std::string name = quote(setting.key());
   if (!contains(kKeys, setting.key())) {
     return fmt::format("there is no setting {}; write one of: {}", name, list_of(kKeys));
@@ -56,6 +57,8 @@ void add_from_file(const Value& written, Settings& settings) {
   if (inputs.cluster.files.empty() && !reads_live(inputs)) inputs.cluster.files = paths("cluster");
   if (inputs.namespace_name.empty()) inputs.namespace_name = written["namespace"].text();
   if (settings.excluded.empty()) settings.excluded = {folder, views_of(list("exclude"))};
+  if (settings.baseline.empty()) settings.baseline = path("baseline");
+  if (settings.values.empty()) settings.values = paths("values");
   std::ranges::copy(list("ignore"), std::back_inserter(settings.ignored));
 }
 
@@ -67,6 +70,12 @@ Settings with_file(Settings settings, const std::filesystem::path& file) {
 }
 
 }  // namespace
+
+std::set<std::filesystem::path> Settings::cluster_files() const {
+  std::set<std::filesystem::path> paths;
+  for (const std::string& path : inputs.cluster.files) paths.insert(files::real_path(path));
+  return paths;
+}
 
 SettingsFiles::SettingsFiles(Settings flags, bool isolated)
     : flags_(std::make_shared<const Settings>(std::move(flags))), isolated_(isolated) {}

@@ -3,6 +3,7 @@
 #include <filesystem>
 #include <map>
 #include <memory>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -16,7 +17,13 @@ struct Settings {
   Inputs inputs;
   std::vector<std::string> ignored;  // rule ids or families
   files::PathPatterns excluded;
-  std::filesystem::path file;  // the .usher.yaml, if one was read
+  std::string baseline;
+  std::vector<std::string> values;  // files for `helm template`
+  std::filesystem::path file;       // the .usher.yaml, if one was read
+
+  bool knows_cluster() const { return reads_live(inputs) || !inputs.cluster.files.empty(); }
+  // As real paths. Manifests are applied together only if theirs are the same.
+  std::set<std::filesystem::path> cluster_files() const;
 };
 
 // Finds the settings for each folder, and reads each .usher.yaml once.

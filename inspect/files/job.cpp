@@ -9,14 +9,26 @@
 
 namespace usher::inspect::files {
 
+// Helm has filled in all that it will. Kustomize leaves a placeholder as it is, for Flux or a script.
+Job::Job(const render::Target& rendered)
+    : path{.path = rendered.file, .named = rendered.is_chart()},
+      name(rendered.file),
+      settings(rendered.settings),
+      target(&rendered) {}
+
 std::optional<std::string_view> Job::text() {
+  if (target != nullptr) return target->text;
+  if (is_foreign) return std::nullopt;
   if (!bytes_) {
     bytes_ = read(path);
     decoded_ = document::from_utf16(*bytes_);
   }
   const std::string_view result = decoded_ ? *decoded_ : *bytes_;
   is_foreign = !path.is_standard_input() && !manifest::looks_like_manifest(result);
-  return is_foreign ? std::nullopt : std::optional(result);
+  if (!is_foreign) return result;
+  bytes_.reset();
+  decoded_.reset();
+  return std::nullopt;
 }
 
 void Job::check(std::string_view text) {

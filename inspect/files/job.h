@@ -8,6 +8,7 @@
 #include "inspect/checker.h"
 #include "inspect/files/paths.h"
 #include "inspect/files/run.h"
+#include "inspect/render/target.h"
 
 namespace usher::inspect::files {
 
@@ -16,6 +17,8 @@ class Job {
  public:
   Job(Path where, std::string shown_name, const Settings& own_settings)
       : path(std::move(where)), name(std::move(shown_name)), settings(&own_settings) {}
+  // The target has been rendered, and outlives the job.
+  explicit Job(const render::Target& rendered);
 
   // As UTF-8. Nothing for a file that is not Kubernetes'. Throws std::runtime_error if it cannot be read.
   std::optional<std::string_view> text();
@@ -30,6 +33,8 @@ class Job {
   Path path;
   std::string name;
   const Settings* settings;
+  const render::Target* target = nullptr;  // null for a file
+  Contents contents;
   std::optional<Checker> checker;
 
   std::optional<report::File> file;

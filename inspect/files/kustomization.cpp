@@ -54,11 +54,10 @@ class KustomizationReader {
   }
 
   void read(const Value& kustomization) {
-    result.is_component = kustomization["kind"].text() == "Component";
     for (const std::string_view key : {"resources", "bases", "components"}) {
       for (const Value& entry : kustomization[key].items()) add(entry, result.resources);
     }
-    for (const std::string_view key : {"patchesStrategicMerge", "patches", "patchesJson6902"}) {
+    for (const std::string_view key : kPatchKeys) {
       for (const Value& entry : kustomization[key].items()) add(entry, result.patches);
     }
     for (const std::string_view key : {"generators", "transformers", "validators"}) {

@@ -10,10 +10,11 @@
 namespace usher::inspect::files {
 
 inline constexpr std::array kKustomizationNames{"kustomization.yaml", "kustomization.yml", "Kustomization"};
+// The lists of patches, in the order in which kustomize applies them.
+inline constexpr std::array kPatchKeys{"patchesStrategicMerge", "patches", "patchesJson6902"};
 
 // What a kustomization refers to. The paths are real ones, in the order in which kustomize applies them.
 struct Kustomization {
-  bool is_component = false;                        // it is only ever a part of another
   std::vector<std::filesystem::path> resources;     // files, and the folders of bases and components
   std::vector<std::filesystem::path> patches;       // those that its transformers name too
   std::vector<std::filesystem::path> transformers;  // the files that configure them, and generators

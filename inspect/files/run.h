@@ -1,9 +1,11 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
 #include "inspect/checker.h"
+#include "inspect/render/target.h"
 #include "inspect/report/report.h"
 #include "inspect/settings.h"
 
@@ -19,6 +21,9 @@ struct Run {
   std::string stdin_name = "<stdin>";
   bool force_exclude = false;  // files that are named are treated like those found in a folder
   bool isolated = false;       // no .usher.yaml is read
+  // With these, kustomizations and charts are rendered, and judged in place of their sources.
+  std::optional<render::Options> render;
+  std::string write_baseline;  // the file in which to record the findings
 };
 
 struct Outcome {
@@ -26,6 +31,7 @@ struct Outcome {
   std::string output;                 // the diffs, or standard input as repaired
   std::vector<std::string> failures;  // each is a thing that could not be read, judged or written
   report::Skipped skipped;
+  report::BaselineCounts baseline;
   std::vector<cluster::Gap> unread;
   std::vector<Checker> checkers;  // one for each policy, since findings point at its rules
 

@@ -44,6 +44,10 @@ class Walker {
     std::unordered_set<std::string> seen;
     std::erase_if(walk_.paths, [&](const Path& path) { return !seen.insert(absolute(path.path)).second; });
     for (Path& path : walk_.paths) path.is_patch = !patches_.empty() && patches_.contains(real_path(path.path));
+    for (const Path& path : walk_.paths) {
+      const std::string_view name = std::string_view(path.path).substr(path.path.rfind('/') + 1);
+      if (name == "Chart.yaml" || contains(kKustomizationNames, name)) walk_.renderable.push_back(path.path);
+    }
     return std::move(walk_);
   }
 
@@ -69,7 +73,8 @@ class Walker {
       const std::string path = folder == "." ? entry.path().filename() : entry.path();
       if (entry.is_directory(error)) {
         if (!entry.is_symlink(error) && !skips_folder(absolute(path))) add_contents(path);
-      } else if ((path.ends_with(".yaml") || path.ends_with(".yml") || path.ends_with(".json")) &&
+      } else if ((path.ends_with(".yaml") || path.ends_with(".yml") || path.ends_with(".json") ||
+                  entry.path().filename() == "Kustomization") &&
                  entry.is_regular_file(error)) {
         add_found(path, entry.is_symlink(error));
       }

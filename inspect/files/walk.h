@@ -10,8 +10,9 @@ namespace usher::inspect::files {
 
 struct Walk {
   std::vector<Path> paths;
-  std::size_t chart_templates = 0;  // files that were skipped
-  std::size_t excluded = 0;         // files and folders, by .gitignore or a pattern
+  std::vector<std::string> renderable;  // each kustomization and Chart.yaml among them
+  std::size_t chart_templates = 0;      // files that were skipped
+  std::size_t excluded = 0;             // files and folders, by .gitignore or a pattern
 };
 
 // Each folder gives way to its .yaml, .yml and .json files, in order of name, without hidden folders, a chart's

@@ -35,7 +35,7 @@ Installation find_installation(cluster::Reader& reader) {
 
 }  // namespace
 
-ChosenPolicy choose_policy(const std::string& policy_file, cluster::Reader& reader) {
+ChosenPolicy choose_policy(const std::string& policy_file, cluster::Reader& reader, IfBroken if_broken) {
   const Installation installed = find_installation(reader);
   ChosenPolicy chosen{{}, policy_file, installed.namespace_selector};
   if (!policy_file.empty()) {
@@ -59,6 +59,10 @@ ChosenPolicy choose_policy(const std::string& policy_file, cluster::Reader& read
   } catch (const std::runtime_error& error) {
     // The webhook may be newer than this program.
     obstacle = fmt::format("the installed one does not load ({})", error.what());
+    if (if_broken == IfBroken::kThrow) {
+      throw std::runtime_error(
+          fmt::format("the installed policy does not load ({}); --policy gives another", error.what()));
+    }
   }
   fmt::print(stderr, "usher: judging without a policy, since {}; --policy gives one\n", printable(obstacle));
   return chosen;

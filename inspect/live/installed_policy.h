@@ -14,8 +14,12 @@ struct ChosenPolicy {
   std::optional<std::vector<Requirement>> namespace_selector;
 };
 
+// What to do if the installed policy does not load. A verdict without it could pass what the webhook refuses.
+enum class IfBroken { kGoOn, kThrow };
+
 // --policy, or else the policy of the usher that is installed in the cluster, if the user may read it. Says which on
 // standard error.
-ChosenPolicy choose_policy(const std::string& policy_file, cluster::Reader& reader);
+ChosenPolicy choose_policy(const std::string& policy_file, cluster::Reader& reader,
+                           IfBroken if_broken = IfBroken::kGoOn);
 
 }  // namespace usher::inspect::live

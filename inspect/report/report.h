@@ -26,6 +26,14 @@ struct Skipped {
   std::size_t excluded = 0;
   std::size_t foreign = 0;
   std::set<std::string> kinds;  // of the objects that no rule judges
+  // Those that --render would have rendered.
+  std::size_t kustomizations = 0;
+  std::size_t charts = 0;
+};
+
+struct BaselineCounts {
+  std::size_t known = 0;  // findings that are not shown
+  std::size_t gone = 0;   // entries that no finding needed
 };
 
 struct Options {
@@ -35,6 +43,7 @@ struct Options {
   std::vector<cluster::Gap> unread;  // of a live cluster
   Skipped skipped;
   std::vector<const validators::Rule*> rules;  // in force
+  BaselineCounts baseline;
 };
 
 struct Totals {

@@ -27,7 +27,9 @@ class TextReport {
       for (const manifest::PlacedFinding& placed : file.found.findings) finding(file, name, placed);
       for (const manifest::JudgedObject& object : file.found.objects) notes(name, object);
     }
+    unrendered(options_.skipped);
     skipped(options_.skipped);
+    baseline(options_.baseline);
     summary(totals_of(files), files.size());
     return std::move(out_);
   }
@@ -92,6 +94,20 @@ class TextReport {
     if (decision.verdict == Verdict::kDeny || decision.patch.empty()) return;
     if (!decision.queue.empty()) note("goes to the queue " + printable(decision.queue));
     for (const std::string& notice : decision.notices) note(notice);
+  }
+
+  void unrendered(const Skipped& counts) {
+    std::vector<std::string> parts;
+    if (counts.kustomizations > 0) parts.push_back(counted(counts.kustomizations, "kustomization"));
+    if (counts.charts > 0) parts.push_back(counted(counts.charts, "chart"));
+    if (!parts.empty()) line("did not render {}; `usher check --render` does", fmt::join(parts, " and "));
+  }
+
+  void baseline(const BaselineCounts& counts) {
+    if (counts.known > 0) line("the baseline hides {}", counted(counts.known, "finding"));
+    if (counts.gone > 0)
+      line("the baseline has {} that no longer occur{}; --write-baseline updates it", counted(counts.gone, "finding"),
+           counts.gone == 1 ? "s" : "");
   }
 
   void skipped(const Skipped& counts) {

@@ -1,0 +1,3 @@
+cluster: platform/cluster.yaml
+namespace: ml
+exclude: [platform/]

@@ -1,0 +1,4 @@
+queue: research
+resources:
+  requests:
+    cpu: 1

@@ -1,0 +1,5 @@
+namePrefix: prod-
+resources:
+  - ../../base
+patches:
+  - path: queue.yaml
