@@ -1,6 +1,4 @@
 #include "inspect/fit/fit.h"
-#include "inspect/files/paths.h"
-#include "inspect/settings.h"
 
 #include <fmt/format.h>
 
@@ -9,6 +7,8 @@
 #include "cli/commands.h"
 #include "cli/inputs.h"
 #include "document/objects.h"
+#include "inspect/files/paths.h"
+#include "inspect/settings.h"
 #include "inspect/stuck/situation.h"
 
 namespace usher::cli {
@@ -73,33 +73,35 @@ Exit show_offers(const Question& question, const FitOptions& options) {
     if (!label.empty()) rows.push_back({label, "-", "not known", "-", ""});
     queues.push_back({{"source", queue.source}, {"name", queue.name}, {"flavors", std::move(flavors)}});
   }
+  const std::string unread = limits_not_read(question);
   if (options.format == "json") {
     fmt::print("{}", dumped({{"namespace", question.namespace_name}, {"queues", queues}}));
-  } else if (queues.empty()) {
+  } else if (queues.empty() && unread.empty()) {
     fmt::print("usher knows no queue that you may use in namespace {}\n", quote(question.namespace_name));
-  } else {
+  } else if (!queues.empty()) {
     print_table(rows);
   }
+  if (!unread.empty()) throw std::runtime_error("the limits are not all known: " + unread);
   return Exit::kClean;
 }
 
-// Returns whether it starts in any queue.
-bool show_outlooks(const Value& object, Question question, const FitOptions& options, inspect::Json& workloads) {
+Exit show_outlooks(const Value& object, Question question, const FitOptions& options, inspect::Json& workloads) {
   question.namespace_name = namespace_in(object["metadata"], question.namespace_name);
   const std::vector<Outlook> outlooks = outlooks_of(object, question);
   std::vector<Row> rows{{"QUEUE", "STARTS", "MOST PODS", "WHY NOT"}};
   inspect::Json queues = inspect::Json::array();
-  for (const auto& [queue, is_current, pods, most, obstacle] : outlooks) {
+  for (const auto& [queue, is_current, pods, most, obstacle, doubt] : outlooks) {
     const bool is_bounded = most && *most < kNoLimit;
-    rows.push_back({label_of(queue) + (is_current ? " *" : ""), obstacle ? "no" : "yes",
-                    is_bounded ? std::to_string(*most) : (most ? "no limit" : "-"), obstacle ? obstacle->message : ""});
+    rows.push_back({label_of(queue) + (is_current ? " *" : ""), obstacle ? "no" : (doubt.empty() ? "yes" : "not known"),
+                    is_bounded ? std::to_string(*most) : (most ? "no limit" : "-"),
+                    obstacle ? obstacle->message : doubt});
     queues.push_back({{"source", queue.source},
                       {"name", text_or_null(queue.name)},
                       {"current", is_current},
-                      {"starts", !obstacle},
+                      {"starts", doubt.empty() ? inspect::Json(!obstacle) : inspect::Json()},
                       {"mostPods", is_bounded ? inspect::Json(*most) : inspect::Json()},
                       {"rule", obstacle ? inspect::Json(obstacle->rule) : inspect::Json()},
-                      {"reason", obstacle ? inspect::Json(obstacle->message) : inspect::Json()}});
+                      {"reason", obstacle ? inspect::Json(obstacle->message) : text_or_null(doubt)}});
   }
   const std::string_view name = name_in(object["metadata"]);
   if (options.format == "text") {
@@ -112,7 +114,9 @@ bool show_outlooks(const Value& object, Question question, const FitOptions& opt
                        {"name", name},
                        {"pods", outlooks.front().pods},
                        {"queues", std::move(queues)}});
-  return std::ranges::any_of(outlooks, [](const Outlook& outlook) { return !outlook.obstacle; });
+  const auto open = std::ranges::count_if(outlooks, [](const Outlook& outlook) { return !outlook.obstacle; });
+  const auto in_doubt = std::ranges::count_if(outlooks, [](const Outlook& outlook) { return !outlook.doubt.empty(); });
+  return open > in_doubt ? Exit::kClean : (open == 0 ? Exit::kFindings : Exit::kFailure);
 }
 
 Exit run_fit(const FitOptions& options) {
@@ -127,20 +131,20 @@ Exit run_fit(const FitOptions& options) {
     });
   }
   const Policy policy = policy_in_force(inputs);
-  const cluster::ViewPointer view = load_view(inputs, extras).view;
+  const LoadedView loaded = load_view(inputs, extras);
   const std::optional<User> user = user_of(inputs);
-  const Question question{{policy, *view}, namespace_of(inputs), user ? &*user : nullptr};
+  const Question question{{policy, *loaded.view}, namespace_of(inputs), user ? &*user : nullptr, loaded.unread};
   if (options.file.empty()) return show_offers(question, options);
   inspect::Json workloads = inspect::Json::array();
-  bool all_start = true;
+  Exit worst = Exit::kClean;
   for (const Value* object : extras.objects) {
     if (find_kind((*object)["apiVersion"].text(), (*object)["kind"].text(), policy.kinds) == nullptr) continue;
-    all_start = show_outlooks(*object, question, options, workloads) && all_start;
+    worst = std::max(worst, show_outlooks(*object, question, options, workloads));
   }
   if (workloads.empty())
     throw std::runtime_error(fmt::format("{} holds no workload; `usher rules --kinds` lists the kinds", options.file));
   if (options.format == "json") fmt::print("{}", dumped({{"workloads", workloads}}));
-  return all_start ? Exit::kClean : Exit::kFindings;
+  return worst;
 }
 
 }  // namespace
@@ -150,7 +154,8 @@ void add_fit(CLI::App& app, Exit& exit) {
   const auto options = std::make_shared<fit_command::FitOptions>();
   CLI::App* command = app.add_subcommand("fit", "Show what can run here, or in which queues a workload would start");
   command->footer(
-      "Without --policy or --cluster, it reads the current cluster. Exit status 1 if a workload starts in no queue.\n\n"
+      "Without --policy or --cluster, it reads the current cluster. Exit status 1 if a workload starts in no queue, "
+      "and 2 if that is not known.\n\n"
       "Examples:\n  usher fit -n ml\n  usher fit train.yaml");
   command->add_option("file", options->file, "A manifest, or - for standard input")->type_name("FILE");
   add_policy_flag(*command, options->inputs);

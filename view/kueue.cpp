@@ -13,6 +13,8 @@ std::string either(const Value& spec, std::string_view key, std::string_view old
   return std::string((spec[key].is_set() ? spec[key] : spec[older_key]).text());
 }
 
+std::string help_in(const Value& object) { return std::string(object.at("metadata.annotations")[keys::kHelp].text()); }
+
 bool is_on_hold(const Value& spec) { return spec["stopPolicy"].string().starts_with("Hold"); }
 
 // An amount that cannot be read bounds nothing. Kueue rounds all but CPU up to whole units.
@@ -62,7 +64,7 @@ std::vector<KueueSettings::Transformation> read_transformations(const Value& lis
 }  // namespace
 
 LocalQueue LocalQueue::read(const Value& object) {
-  return {std::string(object.at("spec.clusterQueue").text()), is_on_hold(object["spec"])};
+  return {std::string(object.at("spec.clusterQueue").text()), is_on_hold(object["spec"]), help_in(object)};
 }
 
 Cohort Cohort::read(const Value& object) {
@@ -75,7 +77,8 @@ ClusterQueue ClusterQueue::read(const Value& object) {
                      .resource_groups = read_resource_groups(spec),
                      .admission_checks = strings_of(spec["admissionChecks"]),
                      .on_hold = is_on_hold(spec),
-                     .avoids_borrowing = spec.at("flavorFungibility.whenCanBorrow").string() == "TryNextFlavor"};
+                     .avoids_borrowing = spec.at("flavorFungibility.whenCanBorrow").string() == "TryNextFlavor",
+                     .help = help_in(object)};
   if (spec["namespaceSelector"].is_set()) queue.namespace_selector = read_label_selector(spec["namespaceSelector"]);
   for (const Value& check : spec.at("admissionChecksStrategy.admissionChecks").items()) {
     queue.admission_checks.emplace_back(check["name"].text());

@@ -23,13 +23,14 @@ constexpr Collection kueue_collection(std::string_view kind, std::string_view re
 }
 
 struct LocalQueue {
-  static constexpr Collection kCollection =
-      kueue_collection("LocalQueue", "localqueues", "spec(clusterQueue stopPolicy)", "the queue that a workload names",
-                       Collection::Scope::kNamespace);
+  static constexpr Collection kCollection = kueue_collection(
+      "LocalQueue", "localqueues", "metadata(annotations(usher.internal/help)) spec(clusterQueue stopPolicy)",
+      "the queue that a workload names", Collection::Scope::kNamespace);
   static LocalQueue read(const Value& object);
 
   std::string cluster_queue;
   bool on_hold = false;
+  std::string help;
 };
 
 struct Quota {
@@ -60,11 +61,12 @@ struct Cohort {
 };
 
 struct ClusterQueue {
-  static constexpr Collection kCollection = kueue_collection(
-      "ClusterQueue", "clusterqueues",
-      "metadata(deletionTimestamp) spec(cohortName cohort namespaceSelector stopPolicy admissionChecks "
-      "admissionChecksStrategy resourceGroups flavorFungibility)",
-      "quota, flavors and the namespaces that a queue takes");
+  static constexpr Collection kCollection =
+      kueue_collection("ClusterQueue", "clusterqueues",
+                       "metadata(deletionTimestamp annotations(usher.internal/help)) spec(cohortName cohort "
+                       "namespaceSelector stopPolicy admissionChecks "
+                       "admissionChecksStrategy resourceGroups flavorFungibility)",
+                       "quota, flavors and the namespaces that a queue takes");
   static ClusterQueue read(const Value& object);
 
   std::string parent;
@@ -73,6 +75,7 @@ struct ClusterQueue {
   std::vector<std::string> admission_checks;
   bool on_hold = false;
   bool avoids_borrowing = false;  // it tries the later flavors before it borrows in an earlier one
+  std::string help;
 
   // These follow from other objects, as Quota::most does. A view has them filled in.
   std::vector<std::string> cohorts;  // outermost first

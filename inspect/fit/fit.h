@@ -3,6 +3,7 @@
 #include <functional>
 #include <optional>
 
+#include "cluster/gap.h"
 #include "diagnostic/decision.h"
 #include "inspect/json.h"
 #include "validators/queue/placement.h"
@@ -15,6 +16,7 @@ struct Question {
   validators::Context context;
   std::string namespace_name;
   const User* user = nullptr;
+  std::span<const cluster::Gap> unread;
 
   Decision decide(const Value& object) const;
   Workload decode(const Value& object) const;
@@ -26,6 +28,8 @@ struct UsableQueue {
   const Queue* in_tree = nullptr;
 };
 
+// What could not be read of the objects that set limits, as in "cannot read localqueues". Empty if all was read.
+std::string limits_not_read(const Question& question);
 // The queues that the user may submit to from the namespace, as far as that is known.
 std::vector<UsableQueue> usable_queues(const Question& question);
 // A Job of one small pod in the queue.
@@ -54,6 +58,8 @@ struct Outlook {
   std::int64_t pods = 0;
   std::optional<std::int64_t> most_pods;  // nothing if no field sets its size
   std::optional<Finding> obstacle;
+  // Why usher cannot tell that it starts, though it found no obstacle. Empty if it can.
+  std::string doubt;
 };
 std::vector<Outlook> outlooks_of(const Value& object, const Question& question);
 

@@ -46,8 +46,7 @@ class Prober {
     job["spec"]["parallelism"] = job["spec"]["completions"] = pods;
     job["spec"]["template"]["spec"]["containers"][0]["resources"] = {{"requests", {{resource, amount.text()}}},
                                                                      {"limits", {{resource, amount.text()}}}};
-    if (!level.empty())
-      job["spec"]["template"]["metadata"]["annotations"][std::string(keys::kRequiredTopology)] = level;
+    if (!level.empty()) job["spec"]["template"]["metadata"]["annotations"] = {{keys::kRequiredTopology, level}};
     return parse_json(job.dump());
   }
 
@@ -114,6 +113,9 @@ std::vector<Offer> kueue_offers(const Json& job, const Question& question) {
     for (const auto& [key, value] : flavor.flavor == nullptr ? Labels() : flavor.flavor->node_labels) {
       pinned["spec"]["template"]["spec"]["nodeSelector"][key] = value;
     }
+    // In a queue with other flavors too, Kueue gives this one only to pods that ask for topology.
+    if (flavor.topology != nullptr)
+      pinned["spec"]["template"]["metadata"]["annotations"][std::string(keys::kUnconstrainedTopology)] = "true";
     Resources bounds;
     for (const Quota& quota : flavor.quotas->quotas) {
       if (quota.resource != "pods") bounds.push_back({quota.resource, quota.most});

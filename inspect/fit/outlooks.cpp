@@ -1,6 +1,9 @@
+#include <fmt/core.h>
+
 #include <numeric>
 
 #include "inspect/fit/fit.h"
+#include "validators/queue/kueue_chain.h"
 #include "validators/topology/topology_request.h"
 #include "workload/adapters/adapter.h"
 
@@ -39,6 +42,14 @@ std::optional<std::int64_t> most_pods_of(const Value& object, const Question& qu
   return most == 0 ? 0 : pods_in(workload) - *largest->count + most;
 }
 
+std::string doubt_about(const Value& object, const Question& question) {
+  if (std::string unread = limits_not_read(question); !unread.empty()) return unread;
+  const Workload workload = question.decode(object);
+  const validators::KueueChain chain =
+      validators::follow_kueue_chain(workload, question.context.cluster, validators::Door::kFile);
+  return chain.is_named() && !chain.sound ? fmt::format("the quota of queue {} is not known", quote(chain.name)) : "";
+}
+
 Outlook outlook_in(const UsableQueue& queue, const Value& object, const Question& question) {
   Outlook outlook{
       .queue = queue, .pods = pods_in(question.decode(object)), .most_pods = most_pods_of(object, question)};
@@ -46,6 +57,8 @@ Outlook outlook_in(const UsableQueue& queue, const Value& object, const Question
   if (const Finding* obstacle = first_obstacle(decision)) outlook.obstacle = *obstacle;
   // A Job with fewer completions than pods, or one that Kueue may admit in part, starts at any size.
   if (!outlook.obstacle && outlook.most_pods) outlook.most_pods = std::max(*outlook.most_pods, outlook.pods);
+  if (!outlook.obstacle) outlook.doubt = doubt_about(object, question);
+  if (!outlook.doubt.empty()) outlook.most_pods.reset();
   return outlook;
 }
 

@@ -82,6 +82,19 @@ std::vector<FieldEdit> edits_to_join(const UsableQueue& queue, const Workload& w
   return edits;
 }
 
+std::string limits_not_read(const Question& question) {
+  constexpr auto kLimits =
+      std::to_array<std::string_view>({"localqueues", "clusterqueues", "cohorts", "resourceflavors", "topologies",
+                                       "queues", "nodes", "resourcequotas", "limitranges"});
+  std::vector<std::string_view> unread;
+  for (const cluster::Gap& gap : question.unread) {
+    const std::string_view resource = std::string_view(gap.resource).substr(0, gap.resource.find('.'));
+    if (gap.matters() && contains(kLimits, resource) && !contains(gap.read_in, question.namespace_name))
+      unread.push_back(resource);
+  }
+  return unread.empty() ? "" : "cannot read " + list_of(unread);
+}
+
 std::vector<UsableQueue> usable_queues(const Question& question) {
   const ClusterView& cluster = question.context.cluster;
   std::vector<UsableQueue> queues;

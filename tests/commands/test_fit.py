@@ -82,3 +82,33 @@ class Fit(unittest.TestCase):
 
         self.assertLess(names("--as=mallory"), names())
         self.assertNotIn("root.legacy.reports", names())
+
+    def cluster_of(self, *objects: Json) -> str:
+        file = self.enterContext(tempfile.NamedTemporaryFile("w", suffix=".json"))
+        json.dump({"apiVersion": "v1", "kind": "List", "items": objects}, file)
+        file.flush()
+        return f"--cluster={file.name}"
+
+    def test_pods_that_run_together_are_held_against_a_resource_quota(self) -> None:
+        quota = {"apiVersion": "v1", "kind": "ResourceQuota", "metadata": {"name": "team", "namespace": "ml"}}
+        cluster = self.cluster_of(quota | {"spec": {"hard": {"requests.cpu": 8}}})
+        (workload,) = fit(*SOURCES, cluster, "-", stdin=job("cpu", 4, {"cpu": 4}))["workloads"]
+        (current,) = [queue for queue in workload["queues"] if queue["current"]]
+        self.assertEqual((current["starts"], current["rule"], current["mostPods"]), (False, "pod/quota", 2))
+
+    def test_a_topology_flavor_beside_a_plain_one_has_room(self) -> None:
+        head = {"apiVersion": "kueue.x-k8s.io/v1beta2", "metadata": {"name": "mixed", "namespace": "ml"}}
+        flavors = [{"name": name, "resources": [{"name": "cpu", "nominalQuota": 40}]} for name in ("highmem", "gpu")]
+        groups = [{"coveredResources": ["cpu"], "flavors": flavors}]
+        cluster = self.cluster_of(
+            head | {"kind": "LocalQueue", "spec": {"clusterQueue": "mixed"}},
+            head | {"kind": "ClusterQueue", "spec": {"namespaceSelector": {}, "resourceGroups": groups}},
+        )
+        (mixed,) = [queue for queue in fit(*SOURCES, cluster)["queues"] if queue["name"] == "mixed"]
+        self.assertEqual([flavor["largestPod"]["cpu"] for flavor in mixed["flavors"]], ["40", "40"])
+
+    def test_a_queue_that_is_not_known_is_no_yes(self) -> None:
+        arguments = ("--policy=examples/policy.yaml", "-n", "ml", "-")
+        (workload,) = fit(*arguments, stdin=job("cpu", 1, {"cpu": 1}))["workloads"]
+        self.assertNotIn(True, [queue["starts"] for queue in workload["queues"]])
+        self.assertEqual(usher("fit", *arguments, stdin=job("cpu", 1, {"cpu": 1})).returncode, 2)

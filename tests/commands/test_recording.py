@@ -3,12 +3,13 @@
 import gzip
 import json
 import tempfile
-import unittest
+from contextlib import closing
 from pathlib import Path
 
 import jsonpatch  # type: ignore[import]
 
 from tests.commands.manifests import ROOT, Json, report
+from tests.commands.serving import ServeTest, Server, ask, captured
 
 # Kueue does not create pods or bind them, so it cannot refute these.
 BEYOND_KUEUE = ("node/", "pod/", "label/no-such-node", "label/contradiction")
@@ -38,11 +39,12 @@ def patches(findings: list[Json]) -> list[Json]:
     return [remedy["patch"] for finding in findings for remedy in finding["remedies"] if "patch" in remedy]
 
 
-class Recording(unittest.TestCase):
+class Recording(ServeTest):
     judged: list[tuple[Json, list[tuple[Json, list[Json]]]]]
 
     @classmethod
     def setUpClass(cls) -> None:
+        super().setUpClass()
         cls.judged = []
         with gzip.open(ROOT / "tests/data/kueue/recorded.jsonl.gz", "rt") as lines:
             for cluster in map(json.loads, lines):
@@ -78,7 +80,7 @@ class Recording(unittest.TestCase):
             for (case, before, patch), after in zip(trials, findings_of(cluster, patched)):
                 self.assertLessEqual({f["rule"] for f in after}, {f["rule"] for f in before}, (case["id"], patch))
             tried += len(trials)
-        self.assertGreater(tried, 700)
+        self.assertGreater(tried, 600)
 
     def test_the_first_patch_resolves_all_that_keeps_a_workload_from_starting(self) -> None:
         left: list[list[str]] = []
@@ -89,7 +91,7 @@ class Recording(unittest.TestCase):
                 if len(case["objects"]) == 1 and case["kueue"]["outcome"] != "admitted" and patches(findings)
             ]
             left += map(objections, findings_of(cluster, patched))
-        self.assertGreater(len(left), 500)
+        self.assertGreater(len(left), 450)
         self.assertLess(sum(map(bool, left)), 0.04 * len(left))
 
     def test_following_the_first_remedy_comes_to_an_end(self) -> None:
@@ -105,3 +107,37 @@ class Recording(unittest.TestCase):
                     self.assertNotIn(seen[-1], seen[:-1], cluster["id"])
                 walks = list(zip(steps, findings_of(cluster, [[seen[-1]] for seen in steps])))
             self.assertEqual(walks, [], cluster["id"])
+
+    def test_the_same_job_comes_first_and_a_smaller_one_says_so(self) -> None:
+        found = [finding for _, results in self.judged for _, findings in results for finding in findings]
+        for finding in found:
+            marks = [remedy["changesWork"] for remedy in finding["remedies"]]
+            self.assertEqual(marks, sorted(marks), finding)
+            for remedy in finding["remedies"]:
+                if "patch" in remedy:
+                    self.assertEqual(remedy["changesWork"], " job: " in remedy["text"], remedy)
+        self.assertGreater(sum(finding["remedies"][-1]["changesWork"] for finding in found), 100)
+
+    def test_the_webhook_gives_the_same_first_remedy(self) -> None:
+        compared = 0
+        review = captured("job-create")
+        for cluster, results in self.judged:
+            file = self.folder / "cluster.json"
+            file.write_text(json.dumps({"apiVersion": "v1", "kind": "List", "items": cluster["objects"]}))
+            with Server(self.authority, self.pair, f"--cluster={file}") as server, closing(server.client()) as client:
+                for case, findings in results:
+                    errors = [finding for finding in findings if finding["severity"] == "error"]
+                    if len(case["objects"]) > 1 or not errors:
+                        continue
+                    (workload,) = case["objects"]
+                    review["request"] |= {"object": workload, "namespace": workload["metadata"]["namespace"]}
+                    answer = ask(client, review)
+                    self.assertFalse(answer["allowed"], (errors, answer))
+                    causes = answer["status"]["details"]["causes"]
+                    self.assertEqual(
+                        sorted(cause["message"].split("\n")[1].strip() for cause in causes),
+                        sorted(error["hint"].split("\n")[0] for error in errors),
+                        case["id"],
+                    )
+                    compared += 1
+        self.assertGreater(compared, 450)

@@ -84,6 +84,16 @@ TEST_CASE("a selector keeps its hardware") {
   CHECK(remedies_for(asking("team: visoin")).at(0) == R"(write team: "vision")");
 }
 
+TEST_CASE("no remedy leads to nodes under maintenance") {
+  for (const std::string_view taint : {"key: maintenance", "key: example.com/state, value: draining",
+                                       "key: ToBeDeletedByClusterAutoscaler", "key: node.kubernetes.io/not-ready"}) {
+    const Trial trial(kAllRules, one_node("", fmt::format("{{{}, effect: NoSchedule}}", taint)));
+    CHECK_FALSE(has_patch(trial.check(sized_job("", 1, "cpu: 1"))));
+  }
+  CHECK(
+      has_patch(Trial(kAllRules, one_node("", "{key: batch, effect: NoSchedule}")).check(sized_job("", 1, "cpu: 1"))));
+}
+
 TEST_CASE("a system priority class is never offered") {
   const Trial trial(kAllRules,
                     "{apiVersion: scheduling.k8s.io/v1, kind: PriorityClass, "
@@ -116,6 +126,9 @@ TEST_CASE("a refusal ends with the nearest help") {
   CHECK(trial.check(too_large).help == "#platform");
   CHECK(trial.check(sized_job("small", 1, "cpu: 1")).help.empty());
   CHECK(trial.check(job("labels: {usher.internal/queue: a.b}")).help == "#a");
+  trial.add(R"({apiVersion: kueue.x-k8s.io/v1beta2, kind: LocalQueue, spec: {clusterQueue: small},
+                metadata: {name: small, annotations: {usher.internal/help: "#small\e"}}})");
+  CHECK(trial.check(too_large).help == R"(#small\x1b)");
 }
 
 Json two_roles(std::string_view first, std::string_view second) {

@@ -45,7 +45,7 @@ TEST_CASE("a pod is held against the nodes of each flavor that it could get") {
            job_requesting("cpu: 6"),
            {"W node/fallback-flavor"},
            R"(the largest node of the flavor "small" has 4)"},
-          {"the remedy", job_requesting("cpu: 6"), {"W node/fallback-flavor"}, R"({size: "large"})"},
+          {"the remedy", job_requesting("cpu: 6"), {"W node/fallback-flavor"}, R"(size: "large" under)"},
           {"it selects the first", job_requesting("cpu: 6", "nodeSelector: {size: large}"), {}},
           {"it is above the second's quota", job_requesting("cpu: 10"), {}},
           {"it selects the second", job_requesting("cpu: 6", "nodeSelector: {size: small}"), {"W node/no-node"}},

@@ -111,8 +111,8 @@ bool has_kueue_queue(const Workload& workload) { return queue_label_path(workloa
 
 Effect effect_of(std::span<const FieldEdit> edits, const Workload& before, const Workload& after, Stage stage) {
   Effect effect;
-  // Such a finding is about a value that cannot have been meant, as in "cpu: 500M".
-  if (stage == Stage::kNone) return effect;
+  // An amount that is no obstacle is faulted only if it cannot have been meant, as in "cpu: 500M".
+  if (stage == Stage::kNone && std::ranges::all_of(edits, is_amount, &FieldEdit::path)) return effect;
   std::vector<std::string> differences;
   const std::int64_t had = count_pods(before);
   const std::int64_t has = count_pods(after);

@@ -8,6 +8,9 @@ std::string help_for(const Subject& subject) {
   constexpr std::size_t kLongest = 300;
   std::string_view help;
   const auto offer = [&](std::string_view text) { help = help.empty() ? trim(text) : help; };
+  const KueueChain& chain = subject.kueue();
+  if (chain.local_queue != nullptr) offer(chain.local_queue->help);
+  if (chain.cluster_queue != nullptr) offer(chain.cluster_queue->help);
   for (const Placement& placement : subject.placements()) {
     for (const Queue* queue = placement.queue; queue != nullptr; queue = queue->parent) offer(queue->help);
   }

@@ -27,7 +27,8 @@ void report_unoffered(const Subject& subject, const PodSet& pods, const std::str
                       exists ? nodes : "", exists || devices.empty() ? "" : "; nodes offer " + list_of(devices)))
       .cause = resource;
   for (const std::string_view name : meant) {
-    RemedyBuilder renaming = report.remedy("write " + printable(name));
+    RemedyBuilder renaming =
+        report.remedy(fmt::format("write {} in place of {}", printable(name), printable(resource)));
     for (const Value* field : fields) renaming.rename(*field, name);
   }
   for (const NodeRequirement& entry : exists ? std::span(pods.selector) : std::span<const NodeRequirement>())
@@ -110,9 +111,7 @@ void advise_flavor_instead(const Subject& subject, const PodSet& pods, const Kue
                            const KueueFlavor& unwanted, Report& report) {
   for (const auto& [key, value] : wanted.flavor->node_labels) {
     if (label_value(unwanted.flavor->node_labels, key).value_or(value) == value) continue;
-    report
-        .remedy(
-            fmt::format("choose the flavor {}, with nodeSelector: {{{}}}", quote(wanted.name), entry_line(key, value)))
+    report.remedy(fmt::format("choose the flavor {} by writing {}", quote(wanted.name), entry_line(key, value)))
         .set(pods.node_selector.path(*subject.workload.object).child(key), value);
     return;
   }

@@ -2,9 +2,25 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "validators/subject.h"
 
 namespace usher::validators {
+namespace {
+
+// Whether the taint marks a node that is unwell, being emptied or kept for the system. No advice sends work there.
+bool keeps_all_work_away(const Taint& taint) {
+  const std::vector<std::string_view> signs = split(
+      "node.kubernetes.io/ node-role.kubernetes.io/ node.cloudprovider. broken cordon criticaladdons decommission "
+      "degraded delet disrupt drain evict fail faulty health impending maint not-ready notready out-of-service problem "
+      "quarantine reboot repair shutdown terminat uninitialized unregistered unschedulable upgrad",
+      ' ');
+  const std::string text = lower(taint.key + '=' + taint.value);
+  return std::ranges::any_of(signs, [&](std::string_view sign) { return text.find(sign) != std::string::npos; });
+}
+
+}  // namespace
 
 scheduling::PodTolerations read_pod_tolerations(const Subject& subject, const PodSet& pods) {
   scheduling::PodTolerations tolerations{.in_template = pods.tolerations,
@@ -40,8 +56,7 @@ void advise_dropping(const Value& requirement, Report& report) {
 }
 
 void advise_toleration(const PodSet& pods, const Taint& taint, Report& report) {
-  // Such a taint marks a node that is sick or being emptied, and no advice should send work there.
-  if (taint.key.starts_with("node.kubernetes.io/") || taint.key.starts_with("node-role.kubernetes.io/")) {
+  if (keeps_all_work_away(taint)) {
     report.remedy("ask an administrator when those nodes take work again, or for others").needs_administrator();
     return;
   }

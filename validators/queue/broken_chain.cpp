@@ -11,9 +11,9 @@ void check_broken_chain(const Subject& subject, Report& report) {
         .warning(queue_label_path(subject.workload),
                  fmt::format("the ClusterQueue {} behind queue {} admits nothing for now: {}",
                              quote(chain.local_queue->cluster_queue), quote(chain.name),
-                             printable(chain.cluster_queue->inactive_because)),
-                 "name another queue, or tell the queue's owner")
+                             printable(chain.cluster_queue->inactive_because)))
         .offender = chain.name;
+    report.remedy("tell the queue's owner").needs_administrator();
   }
   for (const auto& [missing, flavor] : chain.missing) {
     if (missing.collection == &LocalQueue::kCollection) continue;

@@ -59,6 +59,8 @@ void report_slot_over_quota(const Subject& subject, const QuotaShortage& shortag
                            usable > 1 ? "and these pods cannot mix types" : "the only one that it can use");
   }
   report_over_quota(subject, std::move(message), report);
+  for (const PodSetDemand* member : slot.members)
+    report.findings().back().pod_sets.push_back(subject.position_of(subject.pod_set(*member)));
   for (const FlavorOption& option : slot.options) {
     if (!scheduling::within_quota(slot.total, *option.flavor->quotas)) continue;
     if (option.taint != nullptr) advise_toleration(subject.pod_set(*option.pods), *option.taint, report);

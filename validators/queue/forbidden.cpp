@@ -11,23 +11,22 @@ void check_forbidden(const Subject& subject, Report& report) {
   const auto& selector = chain.cluster_queue->namespace_selector;
   if (selector && selects_namespace(*selector, subject.workload.namespace_name, subject.cluster).value_or(true)) return;
 
-  std::string hint =
-      "it has no namespaceSelector, which selects no namespace: name another queue, or have namespaceSelector: {} set";
+  std::string remedy = "ask an administrator to give the ClusterQueue a namespaceSelector; without one it selects none";
   if (selector) {
     std::vector<std::string> demands;
     for (const Requirement& requirement : *selector) demands.push_back(describe(requirement));
-    hint = fmt::format("it takes only namespaces with {}: name another queue, or submit in such a namespace",
-                       list_of(views_of(demands)));
+    remedy = fmt::format("submit in a namespace with {}, or ask an administrator to let this one in",
+                         list_of(views_of(demands)));
   }
   Finding& finding = report.error(
       queue_label_path(subject.workload),
       fmt::format("the ClusterQueue {} behind queue {} takes no work from the namespace {}",
-                  quote(chain.local_queue->cluster_queue), quote(chain.name), quote(subject.workload.namespace_name)),
-      hint);
+                  quote(chain.local_queue->cluster_queue), quote(chain.name), quote(subject.workload.namespace_name)));
   finding.offender = chain.name;
   finding.rests_on = {subject.name_of<LocalQueue>(chain.name),
                       subject.name_of<ClusterQueue>(chain.local_queue->cluster_queue)};
   if (selector) finding.rests_on.push_back(subject.name_of<Namespace>(subject.workload.namespace_name));
+  report.remedy(remedy).needs_administrator();
 }
 
 }  // namespace

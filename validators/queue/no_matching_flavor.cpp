@@ -52,7 +52,7 @@ void report_no_flavor(const Subject& subject, const FlavorSlot& slot, Report& re
           .set_json({field, "values"}, '[' + json_string(offered) + ']');
     }
   }
-  report.remedy("name a queue with a flavor for these nodes").needs_administrator();
+  report.remedy("ask an administrator for a queue with a flavor for these nodes").needs_administrator();
 }
 
 void check_no_matching_flavor(const Subject& subject, Report& report) {

@@ -12,9 +12,9 @@ void check_stopped(const Subject& subject, Report& report) {
     report
         .warning(queue_label_path(subject.workload),
                  fmt::format("all the quota of queue {} is 0, so the workload waits until that is raised",
-                             quote(chain.name)),
-                 "name another queue, or ask the queue's owner when it opens again")
+                             quote(chain.name)))
         .offender = chain.name;
+    report.remedy("ask the queue's owner when it opens again").needs_administrator();
     return;
   }
   if (!local_holds && (chain.cluster_queue == nullptr || !chain.cluster_queue->on_hold)) return;
@@ -23,9 +23,9 @@ void check_stopped(const Subject& subject, Report& report) {
                                                      quote(chain.local_queue->cluster_queue), quote(chain.name));
   report
       .warning(queue_label_path(subject.workload),
-               fmt::format("the {} is on hold, so the workload waits until that is lifted", held),
-               "name another queue, or ask the queue's owner to set stopPolicy: None")
+               fmt::format("the {} is on hold, so the workload waits until that is lifted", held))
       .offender = chain.name;
+  report.remedy("ask the queue's owner to set stopPolicy: None").needs_administrator();
 }
 
 }  // namespace

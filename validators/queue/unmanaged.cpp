@@ -27,7 +27,7 @@ void check_unmanaged(const Subject& subject, Report& report) {
     report
         .warning(queue_label_path(workload),
                  "this cluster's Kueue suspends work that names no queue, and never starts it",
-                 "add the label\n" + entry_line(keys::kKueueQueue, "QUEUE"))
+                 fmt::format("name a queue in the label {}; `usher queues` lists them", keys::kKueueQueue))
         .is_about_omission = true;
   }
 }

@@ -21,6 +21,10 @@ void advise_on_shortfall(const Subject& subject, const PodSet& pods, const Short
     report.write(*request.slice_size, std::to_string(size));
   }
   advise_fewer_pods(subject, pods, shortfall.most_pods, report);
+  // A head or a leader is one pod. If it finds no room beside the others, the largest set has to make some.
+  if (const PodSet& largest = *std::ranges::max_element(subject.workload.pod_sets, {}, &PodSet::count);
+      shortfall.most_pods < 1 && shortfall.held > 0 && largest.count > pods.count)
+    advise_fewer_pods(subject, largest, *largest.count - pods.count.value_or(1), report);
   NodeSet nodes = subject.fitting().selected_nodes(*shortfall.pods);
   subject.cluster.nodes->keep_labelled(nodes, shortfall.flavor->flavor->node_labels);
   for (const Resource& resource : subject.requests(pods)) {

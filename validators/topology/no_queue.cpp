@@ -13,11 +13,10 @@ void check_no_queue(const Subject& subject, Report& report) {
     return metadata->labels.has(keys::kKueueQueue) || metadata->annotations.has(keys::kKueueQueue);
   };
   if (asking == pod_sets.end() || std::ranges::any_of(subject.all_metadata(), mentions_queue)) return;
-  report.warning(
-      *subject.topology_request(*asking).asked(),
-      "topology is requested, but no Kueue queue is named, so nothing acts on the request",
-      fmt::format("add to {}:\n{}", queued_metadata(subject.workload).labels.path(*subject.workload.object).text(),
-                  entry_line(keys::kKueueQueue, "QUEUE")));
+  report.warning(*subject.topology_request(*asking).asked(),
+                 "topology is requested, but no Kueue queue is named, so nothing acts on the request",
+                 fmt::format("name a queue in the label {} under {}; `usher queues` lists them", keys::kKueueQueue,
+                             queued_metadata(subject.workload).labels.path(*subject.workload.object).text()));
 }
 
 }  // namespace

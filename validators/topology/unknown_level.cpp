@@ -25,7 +25,6 @@ void advise_level(std::string_view level, const Value& field, const std::vector<
     const std::size_t at = field.key() == keys::kSliceConstraints ? text.find(json_string(level)) + 1 : 0;
     report.write(field, text.replace(at, level.size(), candidate));
   }
-  report.remedy("write one of these levels");
 }
 
 void check_unknown_level(const Subject& subject, Report& report) {
