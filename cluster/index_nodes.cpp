@@ -82,6 +82,16 @@ void index_sizes(std::span<const NodePointer> nodes, NodeIndex& index) {
   index.of_unknown_size = PackedNodes(std::move(of_unknown_size));
 }
 
+void index_cards(std::span<const NodePointer> nodes, NodeIndex& index) {
+  std::unordered_map<const std::vector<GpuCard>*, std::size_t> positions;
+  for (NodeNumber node = 0; node < nodes.size(); ++node) {
+    if (!nodes[node]->cards) continue;
+    const auto [entry, is_new] = positions.try_emplace(nodes[node]->cards.get(), positions.size());
+    if (is_new) index.shared_gpus.push_back({nodes[node]->cards});
+    index.shared_gpus[entry->second].nodes.add(node);
+  }
+}
+
 }  // namespace
 
 std::shared_ptr<const NodeIndex> index_nodes(std::span<const NodePointer> nodes, const NodeLayout& layout) {
@@ -92,6 +102,7 @@ std::shared_ptr<const NodeIndex> index_nodes(std::span<const NodePointer> nodes,
   index_labels(nodes, *index);
   index_taints(nodes, *index);
   index_sizes(nodes, *index);
+  index_cards(nodes, *index);
   for (const auto& [name, levels] : layout) index->topologies[name] = find_domains(nodes, levels);
   return index;
 }

@@ -1,31 +1,13 @@
 #include "cluster/node_record.h"
 
 #include <algorithm>
-#include <mutex>
 #include <tuple>
-#include <unordered_map>
 
+#include "base/intern.h"
 #include "base/text.h"
 
 namespace usher::cluster {
 namespace {
-
-// Hands out one copy of each value, and in time forgets those that nobody holds.
-template <class T>
-std::shared_ptr<const T> intern(T value, std::size_t hash) {
-  static std::mutex mutex;
-  static std::unordered_multimap<std::size_t, std::shared_ptr<const T>> values;
-  static std::size_t sweep_at = 0;
-  const std::lock_guard lock(mutex);
-  for (auto [entry, end] = values.equal_range(hash); entry != end; ++entry) {
-    if (*entry->second == value) return entry->second;
-  }
-  if (values.size() >= sweep_at) {
-    std::erase_if(values, [](const auto& entry) { return entry.second.use_count() == 1; });
-    sweep_at = values.size() + (values.size() / 2) + 64;
-  }
-  return values.emplace(hash, std::make_shared<const T>(std::move(value)))->second;
-}
 
 std::size_t mix(std::size_t hash, std::string_view text) { return (hash * 31) + NameHash{}(text); }
 
@@ -68,6 +50,11 @@ NodeRecord NodeRecord::read(const Value& object) {
   hash = 0;
   for (const Resource& resource : allocatable) hash = mix(mix(hash, resource.name), resource.amount.text());
   node.allocatable = intern(std::move(allocatable), hash);
+
+  if (auto cards = read_gpu_cards(object.at("metadata.annotations")[kHamiCardsKey].text()); !cards.empty()) {
+    hash = cards.size() + static_cast<std::size_t>(cards.front().memory);
+    node.cards = intern(std::move(cards), hash);
+  }
   return node;
 }
 

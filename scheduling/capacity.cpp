@@ -19,6 +19,16 @@ NodeSet nodes_that_kueue_counts(const Fitting& fitting, const PodSetDemand& pods
   return nodes;
 }
 
+// Kueue leaves claims out, but pods that it puts beside too few devices never start. If no node has the devices at all,
+// that is the cause to tell, and not the size of a domain.
+const DeviceFit* devices_to_count(const Fitting& fitting, const PodSetDemand& pods, const NodeSet& allowed) {
+  const DeviceFit* devices = fitting.device_fit(pods);
+  if (devices == nullptr) return nullptr;
+  NodeSet nodes = allowed;
+  devices->keep_holding(nodes, 1);
+  return nodes.empty() ? nullptr : devices;
+}
+
 }  // namespace
 
 Capacity::Capacity(const Fitting& fitting, const PodSetDemand& pods, const KueueFlavor& flavor,
@@ -29,7 +39,7 @@ Capacity::Capacity(const Fitting& fitting, const PodSetDemand& pods, const Kueue
       steps_(steps),
       node_by_node_(flavor.topology->levels.back() == keys::kHostname),
       allowed_(nodes_that_kueue_counts(fitting, pods, flavor, node_by_node_)),
-      room_(index_, allowed_, requests_) {
+      room_(index_, allowed_, requests_, devices_to_count(fitting, pods, allowed_)) {
   for (const auto& [level, size] : pods.topology.slices) {
     const std::size_t depth = 1 + depth_of(level, flavor.topology->levels);
     slice_sizes_.resize(std::max(slice_sizes_.size(), depth + 1), 1);

@@ -21,7 +21,8 @@ class CrowdingFinder {
         fit_(fit),
         index_(*fitting.supply().nodes),
         enough_(std::min(pods.at_once, Room::kMostPods)),
-        room_(index_, fit.usable, pods.requests, host_port_of(pods) != nullptr ? 1 : Room::kMostPods) {}
+        room_(index_, fit.usable, pods.requests, fitting.device_fit(pods),
+              host_port_of(pods) != nullptr ? 1 : Room::kMostPods) {}
 
   Crowding find() {
     crowding_ = {.held = room_.pods_held(enough_), .own = enough_};
@@ -59,7 +60,7 @@ class CrowdingFinder {
     NodeSet unlabelled = fit_.usable;
     unlabelled.remove(key.present);
     const std::int64_t rivals = unlabelled.empty() ? rivals_under(term) : 0;
-    std::int64_t held = Room(index_, unlabelled, pods_.requests).pods_held(enough_);
+    std::int64_t held = Room(index_, unlabelled, pods_.requests, fitting_.device_fit(pods_)).pods_held(enough_);
     for (auto domain = key.values.begin(); domain != key.values.end() && held < enough_ + rivals; ++domain)
       held += fit_.usable.intersects(domain->second) ? 1 : 0;
     limit(held, term, rivals);
@@ -97,6 +98,15 @@ class CrowdingFinder {
   Crowding crowding_;
 };
 
+// Whether one pod takes at least the devices that another does.
+bool covers_devices(const PodSetDemand& one, const PodSetDemand& other) {
+  const auto is_alike = [](const ClaimDemand& left, const ClaimDemand& right) {
+    return left.devices == right.devices && left.source == right.source;
+  };
+  return other.devices.empty() ||
+         (other.devices.shares.empty() && std::ranges::equal(one.devices.claims, other.devices.claims, is_alike));
+}
+
 // The pods of other sets that run at the same time, are no smaller, and can use no other nodes.
 std::int64_t pods_in_the_way(const Fitting& fitting, const PodSetDemand& pods, const NodeFit& fit) {
   constexpr std::size_t kMostCompared = 32;
@@ -108,7 +118,7 @@ std::int64_t pods_in_the_way(const Fitting& fitting, const PodSetDemand& pods, c
     if (&other == &pods || !other.runs_together) continue;
     const std::optional<NodeFit>& others = fitting.node_fit(other);
     const auto is_matched = [&](const Resource& one) { return amount_of(other.requests, one.name) >= one.amount; };
-    if (others && others->has_node() && std::ranges::all_of(pods.requests, is_matched) &&
+    if (others && others->has_node() && std::ranges::all_of(pods.requests, is_matched) && covers_devices(other, pods) &&
         others->usable.is_within(fit.usable))
       count += other.at_once;
   }
@@ -127,7 +137,8 @@ std::optional<Crowding> find_crowding(const Fitting& fitting, const PodSetDemand
   if (crowding.held >= crowding.needed()) {
     crowding.rivals = pods_in_the_way(fitting, pods, *fit);
     if (crowding.rivals > 0)
-      crowding.held = Room(*fitting.supply().nodes, fit->usable, pods.requests).pods_held(crowding.needed());
+      crowding.held = Room(*fitting.supply().nodes, fit->usable, pods.requests, fitting.device_fit(pods))
+                          .pods_held(crowding.needed());
   }
   return crowding.held < crowding.needed() ? std::optional(crowding) : std::nullopt;
 }

@@ -10,6 +10,7 @@
 
 #include "base/quantity.h"
 #include "base/selectors.h"
+#include "scheduling/device_demand.h"
 
 // What a workload asks of a cluster. A Demand borrows its text and requirements from whoever made it. It is cheap to
 // copy, so that a caller can ask what would happen with other counts or requests.
@@ -23,7 +24,7 @@ struct NodeTerm {
 
 // Something that ties pods to some of the nodes, besides their nodeSelector and node affinity.
 struct NodeConstraint {
-  enum class Source { kNodeName, kRuntimeClass, kVolume, kSpreadConstraint, kPodAffinity };
+  enum class Source { kNodeName, kRuntimeClass, kVolume, kSpreadConstraint, kPodAffinity, kNodePool };
 
   Source source = Source::kNodeName;
   std::size_t position = 0;  // among the pod's volumes, spread constraints or affinity terms
@@ -86,6 +87,7 @@ struct PodSetDemand {
   Resources requests;
   Resources kueue_requests;
   Resources charges;
+  DeviceDemand devices;
   // The pods may request more than is listed, as with a device claim.
   bool may_request_more = false;
 

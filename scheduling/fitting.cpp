@@ -4,6 +4,7 @@
 
 #include "scheduling/crowding.h"
 #include "scheduling/quota_shortage.h"
+#include "scheduling/shared_claim.h"
 #include "scheduling/topology_shortfall.h"
 
 namespace usher::scheduling {
@@ -36,11 +37,18 @@ const std::optional<NodeFit>& Fitting::node_fit(const PodSetDemand& pods) const 
   return fit ? *fit : fit.emplace(find_node_fit(*this, pods));
 }
 
+const DeviceFit* Fitting::device_fit(const PodSetDemand& pods) const {
+  if (pods.devices.empty()) return nullptr;
+  std::optional<std::optional<DeviceFit>>& fit = answers_for(pods).device_fit;
+  if (!fit) fit.emplace(find_device_fit(*supply_, pods));
+  return *fit ? &**fit : nullptr;
+}
+
 bool fits(const Demand& demand, const Supply& supply) {
   const Fitting fitting(demand, supply);
   const auto has_nodes = [&](const PodSetDemand& pods) {
     const std::optional<NodeFit>& fit = fitting.node_fit(pods);
-    return !fit || (fit->has_node() && !find_crowding(fitting, pods));
+    return !fit || (fit->has_node() && !find_crowding(fitting, pods) && !find_claim_crowding(fitting, pods));
   };
   return each_gets_a_flavor(fitting.flavor_options()) && quota_shortages(fitting).empty() &&
          topology_shortfalls(fitting).empty() && std::ranges::all_of(demand.pod_sets, has_nodes);

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "scheduling/demand.h"
+#include "scheduling/device_fit.h"
 #include "scheduling/flavor_options.h"
 #include "scheduling/node_fit.h"
 #include "scheduling/supply.h"
@@ -24,11 +25,14 @@ class Fitting {
   const NodeSet& selected_nodes(const PodSetDemand& pods) const;
   // Nothing where today's nodes prove nothing, or where the pods get no flavor.
   const std::optional<NodeFit>& node_fit(const PodSetDemand& pods) const;
+  // Null if the pods need no claim or share of a GPU, or usher cannot tell. The nodes must be known.
+  const DeviceFit* device_fit(const PodSetDemand& pods) const;
 
  private:
   struct Answers {
     std::optional<NodeSet> selected_nodes;
     std::optional<std::optional<NodeFit>> node_fit;
+    std::optional<std::optional<DeviceFit>> device_fit;
   };
   Answers& answers_for(const PodSetDemand& pods) const;
 

@@ -64,6 +64,10 @@ NodeFit fit_in(const Fitting& fitting, const PodSetDemand& pods, std::vector<con
   fit.tolerations(fitting.supply(), pods).keep_tolerated(fit.tolerated);
   fit.usable = fit.tolerated;
   for (const auto& [resource, amount] : pods.requests) index.keep_offering(fit.usable, resource, amount);
+  if (const DeviceFit* devices = fitting.device_fit(pods)) {
+    fit.without_devices = fit.usable;
+    devices->keep_usable(fit.usable);
+  }
   return fit;
 }
 

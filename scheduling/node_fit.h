@@ -21,11 +21,13 @@ struct NodeFit {
 
   std::vector<const KueueFlavor*> flavors;  // that Kueue gives the pods, one for each resource group
   std::optional<Obstacle> obstacle;
-  NodeSet reachable;  // by the pod's selectors, flavors and constraints
-  NodeSet tolerated;  // of those, the ones whose taints it tolerates
-  NodeSet usable;     // of those, the ones that are large enough
+  NodeSet reachable;        // by the pod's selectors, flavors and constraints
+  NodeSet tolerated;        // of those, the ones whose taints it tolerates
+  NodeSet usable;           // of those, the ones that are large enough, and have the devices
+  NodeSet without_devices;  // `usable` before devices were looked at; empty if the pods need none
 
   bool has_node() const { return !usable.empty(); }
+  bool lacks_devices() const { return !has_node() && !without_devices.empty(); }
   // As the scheduler sees them, once Kueue has added those of the flavor.
   Tolerations tolerations(const Supply& supply, const PodSetDemand& pods) const {
     return {supply, pods, SeenBy::kScheduler, flavors.size() == 1 ? flavors[0]->flavor : nullptr};

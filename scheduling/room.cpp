@@ -1,17 +1,25 @@
 #include "scheduling/room.h"
 
+#include "scheduling/device_fit.h"
+
 #include <algorithm>
 #include <utility>
 
 namespace usher::scheduling {
 
-Room::Room(const NodeIndex& index, NodeSet allowed, const Resources& requests, std::int64_t most_per_node)
-    : index_(index), requests_(requests), most_per_node_(most_per_node), holding_one_(std::move(allowed)) {
+Room::Room(const NodeIndex& index, NodeSet allowed, const Resources& requests, const DeviceFit* devices,
+           std::int64_t most_per_node)
+    : index_(index),
+      requests_(requests),
+      devices_(devices),
+      most_per_node_(most_per_node),
+      holding_one_(std::move(allowed)) {
   keep_holding(holding_one_, 1);
 }
 
 void Room::keep_holding(NodeSet& nodes, std::int64_t pods) const {
   if (pods > most_per_node_) nodes.clear();
+  if (devices_ != nullptr) devices_->keep_holding(nodes, pods);
   if (pods > 1) index_.keep_offering(nodes, "pods", Quantity::units(pods));
   for (const auto& [resource, amount] : requests_) index_.keep_offering(nodes, resource, amount * pods);
 }
@@ -29,6 +37,7 @@ const NodeSet& Room::holding(std::int64_t pods) {
 
 std::int64_t Room::held_by_node(NodeNumber node) const {
   std::int64_t pods = std::min(most_per_node_, index_.allocatable(node, "pods").holds(Quantity::units(1)));
+  if (devices_ != nullptr) pods = std::min(pods, devices_->held_by(node));
   for (const auto& [resource, amount] : requests_)
     pods = std::min(pods, index_.allocatable(node, resource).holds(amount));
   return pods;

@@ -10,14 +10,17 @@
 
 namespace usher::scheduling {
 
+struct DeviceFit;
+
 // How many pods of one size some nodes hold when they are empty. Every question about room counts through this class.
 class Room {
  public:
   // Counts stop here, so that their products fit 64 bits.
   static constexpr std::int64_t kMostPods = std::numeric_limits<std::int32_t>::max();
 
-  // `allowed` are the nodes that the pod may use, whatever their size. `index` and `requests` must outlive the Room.
-  Room(const NodeIndex& index, NodeSet allowed, const Resources& requests, std::int64_t most_per_node = kMostPods);
+  // `allowed` are the nodes that the pod may use, whatever their size. The others must outlive the Room.
+  Room(const NodeIndex& index, NodeSet allowed, const Resources& requests, const DeviceFit* devices = nullptr,
+       std::int64_t most_per_node = kMostPods);
 
   // The nodes that hold at least one pod.
   const NodeSet& nodes() const { return holding_one_; }
@@ -33,6 +36,7 @@ class Room {
 
   const NodeIndex& index_;
   const Resources& requests_;
+  const DeviceFit* devices_;
   std::int64_t most_per_node_;
   NodeSet holding_one_;
   std::vector<NodeSet> holding_more_;  // the nodes that hold 2 pods, 3 pods and so on, as far as needed

@@ -6,6 +6,10 @@
 #include "view/kueue.h"
 #include "view/node_index.h"
 
+namespace usher {
+class DeviceIndex;
+}
+
 namespace usher::scheduling {
 
 // One flavor of a ClusterQueue, with the objects that it names.
@@ -27,6 +31,8 @@ struct Supply {
 
   // The nodes that exist, with their domains. Null if they are unknown, or if the work runs elsewhere.
   const NodeIndex* nodes = nullptr;
+  // Of those nodes. Null if they are unknown.
+  const DeviceIndex* devices = nullptr;
 };
 
 }  // namespace usher::scheduling

@@ -1,11 +1,12 @@
 #include "validators/demand.h"
 
 #include "scheduling/charges.h"
+#include "validators/device/charges.h"
+#include "validators/device/shares.h"
 #include "validators/gang/gang.h"
 #include "validators/node/constraints.h"
 #include "validators/node/on_demand.h"
 #include "validators/node/tolerations.h"
-#include "validators/queue/tree/claims.h"
 #include "validators/rule_kit.h"
 
 namespace usher::validators {
@@ -27,19 +28,10 @@ void read_node_selection(const Subject& subject, const PodSet& pods, PodSetDeman
   }
 }
 
-bool is_device_share(std::string_view resource, const NodeIndex& nodes) {
-  const auto has = [&](std::string_view word) { return resource.find(word) != std::string_view::npos; };
-  return has("/") && !nodes.offers.contains(resource) && (has("vgpu") || has("mem") || has("core") || has("gpu-"));
-}
-
 void read_for_nodes(const Subject& subject, const PodSet& pods, PodSetDemand& demand) {
   demand.at_once = pods_at_once(subject, pods);
   demand.requests = subject.scheduler_requests(pods);
-  // Another scheduler may hand out shares of a device that no node lists.
-  if (!trees::scheduler_of(subject.workload.owner_of(pods), pods).empty()) {
-    std::erase_if(demand.requests,
-                  [&](const Resource& one) { return is_device_share(one.name, *subject.cluster.nodes); });
-  }
+  read_devices(subject, pods, demand);
   demand.gets_nodes_on_demand = may_get_new_nodes(subject, pods);
   demand.constraints = read_constraints(subject, pods);
   if (demand.at_once > 1 || pods.setting("affinity").is_set()) demand.spacing = read_spacing(subject, pods);
@@ -52,6 +44,7 @@ void read_for_kueue(const Subject& subject, const PodSet& pods, PodSetDemand& de
   // Device claims and a RuntimeClass's overhead are requests that the template does not show.
   demand.may_request_more =
       pods.unknown.requests || (*pods.spec)["resourceClaims"].size() > 0 || (*pods.spec)["runtimeClassName"].is_set();
+  charge_devices(subject, pods, demand);
   demand.topology = subject.topology_request(pods).demand();
   if (pods.unknown.metadata && !demand.topology.is_asked) demand.topology.is_clear = false;
 }
@@ -86,7 +79,8 @@ scheduling::Supply read_supply(const Subject& subject) {
   return {.queue = chain.sound && !is_prebuilt ? chain.cluster_queue : nullptr,
           .flavors = chain.flavors,
           .flavors_are_unknown = chain.is_named() && !chain.sound,
-          .nodes = subject.judges_nodes() ? subject.cluster.nodes.get() : nullptr};
+          .nodes = subject.judges_nodes() ? subject.cluster.nodes.get() : nullptr,
+          .devices = subject.cluster.devices.get()};
 }
 
 }  // namespace usher::validators

@@ -22,6 +22,7 @@ RuleList label_rules();
 RuleList topology_rules();
 RuleList queue_rules();
 RuleList gang_rules();
+RuleList device_rules();
 RuleList node_rules();
 RuleList config_rules();
 

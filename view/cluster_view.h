@@ -14,6 +14,7 @@
 
 namespace usher {
 
+class DeviceIndex;
 class QueueTree;
 
 // What the rules know of a cluster at one moment. It never changes, and threads share it.
@@ -24,6 +25,7 @@ struct ClusterView {
 
   // These are built from many objects each. Null means unknown.
   std::shared_ptr<const NodeIndex> nodes;
+  std::shared_ptr<const DeviceIndex> devices;
   std::shared_ptr<const QueueTree> yunikorn;
   std::shared_ptr<const QueueTree> volcano;
   std::shared_ptr<const QueueTree> kai;

@@ -128,7 +128,8 @@ KueueSettings KueueSettings::read(const Value& configuration) {
     settings.replaced_resources.emplace_back(transformation["input"].text());
   }
   for (const Value& mapping : resources["deviceClassMappings"].items()) {
-    settings.replaced_resources.emplace_back(mapping["name"].text());
+    for (const std::string& name : strings_of(mapping["deviceClassNames"]))
+      settings.device_class_mappings[name] = {std::string(mapping["name"].text()), mapping["sources"].size() == 0};
   }
   if (const Value& selector = configuration["managedJobsNamespaceSelector"]; selector.is_set()) {
     settings.managed_namespaces = read_label_selector(selector);

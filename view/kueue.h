@@ -133,7 +133,7 @@ struct KueueSettings {
       .fields =
           "namespace managedJobsNamespaceSelector manageJobsWithoutQueueName featureGates "
           "integrations(frameworks externalFrameworks) resources(quotaCheckStrategy excludeResourcePrefixes "
-          "transformations(input strategy multiplyBy outputs) deviceClassMappings(name))",
+          "transformations(input strategy multiplyBy outputs) deviceClassMappings)",
       .purpose = "which kinds, namespaces and resources Kueue manages",
       .implied_by_files = true};
   // From the Configuration inside the ConfigMap.
@@ -148,7 +148,12 @@ struct KueueSettings {
 
   std::vector<std::string> excluded_prefixes;
   std::vector<Transformation> transformations;
-  std::vector<std::string> replaced_resources;  // inputs of a Replace transformation, and what device classes stand for
+  std::vector<std::string> replaced_resources;  // inputs of a Replace transformation
+  struct DeviceMapping {
+    std::string resource;
+    bool counts_devices = true;  // or else it charges a capacity of theirs
+  };
+  ByName<DeviceMapping> device_class_mappings;  // by class
   bool ignores_undeclared = false;
   // Kueue leaves other namespaces alone. Nothing: the default, all but kube-system and kueue-system.
   std::optional<std::vector<Requirement>> managed_namespaces;

@@ -9,6 +9,7 @@
 #include "base/quantity.h"
 #include "base/selectors.h"
 #include "base/text.h"
+#include "view/gpu_cards.h"
 #include "view/node_set.h"
 
 namespace usher {
@@ -47,6 +48,12 @@ struct NodeIndex {
     std::vector<std::vector<Domain>> levels;
   };
 
+  // The nodes on which HAMi shares the same cards.
+  struct SharedGpus {
+    std::shared_ptr<const std::vector<GpuCard>> cards;
+    PackedNodes nodes;
+  };
+
   std::size_t node_count = 0;
   PackedNodes every_node;
   Key names;
@@ -56,6 +63,7 @@ struct NodeIndex {
   PackedNodes of_unknown_size;                          // written by hand, without a status
   std::vector<std::shared_ptr<const Resources>> sizes;  // what each node can allocate
   ByName<Domains> topologies;
+  std::vector<SharedGpus> shared_gpus;
 
   NodeSet all() const;
   // The nodes that have all of the labels.

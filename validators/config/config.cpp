@@ -1,13 +1,17 @@
 #include "validators/config/config.h"
 
+#include "view/devices.h"
+
 #include <algorithm>
 #include <array>
 
 namespace usher::validators {
 namespace {
 
-constexpr std::array kConfigCollections{&ClusterQueue::kCollection, &LocalQueue::kCollection, &Cohort::kCollection,
-                                        &ResourceFlavor::kCollection, &Topology::kCollection};
+constexpr std::array kConfigCollections{&ClusterQueue::kCollection,  &LocalQueue::kCollection,
+                                        &Cohort::kCollection,        &ResourceFlavor::kCollection,
+                                        &Topology::kCollection,      &DeviceClass::kCollection,
+                                        &ResourceClaim::kCollection, &ResourceClaimTemplate::kCollection};
 
 // In the order of their collections.
 const std::vector<Kind>& config_kinds() {
@@ -28,9 +32,8 @@ const std::vector<Kind>& config_kinds() {
 }  // namespace
 
 const Kind* find_config_kind(std::string_view api_version, std::string_view kind) {
-  if (group_of(api_version) != kKueueGroup) return nullptr;
   const auto found = std::ranges::find(config_kinds(), kind, &Kind::name);
-  return found == config_kinds().end() ? nullptr : &*found;
+  return found == config_kinds().end() || found->group != group_of(api_version) ? nullptr : &*found;
 }
 
 const Collection* config_collection(const Kind& kind) {

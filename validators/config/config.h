@@ -2,7 +2,8 @@
 
 #include "validators/subject.h"
 
-// The family `config` judges the administrator's Kueue objects. To the judge, each is a workload without pods.
+// The family `config` judges the administrator's Kueue objects, and the family `device` claims and their classes. To
+// the judge, each is a workload without pods.
 namespace usher::validators {
 
 // Null for any other kind.
@@ -20,6 +21,11 @@ bool is_a(const Subject& subject) {
 // Null unless the nodes are known, and today's nodes prove something.
 inline const NodeIndex* lasting_nodes(const Subject& subject) {
   return subject.policy.nodes.all_on_demand ? nullptr : subject.cluster.nodes.get();
+}
+
+// Whether nodes may come that are unlike any of today's.
+inline bool may_gain_other_nodes(const Subject& subject) {
+  return subject.policy.nodes.all_on_demand || !subject.policy.nodes.pools_on_demand.empty();
 }
 
 }  // namespace usher::validators

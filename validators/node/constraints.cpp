@@ -1,5 +1,6 @@
 #include "validators/node/constraints.h"
 
+#include "validators/device/shares.h"
 #include "validators/rule_kit.h"
 #include "view/volumes.h"
 
@@ -123,6 +124,9 @@ std::vector<NodeConstraint> read_constraints(const Subject& subject, const PodSe
     if (is_binding(spread)) require_key(kSpreadConstraint, spread);
   }
   for (const Value& term : required_terms(pods, "podAffinity").items()) require_key(kPodAffinity, term);
+  if (const Value& pool = kai_node_pool(subject, pods); pool.exists())
+    constraints.push_back(
+        {kNodePool, 0, {{Requirement{std::string(kKaiNodePool), Operator::kIn, {std::string(pool.text())}}}}});
   return constraints;
 }
 
@@ -167,6 +171,10 @@ Blame blame(const PodSet& pods, const NodeFit::Obstacle& obstacle) {
     return {&pods.setting("nodeName"), "the name " + quote(pods.setting("nodeName").text())};
   if (constraint.source == kRuntimeClass)
     return {&pods.setting("runtimeClassName"), "the labels that its RuntimeClass selects"};
+  if (constraint.source == kNodePool) {
+    return {or_template(pods.metadata.labels[kKaiNodePool]),
+            fmt::format("the label {}, for KAI's node pool {}", kKaiNodePool, quote(constraint.terms[0][0].values[0]))};
+  }
   if (constraint.source == kVolume) {
     const Value& volume = item_at((*pods.spec)["volumes"], constraint.position);
     const Value& field = storage_field(volume);

@@ -1,6 +1,7 @@
 #include "validators/node/misfit.h"
 
 #include "scheduling/node_shortage.h"
+#include "validators/device/shortage.h"
 #include "validators/node/constraints.h"
 #include "validators/node/tolerations.h"
 #include "validators/resizing.h"
@@ -88,6 +89,7 @@ void report_tainted(const Subject& subject, const PodSet& pods, const NodeFit& f
 }  // namespace
 
 void report_misfit(const Subject& subject, const PodSet& pods, const NodeFit& fit, Report& report) {
+  if (fit.lacks_devices()) return report_lack_of_devices(subject, pods, fit, report);
   using enum scheduling::NodeShortage::Kind;
   const scheduling::NodeShortage shortage = node_shortage(subject.fitting().supply(), subject.demand(pods), fit);
   switch (shortage.kind) {

@@ -8,7 +8,7 @@ void check_no_node(const Subject& subject, Report& report) {
   if (!subject.judges_nodes()) return;
   for (const PodSet& pods : subject.workload.pod_sets) {
     const std::optional<NodeFit>& fit = subject.fitting().node_fit(subject.demand(pods));
-    if (!fit || fit->has_node()) continue;
+    if (!fit || fit->has_node() || fit->lacks_devices()) continue;
     const std::size_t before = report.findings().size();
     report_misfit(subject, pods, *fit, report);
     if (report.findings().size() == before || fit->flavors.empty()) continue;

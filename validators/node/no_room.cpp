@@ -1,3 +1,5 @@
+#include "scheduling/room.h"
+#include "validators/device/shortage.h"
 #include "validators/gang/gang.h"
 #include "validators/node/constraints.h"
 #include "validators/node/misfit.h"
@@ -27,7 +29,12 @@ void advise_more_room(const Subject& subject, const PodSet& pods, const NodeFit&
 }
 
 // The request of which the largest node holds the fewest.
-std::string scarcest_request(const Subject& subject, const Resources& requests, const NodeFit& fit) {
+std::string scarcest_request(const Subject& subject, const PodSetDemand& pods, const NodeFit& fit,
+                             std::int64_t needed) {
+  const Resources& requests = pods.requests;
+  if (!pods.devices.empty() &&
+      scheduling::Room(*subject.cluster.nodes, fit.usable, requests).pods_held(needed) >= needed)
+    return "each needs " + describe_devices(pods.devices);
   const auto held = [&](const Resource& one) {
     return subject.cluster.nodes->largest(fit.usable, one.name).holds(one.amount);
   };
@@ -39,9 +46,10 @@ std::string scarcest_request(const Subject& subject, const Resources& requests, 
 
 void report_crowding(const Subject& subject, const PodSet& pods, const scheduling::Crowding& crowding, Report& report) {
   const NodeFit& fit = *subject.fitting().node_fit(subject.demand(pods));
-  const Blame cause = crowding.spacing != nullptr
-                          ? blame(pods, crowding)
-                          : Blame{pods.pod_template, scarcest_request(subject, subject.demand(pods).requests, fit)};
+  const Blame cause =
+      crowding.spacing != nullptr
+          ? blame(pods, crowding)
+          : Blame{pods.pod_template, scarcest_request(subject, subject.demand(pods), fit, crowding.needed())};
   report
       .warning(
           *cause.field,

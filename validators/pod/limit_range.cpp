@@ -145,7 +145,7 @@ void check_limit_range(const Subject& subject, Report& report) {
         if (!pods.is_whole_template) return;
         if (item.for_pod) {
           return RangeCheck(subject, entry.first, pods, nullptr, report)
-              .run(item, subject.scheduler_requests(pods), pod_limits(subject, pods));
+              .run(item, pod_requests(pods, defaults.requests, CountedBy::kScheduler), pod_limits(subject, pods));
         }
         for_each_container(*pods.spec, [&](const Value& container) {
           const Value& resources = container["resources"];

@@ -1,5 +1,7 @@
 #include "validators/pod/quota_usage.h"
 
+#include "validators/device/claims.h"
+
 #include <algorithm>
 
 namespace usher::validators {
@@ -30,6 +32,7 @@ std::string_view resource_of_quota(std::string_view entry) {
 
 Quantity quota_usage(std::string_view entry, const Subject& subject, const PodSet& pods) {
   if (entry == "pods" || entry == "count/pods") return Quantity::units(1);
+  if (is_quota_on_claims(entry)) return claims_quota_usage(entry, subject, pods);
   const std::string_view resource = resource_of_quota(entry);
   // A device counts only under requests.NAME.
   if (resource.find('/') != std::string_view::npos && !entry.starts_with("requests.")) return {};

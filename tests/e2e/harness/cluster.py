@@ -21,6 +21,8 @@ BUILT_IN = [
     ("/apis/storage.k8s.io/v1", "storageclasses"),
     ("/apis/scheduling.k8s.io/v1", "priorityclasses"),
     ("/apis/node.k8s.io/v1", "runtimeclasses"),
+    *(("/apis/resource.k8s.io/v1", name) for name in ("resourceclaims", "resourceclaimtemplates")),
+    *(("/apis/resource.k8s.io/v1", name) for name in ("resourceslices", "deviceclasses")),
 ]
 SYSTEM_PRIORITY_CLASSES = ("system-cluster-critical", "system-node-critical")
 

@@ -1,0 +1,54 @@
+#pragma once
+
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "scheduling/device_demand.h"
+#include "view/device_index.h"
+
+namespace usher::scheduling {
+
+// What one sort of device is to one alternative of a request.
+enum class Match : std::uint8_t { kOutsideClass, kNotSelected, kError, kTainted, kPerhaps, kYes };
+
+// A pod's claims held against each sort of device. The search for an allocation needs nothing else.
+struct DeviceMatches {
+  struct Alternative {
+    const DeviceAlternative* asked = nullptr;
+    std::vector<Match> by_sort;
+    std::vector<std::size_t> constraints;  // that cover it
+
+    bool takes(std::uint32_t sort) const { return by_sort[sort] >= Match::kPerhaps; }
+  };
+  struct Request {
+    std::size_t claim = 0;
+    const DeviceRequest* asked = nullptr;
+    std::vector<Alternative> alternatives;
+  };
+  struct Constraint {
+    static constexpr int kAbsent = 0;
+    static constexpr int kUnknown = -1;
+
+    std::size_t claim = 0;
+    const DeviceConstraint* asked = nullptr;
+    std::vector<int> by_sort;  // a number for each value of the attribute
+  };
+
+  std::vector<Request> requests;  // in the order in which the scheduler takes them
+  std::vector<Constraint> constraints;
+};
+
+// Nothing if a class does not exist, or if there are more requests than are worth a search.
+std::optional<DeviceMatches> match_devices(const DeviceIndex& index, std::span<const ClaimDemand> claims);
+
+// Selectors run in order, until one is false or fails.
+struct Selection {
+  Match match = Match::kYes;
+  const cel::Program* selector = nullptr;  // that ended it
+  std::string_view error;                  // lives as long as the evaluation
+};
+Selection select_device(const DeviceSort& sort, const DeviceClass& device_class, const DeviceAlternative& asked,
+                        cel::Evaluation& evaluation);
+
+}  // namespace usher::scheduling
