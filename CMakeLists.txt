@@ -19,7 +19,7 @@ include(cmake/libraries.cmake)
 
 # A folder uses only those before it. usher_all links their archives, of which a program takes what it needs.
 add_library(usher_all INTERFACE)
-set(usher_folders base cel document schema view scheduling diagnostic workload validators manifest policy kube cluster
+set(usher_folders base cel document schema view scheduling diagnostic workload policy validators manifest kube cluster
                   server inspect cli)
 foreach(folder ${usher_folders})
   add_subdirectory(${folder})

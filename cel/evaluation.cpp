@@ -35,7 +35,7 @@ std::span<const Entry> Evaluation::entries(Val map) {
   }
   const std::span<Entry> entries = allocate<Entry>(map.size());
   for (const Value& member : map.node().members()) {
-    entries[member.index()] = {Val::string(member.key()), Val::json(member)};
+    entries[member.index()] = {Val::string(member.key()), value_of(member)};
   }
   return entries;
 }
@@ -49,8 +49,11 @@ Val Evaluation::find(Val container, Val key) {
   if (container.form() == Val::Form::kRecord) {
     return key.is(Kind::kString) ? container.target<Record>().field(key.text()) : Val();
   }
+  spend(container.size() / 4);
   for (const Entry& entry : entries(container)) {
-    if (equal(key, entry.key, *this).is_true()) return entry.value;
+    const bool is_same = key.is(Kind::kString) ? entry.key.is(Kind::kString) && same_text(key.text(), entry.key.text())
+                                               : equal(key, entry.key, *this).is_true();
+    if (is_same) return entry.value;
   }
   return container.form() == Val::Form::kWithFallback ? container.target<MapWithFallback>().fallback : Val();
 }
@@ -65,6 +68,12 @@ Val Evaluation::find_item(Val list, Val key) {
   const Value& item = *std::next(list.node().items().begin(), static_cast<std::ptrdiff_t>(place));
   if (trace != nullptr) note(list.node(), item, {});
   return Val::json(item);
+}
+
+bool Evaluation::may_have(const Value& map, std::string_view key) {
+  if (!map.text().starts_with(kMayHaveMore)) return false;
+  const auto covers_key = [&](std::string_view pattern) { return glob_matches(pattern, key); };
+  return map.text() == kMayHaveMore || std::ranges::any_of(split(map.text().substr(1), ' '), covers_key);
 }
 
 void Evaluation::note(const Value& container, const Value& found, std::string_view key) {

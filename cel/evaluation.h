@@ -33,6 +33,8 @@ class Evaluation {
     return steps_left_ >= 0;
   }
   bool spend_on_bytes(std::size_t bytes) { return spend(bytes / 16); }
+  void renew(std::int64_t steps) { steps_left_ = steps; }
+  std::int64_t steps_left() const { return steps_left_; }
   bool is_exhausted() const { return steps_left_ < 0; }
 
   // Counts levels of recursion while it lives. Too many use up the budget, and so spare the stack.
@@ -76,14 +78,26 @@ class Evaluation {
     const Value& member = map[key];
     spend(map.size() / 8);
     if (trace != nullptr) note(map, member, key);
-    if (&member != &Value::absent()) return Val::json(member);
-    return map.text() == kMayHaveMore ? Val::unknown() : Val();
+    if (&member != &Value::absent()) return value_of(member);
+    return !map.text().empty() && may_have(map, key) ? Val::unknown() : Val();
   }
+  // The same map, but without an answer for the keys that it lacks.
+  Val without_fallback(Val map) {
+    return map.form() == Val::Form::kWithFallback && !map.is_incomplete() ? Val::map(entries(map)) : map;
+  }
+
+  // In a JSON map with one of these names, a number reads as a string.
+  std::span<const std::string_view> maps_of_strings;
 
   // If this is set, it gains the reads that decide each result: of `a && b`, only those of the side that is false.
   std::vector<Read>* trace = nullptr;
 
  private:
+  static bool may_have(const Value& map, std::string_view key);
+  Val value_of(const Value& member) const {
+    const bool is_string = member.type() == Type::kNumber && contains(maps_of_strings, member.parent()->key());
+    return is_string ? Val::string(member.text()) : Val::json(member);
+  }
   void note(const Value& container, const Value& found, std::string_view key);
   Val find_item(Val list, Val key);
 

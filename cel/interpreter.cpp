@@ -21,7 +21,8 @@ Val look_up(const Node& node, Val container, Val key, Evaluation& evaluation) {
   if (container.is(Kind::kOptional)) container = container.held() == nullptr ? Val::null() : *container.held();
   if (!container.is_value()) return container;
   if (!key.is_value()) return key;
-  const Val found = evaluation.find(container, key);
+  const Val found =
+      evaluation.find(is_optional || node.op == Op::kHas ? evaluation.without_fallback(container) : container, key);
   if (found.is(Kind::kMissing)) {
     if (node.op == Op::kHas) return Val::boolean(false);
     return is_optional ? Val::none() : no_such_key(container, key, evaluation);

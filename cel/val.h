@@ -38,8 +38,8 @@ enum class Kind : std::uint8_t {
 // As CEL spells the type.
 std::string_view name_of(Kind kind);
 
-// A JSON tree can say what is not known. A node of Type::kAbsent is an unknown value, and a map or list whose text is
-// this may have more entries than it shows.
+// A JSON tree can say what is not known. A node of Type::kAbsent is an unknown value, and a map or list whose text
+// starts with this may have more entries than it shows. Patterns for a map's further keys may follow: "?cpu *.io/*".
 inline constexpr std::string_view kMayHaveMore = "?";
 
 struct Entry;
@@ -87,9 +87,7 @@ class Val {
   bool is_true() const { return is(Kind::kBool) && integer_ != 0; }
   bool is_false() const { return is(Kind::kBool) && integer_ == 0; }
   // A list or map whose entries cannot all be told.
-  bool is_incomplete() const {
-    return form_ == Form::kRecord || (form_ == Form::kJson && node().text() == kMayHaveMore);
-  }
+  bool is_incomplete() const;
 
   // Also a duration's nanoseconds, and a timestamp's seconds.
   std::int64_t as_int() const { return integer_; }
@@ -138,11 +136,18 @@ struct Entry {
   Val value;
 };
 
-// Any other key reads as `fallback`, though `in` denies that it is there.
+// Any other key reads as `fallback`, though `in`, has() and `?` deny that it is there. If the fallback is unknown, so
+// are their answers.
 struct MapWithFallback {
   std::span<const Entry> entries;
   Val fallback;
 };
+
+inline bool Val::is_incomplete() const {
+  if (form_ == Form::kArray) return false;
+  if (form_ == Form::kJson) return node().text().starts_with(kMayHaveMore);
+  return form_ == Form::kRecord || target<MapWithFallback>().fallback.is(Kind::kUnknown);
+}
 
 // A map whose fields are worked out when an expression reads them. It cannot be listed.
 class Record {

@@ -14,6 +14,7 @@ std::string_view needs_text(validators::Needs needs) {
     case validators::Needs::kPolicyOrCluster: return "a policy or cluster data";
     case validators::Needs::kCluster: return "cluster data";
     case validators::Needs::kNodes: return "nodes";
+    case validators::Needs::kLiveCluster: return "a live cluster";
   }
   return {};
 }

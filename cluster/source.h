@@ -48,6 +48,8 @@ struct SourceOptions {
   std::string context;
   std::string kueue_config_map = "kueue-system/kueue-manager-config";
   std::string yunikorn_namespace = "yunikorn";
+  // NAMESPACE/NAME of the ConfigMaps that the webhook may read as parameters of admission policies.
+  std::vector<std::string> policy_parameters;
   WatchLog log;
 };
 

@@ -35,6 +35,10 @@ class Store {
   bool erase(const ObjectName& name);
   // The objects that `name` stands for, known or not.
   std::vector<ObjectName> stored(const ObjectName& name) const;
+  template <class T>
+  Known<T> get() const {
+    return {table(T::kCollection), {}};
+  }
   // In all namespaces, if `namespace_name` is empty.
   std::size_t count(const Collection& collection, std::string_view namespace_name) const;
 

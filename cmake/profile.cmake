@@ -5,9 +5,10 @@
 set(same_ids --param=profile-func-internal-id=1)
 
 add_executable(usher_train EXCLUDE_FROM_ALL cmake/train.cpp)
-target_link_libraries(usher_train PRIVATE usher_cluster usher_kube usher_policy
-                      usher_validators_instrumented usher_workload_instrumented usher_document usher_diagnostic
-                      usher_view_instrumented usher_schema_instrumented usher_base_instrumented)
+target_link_libraries(usher_train PRIVATE usher_cluster usher_kube usher_validators_instrumented usher_policy
+                      usher_workload_instrumented usher_document usher_diagnostic
+                      usher_scheduling_instrumented usher_view_instrumented usher_schema_instrumented usher_cel
+                      usher_base_instrumented)
 target_link_options(usher_train PRIVATE -fprofile-generate)
 
 set(forget_counts "")

@@ -45,7 +45,7 @@ Client::Client(Config config, Caller caller)
 }
 
 ResponseHead Session::send(const std::string& target, Pairs headers, const Identity& identity,
-                           Clock::time_point deadline) {
+                           Clock::time_point deadline, std::string_view body) {
   const Config& config = client_.config_;
   headers.insert(headers.end(), config.impersonation.begin(), config.impersonation.end());
   headers.emplace_back("User-Agent", "usher");
@@ -54,7 +54,7 @@ ResponseHead Session::send(const std::string& target, Pairs headers, const Ident
 
   if (connection_ && connection_->reusable() && certificate_ == identity.certificate) {
     try {
-      return connection_->get(target, headers, within(kHeadTimeout, deadline));
+      return connection_->request(target, headers, within(kHeadTimeout, deadline), body);
     } catch (const ConnectionLost&) {
       // The server may have closed it while it lay idle.
       connection_.reset();
@@ -64,7 +64,7 @@ ResponseHead Session::send(const std::string& target, Pairs headers, const Ident
   certificate_ = identity.certificate;
   try {
     auto fresh = std::make_unique<Connection>(config, client_.tls_, identity, within(kConnectTimeout, deadline), stop_);
-    ResponseHead head = fresh->get(target, headers, within(kHeadTimeout, deadline));
+    ResponseHead head = fresh->request(target, headers, within(kHeadTimeout, deadline), body);
     connection_ = std::move(fresh);
     return head;
   } catch (const ConnectionLost& error) {
@@ -100,11 +100,12 @@ std::string Session::read_whole(const ResponseHead& head, Clock::time_point dead
   return body;
 }
 
-ResponseHead Session::open(const std::string& target, const Pairs& accepted, Clock::time_point deadline) {
+ResponseHead Session::open(const std::string& target, const Pairs& accepted, Clock::time_point deadline,
+                           std::string_view body) {
   for (bool first = true;; first = false) {
     const Identity identity = client_.credentials_.get(deadline, stop_);
-    ResponseHead head = send(target, accepted, identity, deadline);
-    if (head.status == 200) return head;
+    ResponseHead head = send(target, accepted, identity, deadline, body);
+    if (head.status == (body.empty() ? 200 : 201)) return head;
     ApiError error = read_failure(head.status, read_whole(head, within(kHeadTimeout, deadline)));
     error.retry_after = retry_after_of(head.retry_after);
     if (head.status != kUnauthorized || !first) throw ApiError(error);
@@ -129,6 +130,15 @@ std::string Session::get(const std::string& target, Clock::time_point deadline) 
   std::string body;
   retry(deadline, [&] { body = read_whole(open(target, accepted_headers(Detail::kWhole), deadline), deadline); });
   return body;
+}
+
+std::string Session::create_as_dry_run(const std::string& path, std::string_view object) {
+  const Clock::time_point deadline = usual_deadline();
+  Pairs headers = accepted_headers(Detail::kWhole);
+  headers.emplace_back("Content-Type", "application/json");
+  std::string answer;
+  retry(deadline, [&] { answer = read_whole(open(path + "?dryRun=All", headers, deadline, object), deadline); });
+  return answer;
 }
 
 void Session::get_in_pieces(const std::string& target, Clock::time_point deadline, Detail detail,

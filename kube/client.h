@@ -37,7 +37,7 @@ class Client {
   Credentials credentials_;
 };
 
-// The requests of one thread, on a connection that is kept alive. It only ever reads.
+// The requests of one thread, on a connection that is kept alive. It never changes anything.
 // A request throws ApiError for an answer other than 200, and Error for none.
 class Session {
  public:
@@ -54,6 +54,9 @@ class Session {
   void stream(const std::string& target, Clock::time_point deadline, const std::function<void()>& opened,
               const PieceReceiver& receive);
 
+  // Asks what the API server would make of a new object. It stores nothing.
+  std::string create_as_dry_run(const std::string& path, std::string_view object);
+
   // For a request that starts now. A command first waits here for its user to log in.
   Clock::time_point usual_deadline();
 
@@ -62,8 +65,10 @@ class Session {
   bool stopped() const { return stop_.stop_requested(); }
 
  private:
-  ResponseHead open(const std::string& target, const Pairs& accepted, Clock::time_point deadline);
-  ResponseHead send(const std::string& target, Pairs headers, const Identity& identity, Clock::time_point deadline);
+  ResponseHead open(const std::string& target, const Pairs& accepted, Clock::time_point deadline,
+                    std::string_view body = {});
+  ResponseHead send(const std::string& target, Pairs headers, const Identity& identity, Clock::time_point deadline,
+                    std::string_view body);
   Pairs accepted_headers(Detail detail) const;
   void retry(Clock::time_point deadline, const std::function<void()>& request) const;
   void read_body(const ResponseHead& head, Clock::time_point deadline, const PieceReceiver& receive);

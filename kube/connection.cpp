@@ -173,13 +173,15 @@ class Wire {
 struct Connection::State {
   State(const Url& url, const std::stop_token& stop) : server(url), wire(stop) { buffer.reserve(kBlockBytes); }
 
-  ResponseHead exchange(std::string_view method, std::string_view target, const Pairs& headers) {
+  ResponseHead exchange(std::string_view method, std::string_view target, const Pairs& headers,
+                        std::string_view body = {}) {
     std::string request = fmt::format("{} {} HTTP/1.1\r\nHost: {}\r\n", method, target, server.authority());
     for (const auto& [name, value] : headers) {
       if (value.find_first_of("\r\n") != std::string::npos) throw Error(fmt::format("{} holds a line break", name));
       request += fmt::format("{}: {}\r\n", name, value);
     }
-    wire.write(request + "\r\n");
+    if (!body.empty()) request += fmt::format("Content-Length: {}\r\n", body.size());
+    wire.write(request.append("\r\n").append(body));
 
     parser = std::make_unique<Parser>();
     parser->header_limit(kMostHeadBytes);
@@ -215,9 +217,10 @@ Connection::Connection(const Config& config, Tls& tls, const Identity& identity,
 
 Connection::~Connection() = default;
 
-ResponseHead Connection::get(const std::string& target, const Pairs& headers, Clock::time_point deadline) {
+ResponseHead Connection::request(const std::string& target, const Pairs& headers, Clock::time_point deadline,
+                                 std::string_view body) {
   state_->wire.set_deadline(deadline);
-  return state_->exchange("GET", state_->server.prefix + target, headers);
+  return state_->exchange(body.empty() ? "GET" : "POST", state_->server.prefix + target, headers, body);
 }
 
 void Connection::read_body(const std::function<void(std::string_view)>& receive, Clock::time_point deadline) {

@@ -26,7 +26,9 @@ class Connection {
              const std::stop_token& stop);
   ~Connection();
 
-  ResponseHead get(const std::string& target, const Pairs& headers, Clock::time_point deadline);
+  // A GET, or with a body a POST.
+  ResponseHead request(const std::string& target, const Pairs& headers, Clock::time_point deadline,
+                       std::string_view body);
   // Hands on the body of the last response, piece by piece as it comes.
   void read_body(const std::function<void(std::string_view)>& receive, Clock::time_point deadline);
   bool reusable() const;

@@ -120,6 +120,7 @@ ApiError read_failure(int status, const std::string& body) {
   if (try_parse_json(body, document)) return failure_of(status, body);
   const std::string_view message = document.root()["message"].string();
   ApiError error = failure_of(status, message);
+  error.server_message = message;
   // That sentence is the API server's for a path that it does not serve.
   error.object_missing = status == kNotFound && document.root()["kind"].string() == "Status" &&
                          !message.starts_with("the server could not find the requested resource");

@@ -42,6 +42,7 @@ class ApiError : public Error {
   ApiError(int code, const std::string& message) : Error(message), status(code) {}
 
   int status;
+  std::string server_message;  // whole, as the API server wrote it
   // For a 404: the kind is served, and it is the object that does not exist.
   bool object_missing = false;
   std::optional<std::chrono::seconds> retry_after;

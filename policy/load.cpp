@@ -8,21 +8,14 @@
 #include <utility>
 
 #include "base/names.h"
+#include "policy/load_house_rules.h"
 #include "policy/load_queues.h"
+#include "policy/load_rule_settings.h"
 #include "policy/setting.h"
 #include "workload/read_kind.h"
 
 namespace usher::policy {
 namespace {
-
-std::vector<std::string> texts_of(const Setting& list) {
-  std::vector<std::string> texts;
-  for (const Setting& item : list.items()) {
-    if (item.text().empty()) item.fail(fmt::format("an item of {} is empty", quote(list.key)));
-    texts.push_back(item.scalar);
-  }
-  return texts;
-}
 
 std::vector<std::string> distinct_label_keys(const Setting& list, bool wildcard) {
   std::unordered_set<std::string_view> seen;
@@ -38,16 +31,6 @@ Mode mode_of(const Setting& setting) {
   return kModes.at(setting.choice({"enforce", "warn", "audit"}));
 }
 
-Severity severity_of(const Setting& setting) {
-  // Helm reads an unquoted `off` as a boolean, and writes it back so.
-  if (setting.plain && setting.scalar == "false") return Severity::kOff;
-  if (!setting.given()) {
-    setting.key_at.fail(fmt::format("{} needs one of: error, warning, off", quote(setting.key)));
-  }
-  constexpr std::array kSeverities{Severity::kError, Severity::kWarning, Severity::kOff};
-  return kSeverities.at(setting.choice({"error", "warning", "off"}));
-}
-
 void read_modes(const Setting& file, Policy& policy) {
   policy.mode = mode_of(file["mode"]);
   for (const Setting& item : file["namespaceModes"].items()) {
@@ -58,21 +41,6 @@ void read_modes(const Setting& file, Policy& policy) {
   exempt.allow_only({"users", "groups", "namespaces"});
   policy.exempt = {texts_of(exempt["users"]), texts_of(exempt["groups"]), texts_of(exempt["namespaces"])};
   policy.controllers = texts_of(file["controllers"]);
-}
-
-void read_rule_settings(const Setting& file, std::span<const std::string_view> rule_ids, Policy& policy) {
-  std::vector<std::string_view> known = views_of(rule_ids);
-  for (const std::string_view id : rule_ids) known.push_back(id.substr(0, id.find('/')));
-  const auto checked = [&](const std::string& name, const Position& at) {
-    if (contains(known, name)) return name;
-    at.fail(fmt::format("no rule or family is named {}{}", quote(name),
-                        nearest_names(name, known).empty() ? "; `usher rules` lists them" : suggestion(name, known)));
-  };
-  for (const Setting& entry : file["rules"].entries()) {
-    const std::string name = checked(entry.key, entry.key_at);
-    policy.severities.emplace(name, severity_of(entry));
-  }
-  for (const Setting& item : file["waivable"].items()) policy.waivable.push_back(checked(item.text(), item.at));
 }
 
 const Setting& only_entry(const Setting& map, std::string_view key) {
@@ -111,10 +79,10 @@ void read_custom_kinds(const Setting& kinds, Policy& policy) {
   }
 }
 
-void check_required_kinds(const Setting& required, const Policy& policy) {
+void check_kind_names(const Setting& list, const Policy& policy) {
   std::vector<std::string_view> names;
   for (const Kind* kind : all_kinds(policy.kinds)) names.emplace_back(kind->name);
-  for (const Setting& kind : required.children) {
+  for (const Setting& kind : list.children) {
     if (contains(names, kind.scalar)) continue;
     kind.fail(fmt::format("usher judges no kind {}{}", quote(kind.scalar), suggestion(kind.scalar, names)));
   }
@@ -122,23 +90,37 @@ void check_required_kinds(const Setting& required, const Policy& policy) {
 
 }  // namespace
 
-Policy load(std::string_view text, std::string_view file, std::span<const std::string_view> rule_ids) {
+std::vector<std::string> texts_of(const Setting& list) {
+  std::vector<std::string> texts;
+  for (const Setting& item : list.items()) {
+    if (item.text().empty()) item.fail(fmt::format("an item of {} is empty", quote(list.key)));
+    texts.push_back(item.scalar);
+  }
+  return texts;
+}
+
+Policy load(std::string_view text, std::string_view file, std::span<const std::string_view> rule_ids,
+            std::span<const std::string_view> fixed_ids) {
   const Setting top = read_settings(text, file);
   top["kind"].choice({"Policy"});
   top["apiVersion"].choice({"usher.internal/v1alpha1"});
-  top.allow_only({"apiVersion", "kind", "mode", "help", "namespaceModes", "exempt", "rules", "waivable", "controllers",
-                  "nodes", "nodeLabels", "topology", "kueue", "queues", "kinds"});
+  top.allow_only({"apiVersion", "kind", "mode", "help", "namespaceModes", "exempt", "rules", "waivable", "houseRules",
+                  "namespaceRules", "waivers", "controllers", "nodes", "nodeLabels", "topology", "kueue", "queues",
+                  "kinds"});
   Policy policy;
   read_modes(top, policy);
   policy.help = top["help"].text();
-  read_rule_settings(top, rule_ids, policy);
+  load_rule_settings(top, text, rule_ids, fixed_ids, policy);
   policy.nodes = node_settings_of(top["nodes"]);
   policy.partition_keys = distinct_label_keys(only_entry(top["nodeLabels"], "partitionKeys"), true);
   policy.topology_levels = distinct_label_keys(only_entry(top["topology"], "levels"), false);
   policy.excluded_resource_prefixes = texts_of(only_entry(top["kueue"], "excludeResourcePrefixes"));
   load_queues(top["queues"], policy);
   read_custom_kinds(top["kinds"], policy);
-  check_required_kinds(top["queues"]["required"], policy);
+  check_kind_names(top["queues"]["required"], policy);
+  for (const Setting& rule : top["houseRules"].items()) {
+    if (rule["match"].shape == Setting::Shape::kMap) check_kind_names(rule["match"]["kinds"], policy);
+  }
   return policy;
 }
 

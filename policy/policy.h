@@ -11,11 +11,13 @@
 #include "base/text.h"
 #include "diagnostic/decision.h"
 #include "diagnostic/finding.h"
+#include "policy/exceptions.h"
 #include "workload/kinds.h"
 
 namespace usher {
 
 class QueueTree;
+struct HouseRule;
 
 // A default-constructed policy is what usher applies without a file.
 struct Policy {
@@ -55,6 +57,9 @@ struct Policy {
   ByName<Severity> severities;           // by rule id or family
   std::vector<std::string> waivable;     // rule ids or families that an annotation may waive in the webhook
   std::vector<std::string> controllers;  // besides the built-in ones
+  std::shared_ptr<const std::vector<HouseRule>> house_rules;  // null if there are none
+  std::vector<NamespaceRules> namespace_rules;
+  std::vector<Waiver> waivers;
   Nodes nodes;
   std::vector<std::string> partition_keys;  // empty: the default ones
   std::vector<std::string> topology_levels;

@@ -11,7 +11,7 @@ namespace usher::validators {
 class Subject;
 
 // What a rule needs besides the object. Without it, the rule is silent.
-enum class Needs { kNothing, kFile, kPolicy, kPolicyOrCluster, kCluster, kNodes };
+enum class Needs { kNothing, kFile, kPolicy, kPolicyOrCluster, kCluster, kNodes, kLiveCluster };
 
 // Workloads, the administrator's Kueue objects, or both.
 enum class Judges { kWorkloads, kConfig, kAnyObject };
@@ -48,6 +48,8 @@ struct Rule {
   bool rests_on_kueue = false;
   // Most of its findings follow from what the object lacks, so it is silent about a part of an object.
   bool needs_whole_object = false;
+  // It warns that a pod lacks what a webhook may add, so it is silent where the cluster takes the pod in a dry run.
+  bool yields_to_dry_run = false;
   // It knows less about a field than other rules do, so it is silent where one of them has spoken.
   bool is_general = false;
 

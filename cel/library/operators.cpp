@@ -78,8 +78,7 @@ Val is_in_list(const Call& call) {
 }
 
 Val is_in_map(const Call& call) {
-  const bool has_fallback = call[1].form() == Val::Form::kWithFallback;
-  const Val found = call.evaluation.find(has_fallback ? Val::map(call.evaluation.entries(call[1])) : call[1], call[0]);
+  const Val found = call.evaluation.find(call.evaluation.without_fallback(call[1]), call[0]);
   if (found.is(Kind::kUnknown) && !has_key(call[1], call[0])) return found;
   return Val::boolean(!found.is(Kind::kMissing));
 }

@@ -89,6 +89,7 @@ TEST_CASE("what usher lacks is unknown, unless the rest decides") {
 TEST_CASE("a tree can leave values and further entries unknown") {
   Document tree;
   Value& root = tree.add(nullptr, {}, Type::kObject, kMayHaveMore);
+  tree.add(&root, "labels", Type::kObject, "?tier *.io/*");
   tree.add(&root, "uid", Type::kAbsent);
   tree.add(&tree.add(&root, "names", Type::kArray, kMayHaveMore), {}, Type::kString, "a");
   const auto [expression, expected] = GENERATE(table<std::string, std::string>({
@@ -96,6 +97,8 @@ TEST_CASE("a tree can leave values and further entries unknown") {
       {"object.uid == ''", "unknown"},
       {"has(object.other)", "unknown"},
       {"'other' in object", "unknown"},
+      {"'ray.io/group' in object.labels", "unknown"},
+      {"has(object.labels.team)", "false"},
       {"size(object.names)", "unknown"},
       {"object.names == ['a']", "unknown"},
       {"'a' in object.names", "true"},
@@ -112,7 +115,8 @@ TEST_CASE("a tree can leave values and further entries unknown") {
 TEST_CASE("a map with a fallback answers for any key, but does not contain it") {
   const Entry entries[] = {{Val::string("a"), Val::integer(1)}};
   const MapWithFallback map{entries, Val::integer(0)};
-  CHECK(result_of("[object.a, object.b, 'a' in object, 'b' in object]", Val::map(map)) == "[1, 0, true, false]");
+  CHECK(result_of("[object.a, object.b, 'a' in object, has(object.b)]", Val::map(map)) == "[1, 0, true, false]");
+  CHECK(result_of("'b' in object", Val::map(map)) == "false");
 }
 
 TEST_CASE("work past the budget gives unknown") {
