@@ -8,6 +8,7 @@
 #include "cli/inputs.h"
 #include "cli/rule_text.h"
 #include "cluster/collections.h"
+#include "inspect/describe_kinds.h"
 #include "inspect/json.h"
 #include "validators/rule_set.h"
 #include "workload/kinds.h"
@@ -88,9 +89,12 @@ void add_rules(CLI::App& app, Exit& /*exit*/) {
   CLI::App* command = app.add_subcommand("rules", "List the rules");
   CLI::Option* format_flag = command->add_option("--format", *format, "text, json, or markdown for the manual's page")
                                  ->check(CLI::IsMember({"text", "json", "markdown"}));
-  const CLI::Option* kinds = command->add_flag("--kinds")
-                                 ->description("List the kinds that they judge: group, resource and kind")
-                                 ->excludes(format_flag);
+  CLI::Option* kinds = command->add_flag("--kinds")
+                           ->description("List the kinds that they judge: group, resource and kind")
+                           ->excludes(format_flag);
+  auto files = std::make_shared<std::vector<std::string>>();
+  command->add_option("FILE", *files, "With --kinds: print a policy's description of the other kinds in these files")
+      ->needs(kinds);
   const CLI::Option* collections =
       command->add_flag("--collections")
           ->description("List the cluster objects that they read: group, resource, kind, scope and purpose")
@@ -98,8 +102,9 @@ void add_rules(CLI::App& app, Exit& /*exit*/) {
   auto inputs = std::make_shared<Inputs>();
   add_policy_flag(*command, *inputs);
   command->footer("Example:\n  usher rules");
-  command->callback([format, inputs, kinds, collections] {
+  command->callback([format, inputs, files, kinds, collections] {
     if (collections->count() > 0) return print_collections();
+    if (!files->empty()) return fmt::print("{}", inspect::describe_kinds(*files));
     if (kinds->count() > 0) return print_kinds();
     const Policy policy = inspect::load_policy(*inputs);
     const RuleSet in_force(policy);

@@ -9,6 +9,7 @@
 #include "view/namespaces.h"
 #include "view/pod_references.h"
 #include "view/scheduler_queues.h"
+#include "view/serving_runtime.h"
 #include "view/training_runtime.h"
 #include "view/volumes.h"
 #include "view/yunikorn_config.h"
@@ -50,6 +51,8 @@ using AllRecords = RecordTypes<
     WorkloadPriorityClass,
     TrainingRuntime,
     ClusterTrainingRuntime,
+    ServingRuntime,
+    ClusterServingRuntime,
     ServiceAccount,
     PriorityClass,
     RuntimeClass,

@@ -201,6 +201,7 @@ rules:
   - {apiGroups: ["scheduling.k8s.io"], resources: [priorityclasses], verbs: [get, list, watch]}
   - {apiGroups: ["scheduling.run.ai"], resources: [queues], verbs: [get, list, watch]}
   - {apiGroups: ["scheduling.volcano.sh"], resources: [queues], verbs: [get, list, watch]}
+  - {apiGroups: ["serving.kserve.io"], resources: [clusterservingruntimes], verbs: [get, list, watch]}
   - {apiGroups: ["storage.k8s.io"], resources: [storageclasses], verbs: [get, list, watch]}
   - {apiGroups: ["trainer.kubeflow.org"], resources: [clustertrainingruntimes], verbs: [get, list, watch]}
   - apiGroups: [""]
@@ -211,6 +212,7 @@ rules:
   - {apiGroups: ["kueue.x-k8s.io"], resources: [localqueues], verbs: [get, list, watch]}
   - {apiGroups: ["scheduling.volcano.sh"], resources: [podgroups], verbs: [get, list, watch]}
   - {apiGroups: ["scheduling.x-k8s.io"], resources: [podgroups], verbs: [get, list, watch]}
+  - {apiGroups: ["serving.kserve.io"], resources: [servingruntimes], verbs: [get, list, watch]}
   - {apiGroups: ["trainer.kubeflow.org"], resources: [trainingruntimes], verbs: [get, list, watch]}
 ---
 apiVersion: rbac.authorization.k8s.io/v1
@@ -290,6 +292,16 @@ webhooks:
         resources: ["daemonsets","deployments","replicasets","statefulsets"]
         operations: [CREATE, UPDATE]
         scope: Namespaced
+      - apiGroups: ["apps.nvidia.com"]
+        apiVersions: ["*"]
+        resources: ["nimservices"]
+        operations: [CREATE, UPDATE]
+        scope: Namespaced
+      - apiGroups: ["argoproj.io"]
+        apiVersions: ["*"]
+        resources: ["cronworkflows","rollouts","workflows","workflowtemplates"]
+        operations: [CREATE, UPDATE]
+        scope: Namespaced
       - apiGroups: ["batch"]
         apiVersions: ["*"]
         resources: ["cronjobs","jobs"]
@@ -305,19 +317,34 @@ webhooks:
         resources: ["pods"]
         operations: [CREATE, UPDATE]
         scope: Namespaced
+      - apiGroups: ["grove.io"]
+        apiVersions: ["*"]
+        resources: ["podcliquesets"]
+        operations: [CREATE, UPDATE]
+        scope: Namespaced
       - apiGroups: ["jobset.x-k8s.io"]
         apiVersions: ["*"]
         resources: ["jobsets"]
         operations: [CREATE, UPDATE]
         scope: Namespaced
+      - apiGroups: ["keda.sh"]
+        apiVersions: ["*"]
+        resources: ["scaledjobs"]
+        operations: [CREATE, UPDATE]
+        scope: Namespaced
       - apiGroups: ["kubeflow.org"]
         apiVersions: ["*"]
-        resources: ["jaxjobs","mpijobs","paddlejobs","pytorchjobs","tfjobs","xgboostjobs"]
+        resources: ["experiments","jaxjobs","mpijobs","notebooks","paddlejobs","pytorchjobs","tfjobs","xgboostjobs"]
         operations: [CREATE, UPDATE]
         scope: Namespaced
       - apiGroups: ["leaderworkerset.x-k8s.io"]
         apiVersions: ["*"]
         resources: ["leaderworkersets"]
+        operations: [CREATE, UPDATE]
+        scope: Namespaced
+      - apiGroups: ["orchestration.aibrix.ai"]
+        apiVersions: ["*"]
+        resources: ["rayclusterfleets","stormservices"]
         operations: [CREATE, UPDATE]
         scope: Namespaced
       - apiGroups: ["ray.io"]
@@ -335,9 +362,19 @@ webhooks:
         resources: ["podgroups"]
         operations: [CREATE, UPDATE]
         scope: Namespaced
+      - apiGroups: ["serving.kserve.io"]
+        apiVersions: ["*"]
+        resources: ["inferenceservices","llminferenceservices"]
+        operations: [CREATE, UPDATE]
+        scope: Namespaced
       - apiGroups: ["sparkoperator.k8s.io"]
         apiVersions: ["*"]
         resources: ["scheduledsparkapplications","sparkapplications"]
+        operations: [CREATE, UPDATE]
+        scope: Namespaced
+      - apiGroups: ["tekton.dev"]
+        apiVersions: ["*"]
+        resources: ["pipelineruns","pipelines","taskruns","tasks"]
         operations: [CREATE, UPDATE]
         scope: Namespaced
       - apiGroups: ["trainer.kubeflow.org"]
@@ -429,6 +466,16 @@ webhooks:
         resources: ["daemonsets","deployments","replicasets","statefulsets"]
         operations: [CREATE, UPDATE]
         scope: Namespaced
+      - apiGroups: ["apps.nvidia.com"]
+        apiVersions: ["*"]
+        resources: ["nimservices"]
+        operations: [CREATE, UPDATE]
+        scope: Namespaced
+      - apiGroups: ["argoproj.io"]
+        apiVersions: ["*"]
+        resources: ["cronworkflows","rollouts","workflows","workflowtemplates"]
+        operations: [CREATE, UPDATE]
+        scope: Namespaced
       - apiGroups: ["batch"]
         apiVersions: ["*"]
         resources: ["cronjobs","jobs"]
@@ -444,19 +491,34 @@ webhooks:
         resources: ["pods"]
         operations: [CREATE, UPDATE]
         scope: Namespaced
+      - apiGroups: ["grove.io"]
+        apiVersions: ["*"]
+        resources: ["podcliquesets"]
+        operations: [CREATE, UPDATE]
+        scope: Namespaced
       - apiGroups: ["jobset.x-k8s.io"]
         apiVersions: ["*"]
         resources: ["jobsets"]
         operations: [CREATE, UPDATE]
         scope: Namespaced
+      - apiGroups: ["keda.sh"]
+        apiVersions: ["*"]
+        resources: ["scaledjobs"]
+        operations: [CREATE, UPDATE]
+        scope: Namespaced
       - apiGroups: ["kubeflow.org"]
         apiVersions: ["*"]
-        resources: ["jaxjobs","mpijobs","paddlejobs","pytorchjobs","tfjobs","xgboostjobs"]
+        resources: ["experiments","jaxjobs","mpijobs","notebooks","paddlejobs","pytorchjobs","tfjobs","xgboostjobs"]
         operations: [CREATE, UPDATE]
         scope: Namespaced
       - apiGroups: ["leaderworkerset.x-k8s.io"]
         apiVersions: ["*"]
         resources: ["leaderworkersets"]
+        operations: [CREATE, UPDATE]
+        scope: Namespaced
+      - apiGroups: ["orchestration.aibrix.ai"]
+        apiVersions: ["*"]
+        resources: ["rayclusterfleets","stormservices"]
         operations: [CREATE, UPDATE]
         scope: Namespaced
       - apiGroups: ["ray.io"]
@@ -474,9 +536,19 @@ webhooks:
         resources: ["podgroups"]
         operations: [CREATE, UPDATE]
         scope: Namespaced
+      - apiGroups: ["serving.kserve.io"]
+        apiVersions: ["*"]
+        resources: ["inferenceservices","llminferenceservices"]
+        operations: [CREATE, UPDATE]
+        scope: Namespaced
       - apiGroups: ["sparkoperator.k8s.io"]
         apiVersions: ["*"]
         resources: ["scheduledsparkapplications","sparkapplications"]
+        operations: [CREATE, UPDATE]
+        scope: Namespaced
+      - apiGroups: ["tekton.dev"]
+        apiVersions: ["*"]
+        resources: ["pipelineruns","pipelines","taskruns","tasks"]
         operations: [CREATE, UPDATE]
         scope: Namespaced
       - apiGroups: ["trainer.kubeflow.org"]

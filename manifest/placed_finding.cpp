@@ -9,6 +9,7 @@
 #include "diagnostic/remedy_builder.h"
 #include "document/layout.h"
 #include "manifest/budget.h"
+#include "manifest/inside_string.h"
 #include "manifest/syntax/other_homes.h"
 #include "manifest/syntax/usual_keys.h"
 
@@ -68,6 +69,10 @@ PlacedFinding place_finding(const Source& source, const Value& object, Finding f
     token = key;
   }
   PlacedFinding placed{std::move(finding), token->content, token->end};
+  if (const auto inside =
+          find_inside_string(source.text, source.tree, object, placed.finding.path, placed.finding.at_key)) {
+    std::tie(placed.begin, placed.end) = *inside;
+  }
   if (const Remedy* remedy = sure_remedy(placed.finding); remedy != nullptr && remedy->edits.size() == 1) {
     const FieldEdit& edit = remedy->edits.front();
     const Value& field = edit.path.find(object);

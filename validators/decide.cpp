@@ -13,6 +13,8 @@
 #include "validators/patch/plan.h"
 #include "validators/pod_groups.h"
 #include "validators/stages.h"
+#include "validators/submitted.h"
+#include "validators/undescribed.h"
 #include "validators/update.h"
 
 namespace usher::validators {
@@ -77,12 +79,15 @@ Decision decide(const Request& request, const Context& given) {
   Context context = given;
   const Policy& policy = context.policy;
   const Value& object = request.object->is_object() ? *request.object : *request.old_object;
-  const Kind* kind = kind_to_judge(object, request.door, policy);
+  const Kind* kind = request.kind != nullptr ? request.kind : kind_to_judge(object, request.door, policy);
   const std::string_view namespace_name = namespace_in(object["metadata"], request.namespace_name);
 
   Decision decision{.namespace_name = std::string(namespace_name), .mode = mode_in(namespace_name, policy)};
   decision.is_update = request.operation == Operation::kUpdate;
-  if (kind == nullptr) return decision;
+  if (kind == nullptr) {
+    if (request.door == Door::kFile) judge_by_shape(request, context, decision);
+    return decision;
+  }
   const Collection* config = config_collection(*kind);
   // `usher check` lists each object that has a kind as a workload.
   if (config == nullptr || request.door != Door::kFile) decision.kind = kind->name;
@@ -109,6 +114,7 @@ Decision decide(const Request& request, const Context& given) {
   if ((request.door == Door::kFile || request.door == Door::kMutate) && !decision.refuses()) {
     plan_patch(subject, before ? &*before : nullptr, request, decision);
   }
+  if (!workload.submitted.empty()) judge_submitted(workload, before ? &*before : nullptr, request, context, decision);
   return decision;
 }
 

@@ -8,6 +8,7 @@
 #include "base/keys.h"
 #include "base/release.h"
 #include "base/text.h"
+#include "validators/built_pods.h"
 #include "validators/config/config.h"
 #include "validators/stages.h"
 #include "validators/unknown_text.h"
@@ -144,7 +145,12 @@ Judgement judge(const Subject& subject) {
     if (report.findings().empty()) continue;
     if (is_waived(*rule, *subject.workload.object, subject.door, subject.policy)) severity = &kWaived;
     drop_findings_on_unknown_text(subject, report.findings());
+    if (!subject.workload.kind->parameters.empty()) {
+      drop_findings_on_parameters(subject.workload, subject.policy.queues.tree && bears_on_access(*rule),
+                                  report.findings());
+    }
     attribute_to_pod_sets(subject.workload, report.findings());
+    if (subject.workload.builder) fit_to_written_text(subject.workload, rule->needs_whole_object, report.findings());
     merge_by_cause(report.findings());
     for (Finding& finding : report.findings()) {
       grade(subject, *rule, severity, finding);

@@ -30,6 +30,7 @@ struct Request {
   const Value* old_object = &Value::absent();
   std::string_view namespace_name = "default";  // for an object that names no namespace
   std::string_view subresource;
+  const Kind* kind = nullptr;  // to judge it as; null for the kind that it names
   const User* user = nullptr;  // null if unknown
   // The text is a template: a value with a placeholder is unknown.
   bool has_placeholders = false;

@@ -24,6 +24,11 @@ void compare_pod_specs(std::span<const PodSet> pod_sets, const schema::Type* typ
   std::ranges::sort(maps);
   for (const PodSet& pods : pod_sets) {
     if (!has_spec(pods) || pods.is_implied) continue;
+    // Parts of a built pod come from strings and open fields, which the API server has not checked.
+    if (pods.is_built()) {
+      comparison.add(*pods.spec, pod_spec, {.is_open = true});
+      continue;
+    }
     const auto map = std::ranges::lower_bound(maps, std::pair(pods.spec, std::uint32_t{0}));
     const bool was_reached = map != maps.end() && map->first == pods.spec;
     // Only a CRD's type that has no built-in twin lacks a number.
@@ -31,8 +36,9 @@ void compare_pod_specs(std::span<const PodSet> pod_sets, const schema::Type* typ
     const bool is_open = type != nullptr && !was_reached;
     const bool is_in_template = pods.spec->key() == "spec" && pods.spec->parent()->key() == "template";
     if (!pods.is_whole_template && !(is_open && is_in_template && pods.spec->is_within(*pods.role))) continue;
+    const bool has_job = pods.job_spec->is_object() && !was_reached;
     comparison.add(
-        *pods.spec, pod_spec,
+        has_job ? *pods.job_spec : *pods.spec, has_job ? schema::type_named("JobSpec") : pod_spec,
         {.is_accepted = was_reached || terms.is_accepted, .is_open = is_open, .is_partial = !pods.is_whole_template});
   }
 }
@@ -45,9 +51,12 @@ schema::Comparison compare_with_schema(const Subject& subject) {
 
   const auto compare = [&](const Value& object, const Kind& kind, std::span<const PodSet> pod_sets) {
     using enum schema::Decoder;
+    // The parts of a built pod are judged in that pod. Such kinds' own webhooks and clients rewrite a bare decimal.
+    const bool builds_pods = std::ranges::any_of(pod_sets, &PodSet::is_built);
     // A wrapped object meets its own schema only when the wrapper's controller creates it.
-    const schema::Terms terms{.decoder = kind.is_built_into_kubernetes() ? kKubernetes : kCrd,
-                              .is_accepted = &object == workload.object && subject.is_accepted_by_api_server()};
+    const schema::Terms terms{.decoder = kind.is_built_into_kubernetes() || builds_pods ? kKubernetes : kCrd,
+                              .is_accepted = &object == workload.object && subject.is_accepted_by_api_server(),
+                              .is_partial = builds_pods};
     const schema::Type* type = subject.context.schema.type_of(kind, object["apiVersion"].text());
     const std::size_t first_match = comparison.matches.size();
     if (type != nullptr) comparison.add(object, *type, terms);

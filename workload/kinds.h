@@ -10,6 +10,7 @@
 
 #include "base/names.h"
 #include "base/value.h"
+#include "workload/parameters.h"
 #include "workload/status.h"
 
 namespace usher {
@@ -48,12 +49,6 @@ struct TemplateSite {
   std::shared_ptr<const Recipe> recipe;
 };
 
-// What stands before and after the name of a parameter that the controller fills in. Empty for a kind without any.
-struct ParameterSyntax {
-  std::string open;
-  std::string close;
-};
-
 // Where Kueue reads a kind's queue label.
 enum class QueueSite { kObject, kObjectOrTemplate, kJobTemplate, kTemplate, kNowhere };
 
@@ -73,7 +68,9 @@ struct Kind {
   std::vector<TemplateSite> sites;
   // Paths to whole objects that its controller creates. Each is judged as itself.
   std::vector<std::string> submits;
-  ParameterSyntax parameters;
+  // If one of its pods creates them: the paths from each to the name of that pod's service account.
+  std::vector<std::string> submits_as;
+  std::vector<ParameterSyntax> parameters;
   const Adapter* adapter = nullptr;  // null for a kind that its sites describe fully
   ValidatedWhen validation = ValidatedWhen::kWithThePod;
   // Its description does not say who validates the pods, so a required field may come from its operator.
@@ -82,7 +79,7 @@ struct Kind {
   bool templates_mutable = false;
   // It only describes the pods of other objects, so it needs no queue of the policy.
   bool makes_no_pods = false;
-  // Its pods start only through another object, which names the queue.
+  // Its pods start only through another object, which names the queue and may add to them.
   bool is_run_by_others = false;
   // Its pods are of no use until all of them run.
   bool pods_run_together = false;
@@ -107,6 +104,7 @@ struct Kind {
   bool is(std::string_view api_group, std::string_view kind) const { return name == kind && group == api_group; }
   bool is_built_into_kubernetes() const { return validation == ValidatedWhen::kWithTheObject; }
   bool is_pod() const { return is_built_into_kubernetes() && !sites.empty() && sites.front().role.empty(); }
+  bool needs_queue() const { return !makes_no_pods && !is_run_by_others && !sites.empty(); }
   bool wraps_objects() const { return !sites.empty() && sites.front().shape == TemplateSite::Shape::kWrapped; }
 };
 

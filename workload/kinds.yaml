@@ -244,3 +244,363 @@ kinds:
     traits: [makesNoPods]
     kueue: {queueLabel: nowhere}
   - {<<: *pod-group, group: scheduling.x-k8s.io}
+
+  # Argo Workflows
+
+  - &workflow
+    group: argoproj.io
+    kind: Workflow
+    under: spec
+    podSets:
+      - &argo-template
+        at: templates[]
+        if: [container, script, containerSet, resource, data]
+        defaultCount: 1
+        partialIf: [$.workflowTemplateRef, $.templateDefaults.tolerations, resource, data]
+        volumes: mounted
+        addsVolumes: $.volumeClaimTemplates[].metadata.name
+        specAt: .
+        metadataAt: metadata
+        build:
+          - &argo-own-fields
+            from: [., $.templateDefaults]
+            merge: under
+            fields: [nodeSelector, affinity, tolerations, schedulerName, securityContext, serviceAccountName,
+                     priorityClassName, resourceClaims, hostAliases]
+            rename: {podResources: resources}
+          - from: ["$.templates[dag.tasks[].template=$name]", "$.templates[steps[][].template=$name]"]
+            fields: &placement [nodeSelector, affinity, tolerations]
+          - &argo-rest
+            - &argo-spec
+              from: $
+              fields: [nodeSelector, affinity, tolerations, schedulerName, securityContext, serviceAccountName,
+                       resourceClaims, hostNetwork, imagePullSecrets]
+              rename: {podPriorityClassName: priorityClassName, podResources: resources}
+            - {from: [., $.templateDefaults, $], merge: under, fields: [volumes]}
+            - {from: [metadata, $.templateDefaults.metadata, $.podMetadata], to: metadata, merge: under}
+            - {from: [container, script], to: containers, name: main, except: [source]}
+            - {from: $.templateDefaults.container, if: container, to: eachContainer, merge: under}
+            - {from: $.templateDefaults.script, if: script, to: eachContainer, merge: under, except: [source]}
+            - {from: "containerSet.containers[]", to: containers, except: [dependencies]}
+            - {from: containerSet, to: eachContainer, merge: under, fields: [volumeMounts]}
+            - {from: "sidecars[]", to: containers, except: [mirrorVolumeMounts]}
+            - {from: "initContainers[]", to: initContainers, except: [mirrorVolumeMounts]}
+            - {from: [$.podSpecPatch, $.templateDefaults.podSpecPatch, podSpecPatch], merge: over}
+      - <<: *argo-template
+        at: ["templates[].steps[][].inline", "templates[].dag.tasks[].inline"]
+        build: [*argo-own-fields, {from: [^.^, ^.^.^], fields: *placement}, *argo-rest]
+      # The templates of another object run under this one's spec.
+      - at: .
+        name: referenced
+        if: [workflowTemplateRef, "templates[].steps[][].templateRef", "templates[].dag.tasks[].templateRef"]
+        defaultCount: 1
+        specAt: .
+        metadataAt: podMetadata
+        build: [*argo-spec, {from: podMetadata, to: metadata}]
+    submits: ["templates[].resource[action=create|apply|replace].manifest"]
+    submitsAs: [^.^.serviceAccountName, $.templateDefaults.serviceAccountName, $.serviceAccountName]
+    parameters: "{{...}}"
+    validated: withThePod
+    traits: [podsAdmittedAlone]
+    longestName: 63
+    kueue: *by-pod
+    controllers:
+      - system:serviceaccount:argo:argo
+      - system:serviceaccount:argo:argo-workflows-workflow-controller
+      - system:serviceaccount:kubeflow:argo
+    status:
+      failed: [{field: status.phase, is: Failed}, {field: status.phase, is: Error}]
+      succeeded: [{field: status.phase, is: Succeeded}]
+  - <<: *workflow
+    kind: WorkflowTemplate
+    traits: [podsAdmittedAlone, runByOthers]
+    status: null
+  - <<: *workflow
+    kind: CronWorkflow
+    under: spec.workflowSpec
+    traits: [podsAdmittedAlone, templatesMutable]
+    longestName: 52
+    status: {refused: [{condition: SpecError}, {condition: SubmissionError}]}
+
+  - group: argoproj.io
+    kind: Rollout
+    podSets: *replicas
+    validated: withThePod
+    traits: [templatesMutable, podsRunTogether, podsAdmittedAlone]
+    kueue: *by-pod
+    controllers: ["system:serviceaccount:argo-rollouts:argo-rollouts"]
+    status: {refused: [{condition: InvalidSpec}], held: [{field: spec.paused, is: "true"}]}
+
+  # Tekton. The second of two names for one field is that of v1beta1.
+
+  - &tekton
+    group: tekton.dev
+    kind: Task
+    podSets:
+      - at: spec
+        defaultCount: 1
+        build:
+          - &tekton-steps
+            - from: ["steps[]", "taskSpec.steps[]"]
+              to: containers
+              except: [displayName, script, timeout, workspaces, onError, stdoutConfig, stderrConfig, ref, params,
+                       results, when]
+              rename: &compute {computeResources: resources}
+            - {from: [stepTemplate, taskSpec.stepTemplate], to: eachContainer, merge: under, rename: *compute}
+          - &tekton-rest
+            - {from: ["sidecars[]", "taskSpec.sidecars[]"], to: containers, except: [script, workspaces, restartPolicy],
+               rename: *compute}
+            - {from: [., taskSpec], merge: under, fields: [volumes]}
+            - {from: taskSpec.metadata, to: metadata, merge: under}
+    adapter: tekton
+    parameters: "$(...)"
+    validated: withThePod
+    traits: [podsAdmittedAlone, runByOthers]
+    kueue: *by-pod
+    controllers:
+      - system:serviceaccount:tekton-pipelines:tekton-pipelines-controller
+      - system:serviceaccount:openshift-pipelines:tekton-pipelines-controller
+  - <<: *tekton
+    kind: Pipeline
+    podSets: [{at: ["spec.tasks[]", "spec.finally[]"], if: taskSpec, defaultCount: 1, build: [*tekton-steps, *tekton-rest]}]
+  - <<: *tekton
+    kind: TaskRun
+    podSets:
+      - at: spec
+        defaultCount: 1
+        partialIf: [taskRef, "taskSpec.steps[].ref"]
+        specAt: podTemplate
+        metadataAt: $.metadata
+        build:
+          - {from: podTemplate, except: [env]}
+          - {from: ., fields: [serviceAccountName]}
+          - &own-metadata {from: $.metadata, to: metadata, merge: under, fields: &labels [labels, annotations]}
+          - *tekton-steps
+          - {from: ["stepSpecs[]", "stepOverrides[]"], to: containers, merge: over, rename: *compute}
+          - {from: computeResources, to: sharedResources}
+          - *tekton-rest
+          - {from: ["sidecarSpecs[]", "sidecarOverrides[]"], to: containers, merge: over, rename: *compute}
+          - &workspaces {from: "$.spec.workspaces[]", to: volumes, fields: [persistentVolumeClaim, configMap, secret]}
+    traits: [podsAdmittedAlone]
+    status: &tekton-status
+      refused:
+        - {condition: Succeeded, is: "False", reason: TaskRunValidationFailed}
+        - {condition: Succeeded, is: "False", reason: PipelineValidationFailed}
+        - {condition: Succeeded, is: "False", reason: PodCreationFailed}
+      failed: [{condition: Succeeded, is: "False"}]
+      succeeded: [{condition: Succeeded}]
+      held: [{field: spec.status, is: TaskRunPending}, {field: spec.status, is: PipelineRunPending}]
+  - <<: *tekton
+    kind: PipelineRun
+    podSets:
+      - at: ["spec.pipelineSpec.tasks[]", "spec.pipelineSpec.finally[]", spec.pipelineRef]
+        defaultCount: 1
+        partialIf: [taskRef, "taskSpec.steps[].ref"]
+        specAt:
+          - $[apiVersion=tekton.dev/v1beta1].spec.podTemplate
+          - $.spec.taskRunTemplate.podTemplate
+        metadataAt: $.metadata
+        build:
+          - from: &task-pod-templates
+              - $.spec.taskRunSpecs[pipelineTaskName=$name].podTemplate
+              - $.spec.taskRunSpecs[pipelineTaskName=$name].taskPodTemplate
+              - $.spec.taskRunTemplate.podTemplate
+              - $.spec.podTemplate
+            except: [env, volumes]
+          - {from: *task-pod-templates, merge: under, fields: [volumes]}
+          - from: ["$.spec.taskRunSpecs[pipelineTaskName=$name]", $.spec.taskRunTemplate, $.spec]
+            fields: [serviceAccountName]
+            rename: {taskServiceAccountName: serviceAccountName}
+          - {from: "$.spec.taskRunSpecs[pipelineTaskName=$name].metadata", to: metadata}
+          - *own-metadata
+          - *tekton-steps
+          - from: ["$.spec.taskRunSpecs[pipelineTaskName=$name].stepSpecs[]",
+                   "$.spec.taskRunSpecs[pipelineTaskName=$name].stepOverrides[]"]
+            to: containers
+            merge: over
+            rename: *compute
+          - {from: "$.spec.taskRunSpecs[pipelineTaskName=$name].computeResources", to: sharedResources}
+          - *tekton-rest
+          - from: ["$.spec.taskRunSpecs[pipelineTaskName=$name].sidecarSpecs[]",
+                   "$.spec.taskRunSpecs[pipelineTaskName=$name].sidecarOverrides[]"]
+            to: containers
+            merge: over
+            rename: *compute
+          - *workspaces
+    traits: [podsAdmittedAlone]
+    status: *tekton-status
+
+  # KServe
+
+  - &kserve
+    group: serving.kserve.io
+    kind: InferenceService
+    podSets:
+      - &kserve-component
+        at: spec.predictor
+        name: predictor
+        count: minReplicas
+        defaultCount: 1
+        unknown: [fields]
+        partialIf: workerSpec
+        specAt: .
+        metadataAt: .
+        build:
+          - from: .
+            fields: [nodeSelector, affinity, tolerations, topologySpreadConstraints, schedulerName, nodeName,
+                     priorityClassName, runtimeClassName, serviceAccountName, securityContext, volumes, initContainers,
+                     resourceClaims, hostNetwork, hostPID, hostIPC, imagePullSecrets]
+          - {from: ., to: metadata, fields: *labels}
+          - *own-metadata
+          - from: &models [model, sklearn, xgboost, tensorflow, pytorch, triton, onnx, huggingface, pmml, lightgbm, paddle]
+            to: containers
+            name: kserve-container
+            except: [modelFormat, runtime, runtimeVersion, protocolVersion, storageUri, storage, confidential]
+          - {from: "containers[]", to: containers}
+          - {from: "@.containers[]", if: *models, to: containers, merge: under}
+          - {from: "@", if: *models, merge: under, fields: [nodeSelector, affinity, tolerations, schedulerName]}
+          - {from: "@", if: *models, to: metadata, merge: under, fields: [labels]}
+      - {<<: *kserve-component, at: spec.transformer, name: transformer}
+      - {<<: *kserve-component, at: spec.explainer, name: explainer}
+      - {<<: *kserve-component, at: spec.predictor.workerSpec, name: worker, defaultCount: null, partialIf: ., metadataAt: $.metadata}
+    adapter: servingRuntime
+    parameters: "{{...}}"
+    validated: withThePod
+    traits: [templatesMutable, podsAdmittedAlone]
+    kueue: *by-pod
+    controllers:
+      - system:serviceaccount:kserve:kserve-controller-manager
+      - system:serviceaccount:kserve:llmisvc-controller-manager
+      - system:serviceaccount:kubeflow:kserve-controller-manager
+    status:
+      refused: [{field: status.modelStatus.transitionStatus, is: InvalidSpec}]
+      held: &kserve-stop [{field: 'metadata.annotations."serving.kserve.io/stop"', is: "true"}]
+      reason: status.modelStatus.lastFailureInfo.reason
+      message: status.modelStatus.lastFailureInfo.message
+  - <<: *kserve
+    kind: LLMInferenceService
+    podSets:
+      - &llm-pods
+        at: spec.template
+        name: main
+        count: ^.replicas
+        defaultCount: 1
+        unknown: [fields]
+        partialIf: $.spec.baseRefs
+        specAt: .
+        metadataAt: ^
+        build: [{from: .}, {from: ^, to: metadata, fields: *labels}, *own-metadata]
+      - {<<: *llm-pods, at: spec.prefill.template, name: prefill}
+      - {<<: *llm-pods, at: spec.worker, name: worker, count: null, defaultCount: null}
+      - {<<: *llm-pods, at: spec.prefill.worker, name: prefill-worker, count: null, defaultCount: null}
+      - {<<: *llm-pods, at: spec.router.scheduler.template, name: scheduler, metadataAt: null, build: [{from: .}]}
+    adapter: null
+    status: {held: *kserve-stop}
+
+  # Katib and Kubeflow's notebooks
+
+  - group: kubeflow.org
+    kind: Experiment
+    submits: [spec.trialTemplate.trialSpec]
+    parameters: "${...}"
+    validated: withThePod
+    kueue: {queueLabel: nowhere}
+    controllers: ["system:serviceaccount:kubeflow:katib-controller"]
+    makes: [Trial, Suggestion]
+
+  - group: kubeflow.org
+    kind: Notebook
+    podSets:
+      - at: spec.template.spec
+        defaultCount: 1
+        specAt: .
+        metadataAt: $.metadata
+        build: [{from: .}, *own-metadata]
+    validated: withThePod
+    traits: [templatesMutable, podsAdmittedAlone]
+    longestName: 63
+    kueue: *by-pod
+    controllers: ["system:serviceaccount:kubeflow:notebook-controller-service-account"]
+    status: {held: [{field: metadata.annotations.kubeflow-resource-stopped}]}
+
+  # KEDA
+
+  - group: keda.sh
+    kind: ScaledJob
+    podSets: [{at: spec.jobTargetRef, template: template}]
+    adapter: jobSpec
+    validated: withThePod
+    traits: [templatesMutable]
+    longestName: 63
+    kueue: {integration: batch/job}
+    controllers: ["system:serviceaccount:keda:keda-operator"]
+    status: {held: [{field: 'metadata.annotations."autoscaling.keda.sh/paused"', is: "true"}]}
+
+  # AIBrix
+
+  - &aibrix
+    group: orchestration.aibrix.ai
+    kind: StormService
+    podSets:
+      - at: spec.template.spec.roles[]
+        template: template
+        count: replicas
+        defaultCount: 0
+        times: [{count: $.spec.replicas, defaultCount: 0}, {count: podGroupSize, defaultCount: 1}]
+    validated: withThePod
+    traits: [templatesMutable, podsAdmittedAlone]
+    kueue: *by-pod
+    controllers: ["system:serviceaccount:aibrix-system:aibrix-controller-manager"]
+    makes: [RoleSet, PodSet, RayClusterReplicaSet]
+    status: {held: [{field: spec.paused, is: "true"}]}
+  # Its pod sets describe one cluster, since each is admitted by itself.
+  - <<: *aibrix
+    kind: RayClusterFleet
+    under: spec.template.spec
+    podSets: [*ray-head, *ray-workers]
+    adapter: ray
+    traits: [templatesMutable]
+    kueue: null
+
+  # NVIDIA's NIM operator, and Grove
+
+  - group: apps.nvidia.com
+    kind: NIMService
+    podSets:
+      - at: spec
+        count: replicas
+        defaultCount: 1
+        unknown: [fields]
+        specAt: .
+        metadataAt: .
+        build:
+          - {from: ., fields: [nodeSelector, affinity, tolerations, schedulerName, priorityClassName, runtimeClassName]}
+          - {from: ., to: containers, name: nim, fields: [resources, env]}
+          - {from: ., to: metadata, fields: *labels}
+    validated: withThePod
+    traits: [templatesMutable, podsAdmittedAlone]
+    kueue: *by-pod
+    controllers:
+      - system:serviceaccount:nim-operator:k8s-nim-operator
+      - system:serviceaccount:k8s-nim-operator-system:k8s-nim-operator-controller-manager
+    status: {refused: [{condition: NIM_SERVICE_FAILED}, {field: status.state, is: Failed}]}
+
+  - group: grove.io
+    kind: PodCliqueSet
+    podSets:
+      - at: spec.template.cliques[]
+        count: spec.replicas
+        defaultCount: 1
+        minCount: spec.minAvailable
+        times: [{count: "$.spec.template.podCliqueScalingGroups[cliqueNames[]=$name].minAvailable", defaultCount: 1}]
+        specAt: spec.podSpec
+        metadataAt: .
+        build:
+          - {from: spec.podSpec}
+          - {from: $.spec.template, fields: [priorityClassName]}
+          - {from: ., to: metadata, fields: *labels}
+    validated: withThePod
+    traits: [podsRunTogether, podsAdmittedAlone]
+    kueue: *by-pod
+    controllers: ["system:serviceaccount:grove-system:grove-operator", "system:serviceaccount:dynamo-system:grove-operator"]
+    makes: [PodClique, PodCliqueScalingGroup]

@@ -4,11 +4,12 @@
 
 #include <algorithm>
 #include <cmath>
+#include <set>
 #include <unordered_set>
 #include <utility>
 
-#include "base/quantity.h"
 #include "workload/draft.h"
+#include "workload/pod_requests.h"
 
 namespace usher {
 namespace {
@@ -45,6 +46,16 @@ Draft taken_from(const Value& map, const Layer& layer) {
   return taken;
 }
 
+// The pod's list to which each map of a layer is added. Empty for a layer that is one map.
+std::string_view list_of_target(Layer::Target target) {
+  switch (target) {
+    case Layer::Target::kContainers: return "containers";
+    case Layer::Target::kInitContainers: return "initContainers";
+    case Layer::Target::kVolumes: return "volumes";
+    default: return {};
+  }
+}
+
 void lay(Draft& target, Draft part, Layer::Merge merge) {
   if (merge != Layer::Merge::kNone) return target.merge(std::move(part), merge == Layer::Merge::kOver);
   std::erase_if(target.children(), [](const Draft& entry) { return entry.is_empty(); });
@@ -59,7 +70,7 @@ void lay(Draft& target, Draft part, Layer::Merge merge) {
 // One pod under construction.
 class PodBuilder::Assembly {
  public:
-  Assembly(PodBuilder& builder, const Value& role, const PathScope& scope, const ParameterSyntax& parameters)
+  Assembly(PodBuilder& builder, const Value& role, const PathScope& scope, Parameters parameters)
       : builder_(builder),
         role_(role),
         scope_(scope),
@@ -69,12 +80,10 @@ class PodBuilder::Assembly {
 
   void apply(const Layer& layer) {
     if (!layer.only_if.empty() && !any_path_exists(layer.only_if, role_, scope_)) return;
-    const bool takes_each =
-        layer.target == Layer::Target::kContainers || layer.target == Layer::Target::kInitContainers;
     for (const std::string& path : layer.from) {
       if (path.starts_with('@') && !scope_.base.exists()) is_partial_ = true;
-      if (takes_each) {
-        add_containers(layer, path);
+      if (const std::string_view list = list_of_target(layer.target); !list.empty()) {
+        add_items(layer, list, path);
       } else if (const Value& map = map_of(first_at(role_, path, scope_)); map.exists()) {
         add(layer, map);
       }
@@ -149,29 +158,26 @@ class PodBuilder::Assembly {
     for (Draft& entry : requests.children()) {
       const std::optional<Quantity> amount = Quantity::parse(entry.written().text());
       if (!amount || count == 1) continue;
-      const bool in_thousandths = entry.key() != "memory" && entry.key() != "ephemeral-storage";
-      const double part = amount->approximate() * (in_thousandths ? 1000 : 1) / static_cast<double>(count);
-      const auto rounded = Quantity::parse(fmt::format("{:.0f}{}", std::floor(part), in_thousandths ? "m" : ""));
-      entry = {entry.key(), Type::kString, entry.written(), builder_.values_.keep(rounded.value_or(*amount).text())};
+      const Quantity part = one_share({std::string(entry.key()), *amount}, count);
+      entry = {entry.key(), Type::kString, entry.written(), builder_.values_.keep(part.text())};
     }
     if (whole.is_object()) share.set(std::move(requests));
     return share;
   }
 
-  void add_containers(const Layer& layer, const std::string& path) {
-    const std::string_view key = layer.target == Layer::Target::kContainers ? "containers" : "initContainers";
+  void add_items(const Layer& layer, std::string_view key, const std::string& path) {
     Draft added(key, Type::kArray, role_);
     for_each_at(role_, path, scope_, [&](const Value& field) {
       const Value& map = map_of(field);
-      Draft container = taken_from(map, layer);
-      if (!map.exists() || !afford(container)) return;
-      std::string_view name = layer.container_name.empty() ? map["name"].text() : layer.container_name;
-      // A controller keeps the names of the containers that it adds apart, and makes up those that are left out.
-      if (layer.merge == Layer::Merge::kNone && (name.empty() || !names_.insert(name).second)) {
+      Draft item = taken_from(map, layer);
+      if (!map.exists() || !afford(item) || (key == "volumes" && item.is_empty())) return;
+      std::string_view name = layer.container_name.empty() ? item.text_at("name") : layer.container_name;
+      // A controller keeps the names of the items that it adds apart, and makes up those that are left out.
+      if (layer.merge == Layer::Merge::kNone && (name.empty() || !names_.emplace(key == "volumes", name).second)) {
         name = builder_.values_.keep(fmt::format("unnamed-{}", unnamed_++));
       }
-      if (name != map["name"].text()) container.set({"name", Type::kString, map, name});
-      added.children().push_back(std::move(container));
+      if (name != item.text_at("name")) item.set({"name", Type::kString, map, name});
+      added.children().push_back(std::move(item));
     });
     if (!added.is_empty()) list_named(key).merge(std::move(added), layer.merge == Layer::Merge::kOver);
   }
@@ -195,18 +201,24 @@ class PodBuilder::Assembly {
   PodBuilder& builder_;
   const Value& role_;
   const PathScope& scope_;
-  const ParameterSyntax& parameters_;
+  Parameters parameters_;
   Draft metadata_;
   Draft spec_;
   bool has_metadata_ = false;
   bool has_spec_ = false;
   bool is_partial_ = false;
-  std::unordered_set<std::string_view> names_;
+  std::set<std::pair<bool, std::string_view>> names_;  // whether it is a volume's, and the name
   std::size_t unnamed_ = 0;
 };
 
+Quantity one_share(const Resource& whole, std::size_t count) {
+  const bool in_bytes = whole.name == "memory" || whole.name == "ephemeral-storage";
+  const double share = whole.amount.approximate() * (in_bytes ? 1 : 1000) / static_cast<double>(count);
+  return Quantity::parse(fmt::format("{:.0f}{}", std::floor(share), in_bytes ? "" : "m")).value_or(whole.amount);
+}
+
 std::optional<PodBuilder::Pod> PodBuilder::build(const Recipe& recipe, const Value& role, const PathScope& scope,
-                                                 const ParameterSyntax& parameters) {
+                                                 Parameters parameters) {
   if (is_cut_short_ || (!recipe.only_if.empty() && !any_path_exists(recipe.only_if, role, scope))) return std::nullopt;
   Assembly assembly(*this, role, scope, parameters);
   for (const Layer& layer : recipe.layers) assembly.apply(layer);
@@ -217,10 +229,14 @@ std::optional<PodBuilder::Pod> PodBuilder::build(const Recipe& recipe, const Val
   return pod;
 }
 
-const Value& PodBuilder::map_in(const Value& field, const ParameterSyntax& parameters) {
+const Value& PodBuilder::map_in(const Value& field, Parameters parameters) {
   if (!field.is_string()) return field.is_object() ? field : Value::absent();
   constexpr std::size_t kBytesPerValue = 16;
   spent_ += 1 + (field.text().size() / kBytesPerValue);
+  if (spent_ > kMostValues) {
+    is_cut_short_ = true;
+    return Value::absent();
+  }
   const Value& root = strings_.emplace_back(field.text(), parameters).tree().root();
   if (!root.is_object()) return Value::absent();
   Value& map = share_value(values_, nullptr, {}, root);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <list>
+#include <optional>
 
 #include "workload/embedded_yaml.h"
 #include "workload/path.h"
@@ -23,10 +24,9 @@ class PodBuilder {
   };
 
   // Nothing if the recipe makes no pod of `role`, or if the limits above are reached.
-  std::optional<Pod> build(const Recipe& recipe, const Value& role, const PathScope& scope,
-                           const ParameterSyntax& parameters);
+  std::optional<Pod> build(const Recipe& recipe, const Value& role, const PathScope& scope, Parameters parameters);
   // A map as it is, or the map that a string holds. Absent for anything else.
-  const Value& map_in(const Value& field, const ParameterSyntax& parameters);
+  const Value& map_in(const Value& field, Parameters parameters);
   // Whether build() has left out a pod because of the limits.
   bool is_cut_short() const { return is_cut_short_; }
 

@@ -39,6 +39,9 @@ Resources pod_total(const Value& init_containers, const Value& containers, Amoun
   return running;
 }
 
+// One of `count` equal parts, rounded down to bytes or to thousandths.
+Quantity one_share(const Resource& whole, std::size_t count);
+
 // What one pod needs: containers, sidecars, init containers, what its controller adds, and the overhead in its spec.
 Resources pod_requests(const PodSet& pods, const Resources& defaults = {}, CountedBy counted_by = CountedBy::kKueue);
 

@@ -77,7 +77,6 @@ StatusSigns status_signs_of(const Setting& status) {
 }
 
 ParameterSyntax parameter_syntax_of(const Setting& example) {
-  if (!example.given()) return {};
   const std::string& text = example.text();
   const std::size_t dots = text.find("...");
   if (dots == 0 || dots == std::string::npos || dots + 3 == text.size()) {
@@ -100,9 +99,9 @@ const Adapter* adapter_in(const Setting& name) {
 }  // namespace
 
 Kind read_kind(const Setting& description) {
-  description.allow_only({"group", "kind", "resource", "under", "podSets", "submits", "parameters", "adapter",
-                          "validated", "traits", "longestName", "passesOnKeysOf", "kueue", "controllers", "makes",
-                          "status"});
+  description.allow_only({"group", "kind", "resource", "under", "podSets", "submits", "submitsAs", "parameters",
+                          "adapter", "validated", "traits", "longestName", "passesOnKeysOf", "kueue", "controllers",
+                          "makes", "status"});
   Kind kind;
   read_names(description, kind);
   read_traits(description["traits"], kind);
@@ -111,6 +110,7 @@ Kind read_kind(const Setting& description) {
   const std::string under = description["under"].given() ? path_in(description["under"]) : "";
   for (const Setting& item : description["podSets"].items()) read_pod_set(item, under, kind.sites);
   kind.submits = paths_in(description["submits"], under, true);
+  kind.submits_as = paths_in(description["submitsAs"], under);
   if (kind.sites.empty() && kind.submits.empty() && !kind.makes_no_pods) {
     description.required("podSets").fail("\"podSets\" is empty; say where the kind keeps its pod templates");
   }
@@ -123,13 +123,17 @@ Kind read_kind(const Setting& description) {
   if (kind.sites.empty() && kind.adapter != nullptr && kind.adapter != &kPodGroupAdapter) {
     description["adapter"].fail("this adapter needs \"podSets\"");
   }
-  kind.parameters = parameter_syntax_of(description["parameters"]);
+  if (description["parameters"].given()) kind.parameters = {parameter_syntax_of(description["parameters"])};
   kind.longest_name = number_in(description["longestName"]);
   kind.passes_on_keys_of = description["passesOnKeysOf"].text();
   kind.controllers = words_in(description["controllers"]);
   kind.makes = words_in(description["makes"]);
   kind.status = status_signs_of(description["status"]);
   return kind;
+}
+
+Kind read_kind(std::string_view list_of_one) {
+  return read_kind(document::read_settings(list_of_one, "kinds").items().front());
 }
 
 }  // namespace usher

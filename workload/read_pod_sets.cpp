@@ -57,7 +57,7 @@ void read_layers(const Setting& list, std::string_view under, std::vector<Layer>
         Layer{.from = paths_in(item.required("from"), under),
               .only_if = paths_in(item["if"], under),
               .target = static_cast<Layer::Target>(item["to"].choice(
-                  {"spec", "metadata", "containers", "initContainers", "eachContainer", "sharedResources"})),
+                  {"spec", "metadata", "containers", "initContainers", "volumes", "eachContainer", "sharedResources"})),
               .merge = static_cast<Layer::Merge>(item["merge"].choice({"none", "under", "over"})),
               .container_name = item["name"].text(),
               .fields = words_in(item["fields"]),
@@ -72,6 +72,8 @@ std::shared_ptr<const Recipe> recipe_of(const Setting& item, std::string_view un
   recipe->only_if = paths_in(item["if"], under);
   recipe->partial_if = paths_in(item["partialIf"], under);
   recipe->added_volumes = paths_in(item["addsVolumes"], under);
+  recipe->spec_at = paths_in(item["specAt"], under);
+  recipe->metadata_at = paths_in(item["metadataAt"], under);
   recipe->drops_unmounted_volumes = item["volumes"].choice({"all", "mounted"}) == 1;
   const std::array parts{&recipe->unknown.fields, &recipe->unknown.tolerations, &recipe->unknown.metadata};
   for (const Setting& part : item["unknown"].items()) {
@@ -119,7 +121,7 @@ Count number_in(const Setting& setting) {
 void read_pod_set(const Setting& item, std::string_view under, std::vector<TemplateSite>& sites) {
   using Shape = TemplateSite::Shape;
   item.allow_only({"at", "name", "template", "shape", "count", "defaultCount", "minCount", "times", "build", "if",
-                   "partialIf", "unknown", "addsVolumes", "volumes"});
+                   "partialIf", "unknown", "addsVolumes", "volumes", "specAt", "metadataAt"});
   TemplateSite site{.name = item["name"].text(),
                     .default_count = number_in(item["defaultCount"]),
                     .shape = static_cast<Shape>(item["shape"].choice({"template", "flat", "overlay", "wrapped"})),
@@ -130,7 +132,8 @@ void read_pod_set(const Setting& item, std::string_view under, std::vector<Templ
   }
   const bool is_built = item["build"].given();
   for (const Setting& entry : item.entries()) {
-    const bool is_for_build = contains(std::array{"if", "partialIf", "unknown", "addsVolumes", "volumes"}, entry.key);
+    const bool is_for_build =
+        contains(std::array{"if", "partialIf", "unknown", "addsVolumes", "volumes", "specAt", "metadataAt"}, entry.key);
     if (is_built ? entry.key == "template" || entry.key == "shape" : is_for_build) {
       entry.key_at.fail(fmt::format("{} {} \"build\"", quote(entry.key), is_built ? "cannot stand beside" : "needs"));
     }

@@ -13,6 +13,7 @@ struct Layer {
     kMetadata,
     kContainers,       // each map that `from` leads to is a container
     kInitContainers,   // the same
+    kVolumes,          // each map is a volume
     kEachContainer,    // into each container that the layers before have added
     kSharedResources,  // replaces the resources of those containers, which divide its requests among them
   };
@@ -44,6 +45,10 @@ struct Recipe {
   } unknown;
   std::vector<std::string> added_volumes;  // paths to their names
   bool drops_unmounted_volumes = false;
+  // Where a user, or usher's patch, would write the pod's nodeSelector, and where its labels and annotations.
+  // They need not exist. The first path counts whose filters match.
+  std::vector<std::string> spec_at;
+  std::vector<std::string> metadata_at;
 };
 
 }  // namespace usher

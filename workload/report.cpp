@@ -28,6 +28,13 @@ Finding& Report::add(Severity severity, FieldPath path, std::string message, std
 Finding& Report::add(Severity severity, const Value& field, std::string message, std::string hint) {
   Finding& finding = add(severity, workload_.path_of(field), std::move(message), std::move(hint));
   finding.offender = field.text();
+  if (workload_.builder == nullptr) return finding;
+  // Built pods share the user's lines, so the path does not tell which of them this is about.
+  const Value* top = &field;
+  while (top->parent() != nullptr) top = top->parent();
+  const auto pods = std::ranges::find(workload_.pod_sets, top, &PodSet::pod_template);
+  if (pods != workload_.pod_sets.end())
+    finding.pod_sets = {static_cast<std::size_t>(pods - workload_.pod_sets.begin())};
   return finding;
 }
 

@@ -6,6 +6,7 @@
 
 #include "base/text.h"
 #include "workload/adapters/adapter.h"
+#include "workload/built_pod_set.h"
 #include "workload/kueue_treatment.h"
 #include "workload/path.h"
 #include "workload/pod_builder.h"
@@ -33,16 +34,6 @@ void select_by(PodSet& pods, const Value& map) {
     pods.selector.push_back({{.key = std::string(entry.key())}, &entry});
     pods.selector.back().values.emplace_back(entry.text());
   }
-}
-
-PodSet from_template(const Value& pod_template) {
-  PodSet pods{.role = &pod_template,
-              .pod_template = &pod_template,
-              .spec = &pod_template["spec"],
-              .metadata = metadata_in(pod_template, "metadata", Level::kPod),
-              .node_selector = string_map(pod_template, "spec", "nodeSelector")};
-  add_scheduling(pods, *pods.spec);
-  return pods;
 }
 
 PodSet from_flat_role(const Value& role) {
@@ -141,8 +132,9 @@ class Decoder {
   void add_pod_set(const Description& description, const TemplateSite& site, const Value& role) {
     if (!role.is_object()) return;
     const PathScope scope{description.object(), name_of_role(site, role, description.object())};
-    const bool is_added =
-        site.recipe != nullptr ? add_built(description, *site.recipe, role, scope) : add_written(site, role, scope);
+    const bool is_added = site.recipe != nullptr
+                              ? add_built_pod_set(description, builder(), *site.recipe, role, scope.name)
+                              : add_written(site, role, scope);
     if (!is_added) return;
     PodSet& pods = workload_.pod_sets.back();
     pods.site = &site;
@@ -162,26 +154,6 @@ class Decoder {
     if (site.shape == TemplateSite::Shape::kOverlay) {
       pods.is_whole_template = pods.patchable = false;
       pods.unknown = {.requests = true, .tolerations = true, .metadata = true};
-    }
-    return true;
-  }
-
-  bool add_built(const Description& description, const Recipe& recipe, const Value& role, const PathScope& own_scope) {
-    const Kind& kind = *description.owner.kind;
-    const bool has_base = kind.adapter != nullptr && kind.adapter->find_base != nullptr;
-    const PathScope scope{own_scope.object, own_scope.name,
-                          has_base ? kind.adapter->find_base(description, role) : Value::absent()};
-    const std::optional<PodBuilder::Pod> built = builder().build(recipe, role, scope, kind.parameters);
-    if (!built) return false;
-    PodSet& pods = workload_.pod_sets.emplace_back(from_template(*built->pod_template));
-    pods.patchable = false;
-    pods.is_whole_template = !built->is_partial && !recipe.unknown.fields;
-    // A controller that builds pods also adds containers and default requests, from settings that usher does not read.
-    pods.unknown = {.requests = true,
-                    .tolerations = built->is_partial || recipe.unknown.tolerations,
-                    .metadata = built->is_partial || recipe.unknown.metadata};
-    for (const std::string& path : recipe.added_volumes) {
-      for_each_at(role, path, scope, [&](const Value& name) { pods.added_volumes.push_back(name.text()); });
     }
     return true;
   }
@@ -233,6 +205,16 @@ class Decoder {
 
 }  // namespace
 
+PodSet from_template(const Value& pod_template) {
+  PodSet pods{.role = &pod_template,
+              .pod_template = &pod_template,
+              .spec = &pod_template["spec"],
+              .metadata = metadata_in(pod_template, "metadata", Level::kPod),
+              .node_selector = string_map(pod_template, "spec", "nodeSelector")};
+  add_scheduling(pods, *pods.spec);
+  return pods;
+}
+
 Metadata metadata_in(const Value& base, std::string_view via, Level level) {
   return {
       .level = level, .labels = string_map(base, via, "labels"), .annotations = string_map(base, via, "annotations")};
@@ -263,6 +245,13 @@ const Value& StringMap::operator[](std::string_view key) const {
 }
 
 FieldPath StringMap::path(const Value& root) const {
+  if (home != nullptr) {
+    FieldPath path = FieldPath::of(*home, root);
+    for (const std::string_view key : split(home_keys, '.')) {
+      if (!key.empty()) path = std::move(path).child(key);
+    }
+    return std::move(path).child(name);
+  }
   if (node->built_from() != nullptr) return FieldPath::of(*node, root);
   return (via.empty() ? FieldPath::of(*base, root) : FieldPath::of(*base, root).child(via)).child(name);
 }
@@ -293,6 +282,9 @@ Workload decode(const Value& object, const Kind& kind, std::string_view default_
   workload.pod_sets.reserve(kUsualPodSets);
   Decoder(workload, cluster, custom_kinds).decode();
   if (kind.is_pod()) workload.metadata.level = workload.pod_sets.front().metadata.level = Level::kObjectAndPod;
+  if (!kind.parameters.empty()) {
+    for (PodSet& pods : workload.pod_sets) forget_scheduling_with_parameters(pods, kind.parameters);
+  }
   apply_kueue_settings(workload, cluster);
   return workload;
 }

@@ -25,10 +25,15 @@ struct StringMap {
   std::string_view name;
   const Value* node = &Value::absent();
   const Value* underlay = &Value::absent();  // entries that count where `node` lacks the key
+  // For a map of a built pod, where it is written: a map of the user's, and the dotted keys from there.
+  const Value* home = nullptr;
+  std::string_view home_keys;
 
   const Value& operator[](std::string_view key) const;
   bool has(std::string_view key) const { return (*this)[key].exists(); }
   FieldPath path(const Value& root) const;
+  // The map at path(). For a built pod, that may hold only some of the entries.
+  const Value& as_written() const { return home != nullptr ? home->at(home_keys)[name] : *node; }
 };
 
 inline constexpr std::size_t kMostAnnotationBytes = std::size_t{256} << 10U;

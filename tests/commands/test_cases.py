@@ -112,5 +112,8 @@ class Cases(unittest.TestCase):
     def test_queue_path(self) -> None:
         self.check_folder("queue-path")
 
+    def test_wrapping(self) -> None:
+        self.check_folder("wrapping")
+
     def test_kueue(self) -> None:
         self.check_folder("kueue")

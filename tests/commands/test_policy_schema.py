@@ -23,6 +23,9 @@ SAMPLE["queues"]["placement"] += [
     {"group": "ml", "setDefault": "research.vision"},
 ]
 
+# A policy may describe each operator's kind anew.
+KINDS = {"kinds": [k for k in yaml.safe_load(Path("workload/kinds.yaml").read_text())["kinds"] if "." in k["group"]]}
+
 Steps = tuple[str | int, ...]
 
 
@@ -56,13 +59,13 @@ class SchemaTest(unittest.TestCase):
 
     def test_valid_policies(self) -> None:
         jsonschema.Draft7Validator.check_schema(SCHEMA)
-        for policy in (None, {}, SAMPLE, dict.fromkeys(SAMPLE), {"rules": {"label": False}}, {"queues": {"tree": []}}):
+        for policy in (None, {}, KINDS, SAMPLE, dict.fromkeys(SAMPLE), {"rules": {"label": False}}, {"queues": {"tree": []}}):
             with self.subTest(policy=policy):
                 self.assert_verdict(policy, True)
 
     def test_the_sample_has_every_key_of_the_schema(self) -> None:
         declared = {steps[-1] for steps, _ in fields(SCHEMA) if steps[-2:-1] == ("properties",)}
-        self.assertEqual(declared - {steps[-1] for steps, _ in fields(SAMPLE)}, set())
+        self.assertEqual(declared - {steps[-1] for steps, _ in fields([SAMPLE, KINDS])}, set())
 
     def test_a_wrong_type_or_an_unknown_key_anywhere(self) -> None:
         for steps, value in fields(SAMPLE):

@@ -19,6 +19,11 @@ const std::vector<KindCase>& kind_cases() {
       "{headGroupSpec: {template: {POD}}, workerGroupSpecs: [{replicas: 2, numOfHosts: 4, template: {POD}}, {template: "
       "{POD}}]}";
   static const std::string kRoles = "{Master: {template: {POD}}, Worker: {replicas: 3, template: {POD}}}";
+  static const std::string kFlow =
+      "{templates: [{name: a, metadata: {META}, container: {}}, {steps: [[{inline: {metadata: {META}, script: "
+      "{}}}]]}]}";
+  static const std::string kTasks =
+      "{tasks: [{taskSpec: {metadata: {META}, steps: [{}]}}], finally: [{taskSpec: {metadata: {META}, steps: [{}]}}]}";
   static const std::vector<KindCase> kCases{
       {"v1", "Pod", "{POD}", {1}},
       {"batch/v1", "Job", "spec: {parallelism: 4, completions: 3, template: {POD}}", {3}},
@@ -78,6 +83,36 @@ const std::vector<KindCase>& kind_cases() {
        "CronJob",
        "spec: {jobTemplate: {spec: {tasks: [{name: a, replicas: 2, template: {POD}}]}}}",
        {2}},
+      {"argoproj.io/v1alpha1", "Rollout", "spec: {replicas: 3, template: {POD}}", {3}},
+      {"argoproj.io/v1alpha1", "Workflow", "spec: " + kFlow, {1, 1}},
+      {"argoproj.io/v1alpha1", "WorkflowTemplate", "spec: " + kFlow, {1, 1}},
+      {"argoproj.io/v1alpha1", "CronWorkflow", "spec: {workflowSpec: " + kFlow + "}", {1, 1}},
+      {"tekton.dev/v1", "Task", "{metadata: {META}, spec: {steps: [{}, {}]}}", {1}},
+      {"tekton.dev/v1", "TaskRun", "{metadata: {META}, spec: {taskRef: {name: a}}}", {1}},
+      {"tekton.dev/v1", "Pipeline", "spec: " + kTasks, {1, 1}},
+      {"tekton.dev/v1", "PipelineRun", "spec: {pipelineSpec: " + kTasks + "}", {1, 1}},
+      {"serving.kserve.io/v1beta1", "InferenceService", "spec: {predictor: {minReplicas: 2, model: {}, META}}", {2}},
+      {"serving.kserve.io/v1alpha1",
+       "LLMInferenceService",
+       "{metadata: {META}, spec: {replicas: 2, template: {}}}",
+       {2}},
+      {"kubeflow.org/v1beta1",
+       "Experiment",
+       "spec: {trialTemplate: {trialSpec: {apiVersion: batch/v1, kind: Job, spec: {template: {POD}}}}}",
+       {}},
+      {"kubeflow.org/v1", "Notebook", "{metadata: {META}, spec: {template: {spec: {}}}}", {1}},
+      {"keda.sh/v1alpha1", "ScaledJob", "spec: {jobTargetRef: {parallelism: 3, template: {POD}}}", {3}},
+      {"orchestration.aibrix.ai/v1alpha1",
+       "StormService",
+       "spec: {replicas: 2, template: {spec: {roles: [{replicas: 3, podGroupSize: 2, template: {POD}}]}}}",
+       {12}},
+      {"orchestration.aibrix.ai/v1alpha1", "RayClusterFleet", "spec: {template: {spec: " + kRay + "}}", {1, 8, 0}},
+      {"apps.nvidia.com/v1alpha1", "NIMService", "spec: {replicas: 2, META}", {2}},
+      {"grove.io/v1alpha1",
+       "PodCliqueSet",
+       "spec: {template: {cliques: [{name: a, META, spec: {replicas: 2, podSpec: {}}}], podCliqueScalingGroups: "
+       "[{cliqueNames: [a], minAvailable: 3}]}}",
+       {6}},
       {"example.com/v1", "Sweep", "spec: {roles: [{size: 4, pod: {POD}}, {pod: {POD}}]}", {4, std::nullopt}},
   };
   return kCases;
@@ -127,7 +162,8 @@ TEST_CASE("each kind has its pod sets, an allowed object and a refused one") {
 
     const Decision admitted = trial.admit(allowed);
     CHECK(found(admitted).empty());
-    CHECK(admitted.notices.size() == (row.kind == "TrainJob" ? 0 : counts.size()));
+    const bool is_patched = row.kind != "TrainJob" && !kind->is_run_by_others;
+    CHECK(admitted.notices.size() == (is_patched ? std::max<std::size_t>(counts.size(), 1) : 0));
     CHECK(trial.admit(allowed).patch.empty());
     CHECK(found(trial.check(object_of_kind(row, "a && b"))).at(0) == "E label/expression");
   }

@@ -128,7 +128,7 @@ containers:
   image: base
   env: [{name: A, valueFrom: {}}, {name: B, value: low}]
   volumeMounts: [{name: used}]
-  resources: {limits: {cpu: $_cpus__, memory: 1Gi}}
+  resources: {limits: {cpu: '{{cpus}}', memory: 1Gi}}
 )")
                                    .root()));
   CHECK(flow.workload.pod_sets[0].is_whole_template);

@@ -43,7 +43,9 @@ std::optional<Outcome> Trials::run(std::span<const FieldEdit> edits, Stage stage
   std::optional<EditedObject> copy = with_edits(*original.object, edits);
   if (!copy) return std::nullopt;
   const Value& object = copy->document.root();
-  const Kind* kind = find_kind(object["apiVersion"].text(), object["kind"].text(), subject_.policy.kinds);
+  const Kind* kind = request_.kind != nullptr
+                         ? request_.kind
+                         : find_kind(object["apiVersion"].text(), object["kind"].text(), subject_.policy.kinds);
   Workload workload = decode(object, kind != nullptr ? *kind : *original.kind, original.namespace_name,
                              subject_.cluster, subject_.policy.kinds);
   if (original.kind->is_pod() && !original.kueue.pods_admitted_alone) {

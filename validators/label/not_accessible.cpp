@@ -2,6 +2,7 @@
 
 #include "validators/label/partitions.h"
 #include "validators/rule_kit.h"
+#include "workload/adapters/adapter.h"
 
 namespace usher::validators {
 namespace {
@@ -19,6 +20,18 @@ void report_inaccessible(const Placement& placement, std::string_view label, con
   if (accessible.empty()) report.remove(field);
 }
 
+// A pod set leaves out the requirements that a parameter makes unknown, but they may still choose a label.
+std::vector<NodeRequirement> requirements_as_written(const PodSet& pods, Parameters parameters) {
+  if (parameters.empty()) return {};
+  PodSet as_written;
+  add_scheduling(as_written, *pods.spec);
+  std::vector<NodeRequirement> all = std::move(as_written.selector);
+  for (const AffinityTerm& term : as_written.affinity) {
+    if (pods.affinity.empty()) all.insert(all.end(), term.requirements.begin(), term.requirements.end());
+  }
+  return all;
+}
+
 void check_not_accessible(const Subject& subject, Report& report) {
   std::set<std::pair<const Value*, std::string_view>> reported;
   for (const PodSet& pods : subject.workload.pod_sets) {
@@ -33,6 +46,12 @@ void check_not_accessible(const Subject& subject, Report& report) {
     for (const std::string_view label : request.expression.labels) check_label(label, *request.expression.field);
     for (const std::vector<RequestedLabel>& requested_labels : request.alternatives) {
       for (const RequestedLabel& requested : requested_labels) check_label(requested.label, *requested.field);
+    }
+    const Parameters parameters = subject.workload.kind->parameters;
+    for (const NodeRequirement& written : requirements_as_written(pods, parameters)) {
+      if (written.op != Operator::kIn || !is_partition_key(written.key, subject.policy)) continue;
+      for (const Value& value : (*written.field)["values"].items()) check_label(value.text(), *written.field);
+      if (written.field->is_string()) check_label(written.field->text(), *written.field);
     }
   }
 }

@@ -63,7 +63,8 @@ Document without(const Workload& workload, const Additions& additions) {
   std::unordered_set<const Value*> left_out;
   for (std::size_t i = 0; i < additions.size(); ++i) {
     for (const Addition& addition : additions[i]) {
-      const Value& entry = addition.map_in(workload.pod_sets[i])[addition.key];
+      const StringMap& map = addition.map_in(workload.pod_sets[i]);
+      const Value& entry = map.home != nullptr ? map.as_written()[addition.key] : map[addition.key];
       if (entry.is_string()) left_out.insert(&entry);
     }
   }

@@ -24,7 +24,8 @@ class PatchWriter {
   Patch take() { return std::move(patch_); }
 
  private:
-  void make_map(const Value& node, const FieldPath& path);
+  // With each map above it that is missing.
+  void make_map(const FieldPath& path);
 
   const Value& object_;
   Patch patch_;

@@ -10,7 +10,7 @@ void check_left_out(const Subject& subject, Report& report) {
     if (!pods.is_whole_template || subject.workload.owner_of(pods).kind->validation != ValidatedWhen::kWithThePod)
       continue;
     report_mounts_without_volume(*pods.spec, {subject, report, &pods}, Severity::kWarning);
-    if (subject.workload.kind->custom) continue;
+    if (subject.workload.kind->operator_may_complete_pods) continue;
     for_each_container(*pods.spec, [&](const Value& container) {
       if (container["image"].is_set() && !(container["image"].is_string() && container["image"].text().empty())) return;
       report.warning(subject.workload.path_of(container).child("image"),

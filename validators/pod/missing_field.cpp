@@ -51,14 +51,14 @@ void check_missing_field(const Subject& subject, Report& report) {
   for (const Mismatch& mismatch : subject.mismatches()) {
     if (mismatch.kind != Mismatch::Kind::kMissingField) continue;
     // A CRD's own demands differ from version to version, and its webhook may meet them.
-    const bool is_certain = mismatch.holder->is_kubernetes() && !subject.workload.kind->custom;
+    const bool is_certain = mismatch.holder->is_kubernetes() && !subject.workload.kind->operator_may_complete_pods;
     if (!is_certain && (subject.is_accepted_by_api_server() || mismatch.field->type->is_scalar())) continue;
     report_missing(subject, *mismatch.value, *mismatch.field, report);
     if (!is_certain) report.findings().back().severity = Severity::kWarning;
   }
   const Value& object = *subject.workload.object;
-  if (!object["spec"].is_set() && !subject.workload.kind->is_pod() && !subject.workload.kind->custom &&
-      !has_unknown_field(subject, object)) {
+  if (!object["spec"].is_set() && !subject.workload.kind->is_pod() &&
+      !subject.workload.kind->operator_may_complete_pods && !has_unknown_field(subject, object)) {
     report.add(error_if(subject.workload.kind->is_built_into_kubernetes()), FieldPath().child("spec"),
                fmt::format("the {} has no \"spec:\"", subject.workload.kind->name), "add it, or check its indentation");
   } else if (subject.workload.pod_sets.empty() && subject.mismatches().empty() &&
@@ -67,7 +67,8 @@ void check_missing_field(const Subject& subject, Report& report) {
                  "add it, or check its indentation");
   }
   for (const PodSet& pods : subject.workload.pod_sets) {
-    if (pods.is_whole_template && !subject.workload.kind->custom) check_template_fields(subject, pods, report);
+    if (pods.is_whole_template && !subject.workload.kind->operator_may_complete_pods)
+      check_template_fields(subject, pods, report);
   }
 }
 

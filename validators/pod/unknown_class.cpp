@@ -1,6 +1,7 @@
 #include "validators/pod/containers.h"
 #include "validators/reference.h"
 #include "validators/rule_kit.h"
+#include "view/serving_runtime.h"
 #include "view/training_runtime.h"
 
 namespace usher::validators {
@@ -18,9 +19,16 @@ void check_unknown_class(const Subject& subject, Report& report) {
   });
   const auto& source = subject.workload.template_source;
   if (!source || !subject.runs_here()) return;
-  source->name.collection == &TrainingRuntime::kCollection
-      ? report_if_missing<TrainingRuntime>(subject, *source->field, Severity::kError, kEffect, report)
-      : report_if_missing<ClusterTrainingRuntime>(subject, *source->field, Severity::kError, kEffect, report);
+  const Value& name = *source->field;
+  if (source->name.collection == &TrainingRuntime::kCollection) {
+    report_if_missing<TrainingRuntime>(subject, name, Severity::kError, kEffect, report);
+  } else if (source->name.collection == &ClusterTrainingRuntime::kCollection) {
+    report_if_missing<ClusterTrainingRuntime>(subject, name, Severity::kError, kEffect, report);
+  } else if (subject.known<ServingRuntime>().lacks(name.text()) ||
+             (!subject.known<ServingRuntime>() && !subject.cluster.live)) {
+    // KServe goes on once the runtime is there.
+    report_if_missing<ClusterServingRuntime>(subject, name, Severity::kWarning, kEffect, report);
+  }
 }
 
 }  // namespace
@@ -30,7 +38,8 @@ extern constinit const Rule kUnknownClassRule{
     .needs = Needs::kCluster,
     .stops_at = Stage::kPodCreation,
     .is_general = true,
-    .summary = "The PriorityClass, the RuntimeClass or a TrainJob's runtime does not exist.",
+    .summary =
+        "The PriorityClass, the RuntimeClass or the runtime of a TrainJob or an InferenceService does not exist.",
     .explanation = "The workload is accepted, and then each of its pods is refused, in an event on its controller.",
     .example = {.diff = R"(
  apiVersion: v1

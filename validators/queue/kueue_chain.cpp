@@ -34,7 +34,10 @@ void follow_flavors(KueueChain& chain, const ClusterView& cluster) {
 }  // namespace
 
 FieldPath queue_label_path(const Workload& workload) {
-  return queued_metadata(workload).labels.path(*workload.object).child(keys::kKueueQueue);
+  const StringMap& labels = queued_metadata(workload).labels;
+  // A built pod has labels from several maps.
+  if (workload.builder != nullptr && labels.has(keys::kKueueQueue)) return workload.path_of(labels[keys::kKueueQueue]);
+  return labels.path(*workload.object).child(keys::kKueueQueue);
 }
 
 KueueChain follow_kueue_chain(const Workload& workload, const ClusterView& cluster, Door door) {

@@ -8,7 +8,7 @@ void check_missing_queue(const Subject& subject, Report& report) {
   report_placements(subject, Placement::Outcome::kMissing, report);
   const Policy::Queues& queues = subject.policy.queues;
   const Kind& kind = *subject.workload.kind;
-  if (!queues.required || kind.makes_no_pods || !subject.placements().empty() || subject.kueue().is_named()) return;
+  if (!queues.required || !kind.needs_queue() || !subject.placements().empty() || subject.kueue().is_named()) return;
   if (!queues.required_kinds.empty() && !contains(queues.required_kinds, kind.name)) return;
   // Kueue names the default LocalQueue on the Jobs and pods that it sees, not on a CronJob or DaemonSet above them.
   if (subject.kueue().default_exists && kind.queue_site != QueueSite::kObject) return;

@@ -12,11 +12,14 @@ void check_name_too_long(const Subject& subject, Report& report) {
   const Value& metadata = (*workload.object)["metadata"];
   const bool generated = metadata["name"].string().empty();
   const Adapter* adapter = workload.kind->adapter;
-  if (workload.name.empty() || adapter == nullptr || adapter->names == nullptr) return;
+  const bool derives_names = adapter != nullptr && adapter->names != nullptr && !workload.owners.empty();
+  const Count longest = workload.kind->longest_name;
+  if (workload.name.empty() || (!derives_names && !longest)) return;
   const Value& field = metadata[generated ? "generateName" : "name"];
   const std::string name =
       generated ? std::string(workload.name.substr(0, kLongestPrefix)) + "xxxxx" : std::string(workload.name);
-  const NameRules rules = adapter->names(workload.owners.front(), name.size());
+  NameRules rules = derives_names ? adapter->names(workload.owners.front(), name.size()) : NameRules();
+  if (longest) rules.derived.push_back({"its name", "", static_cast<std::size_t>(*longest)});
 
   const auto excess = [&](const DerivedName& derived) {
     return std::max(name.size() + derived.suffix.size(), derived.limit) - derived.limit;

@@ -116,7 +116,8 @@ void report_strays(const Subject& subject, Report& report) {
   }
   for (const PodSet& pods : subject.workload.pod_sets) {
     report_stray_entries(subject, *pods.spec, pod_spec_type, report);
-    const bool is_pod_template = pods.is_whole_template && !subject.workload.kind->custom;
+    const bool is_pod_template =
+        pods.is_whole_template && !pods.is_built() && !subject.workload.kind->operator_may_complete_pods;
     if (is_pod_template && subject.door == Door::kFile) report_stray_maps(subject, pods, report);
   }
 }

@@ -1,9 +1,17 @@
 #include "validators/rule_kit.h"
+#include "workload/pod_builder.h"
 
 namespace usher::validators {
 namespace {
 
 void check_too_large(const Subject& subject, Report& report) {
+  if (const auto& builder = subject.workload.builder; builder != nullptr && builder->is_cut_short()) {
+    report.warning((*subject.workload.object)["spec"],
+                   fmt::format("usher checks {} pods of one object at most, with {} values in all, so the rest of this "
+                               "one is not checked",
+                               PodBuilder::kMostPods, PodBuilder::kMostValues),
+                   "move some of its steps into objects of their own");
+  }
   for (const Metadata* metadata : subject.all_metadata()) {
     const Value& annotations = *metadata->annotations.node;
     const std::size_t bytes = bytes_in(annotations);
@@ -30,7 +38,8 @@ extern constinit const Rule kTooLargeRule{
     .summary = "One object's or template's annotations pass 256 KiB.",
     .explanation =
         "Keys and values count together. In a nested template the API server notices only when the "
-        "controller creates the child. Below, `(300 KiB of text)` stands for that much.",
+        "controller creates the child. A workflow with more pods than usher checks gets a warning. Below, `(300 KiB of "
+        "text)` stands for that much.",
     .example = {R"(
  apiVersion: v1
  kind: Pod

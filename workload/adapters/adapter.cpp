@@ -29,6 +29,8 @@ constexpr auto kAdapters = std::to_array<NamedAdapter>({
     {"spark", &kSparkAdapter},
     {"volcanoJob", &kVolcanoJobAdapter},
     {"podGroup", &kPodGroupAdapter},
+    {"servingRuntime", &kServingRuntimeAdapter},
+    {"tekton", &kTektonAdapter},
 });
 
 }  // namespace

@@ -70,6 +70,8 @@ extern const Adapter kRayAdapter;
 extern const Adapter kSparkAdapter;
 extern const Adapter kVolcanoJobAdapter;
 extern const Adapter kPodGroupAdapter;
+extern const Adapter kServingRuntimeAdapter;
+extern const Adapter kTektonAdapter;
 
 // By the name that a kind's description gives. Null if there is none.
 const Adapter* find_adapter(std::string_view name);
@@ -81,6 +83,7 @@ std::optional<Resize> resized(const Workload& workload, const PodSet& pods, std:
 
 // The rest is for adapters.
 
+PodSet from_template(const Value& pod_template);
 // Adds the nodeSelector, required node affinity and tolerations of `spec` to those that the pod set has.
 void add_scheduling(PodSet& pods, const Value& spec);
 Metadata metadata_in(const Value& base, std::string_view via, Metadata::Level level);

@@ -21,6 +21,8 @@ cluster:
     - queues
   scheduling.volcano.sh:
     - queues
+  serving.kserve.io:
+    - clusterservingruntimes
   storage.k8s.io:
     - storageclasses
   trainer.kubeflow.org:
@@ -37,5 +39,7 @@ namespace:
     - podgroups
   scheduling.x-k8s.io:
     - podgroups
+  serving.kserve.io:
+    - servingruntimes
   trainer.kubeflow.org:
     - trainingruntimes

@@ -4,6 +4,13 @@ apps:
   - deployments
   - replicasets
   - statefulsets
+apps.nvidia.com:
+  - nimservices
+argoproj.io:
+  - cronworkflows
+  - rollouts
+  - workflows
+  - workflowtemplates
 batch:
   - cronjobs
   - jobs
@@ -12,17 +19,26 @@ batch.volcano.sh:
   - jobs
 core:
   - pods
+grove.io:
+  - podcliquesets
 jobset.x-k8s.io:
   - jobsets
+keda.sh:
+  - scaledjobs
 kubeflow.org:
+  - experiments
   - jaxjobs
   - mpijobs
+  - notebooks
   - paddlejobs
   - pytorchjobs
   - tfjobs
   - xgboostjobs
 leaderworkerset.x-k8s.io:
   - leaderworkersets
+orchestration.aibrix.ai:
+  - rayclusterfleets
+  - stormservices
 ray.io:
   - rayclusters
   - raycronjobs
@@ -32,9 +48,17 @@ scheduling.volcano.sh:
   - podgroups
 scheduling.x-k8s.io:
   - podgroups
+serving.kserve.io:
+  - inferenceservices
+  - llminferenceservices
 sparkoperator.k8s.io:
   - scheduledsparkapplications
   - sparkapplications
+tekton.dev:
+  - pipelineruns
+  - pipelines
+  - taskruns
+  - tasks
 trainer.kubeflow.org:
   - trainjobs
 workload.codeflare.dev:

@@ -272,7 +272,7 @@ class PolicyPlacer {
 
 std::vector<Placement> place_by_policy(const Workload& workload, const User* user, const Context& context,
                                        std::string_view recorded) {
-  if (workload.kind->makes_no_pods) return {};
+  if (!workload.kind->needs_queue()) return {};
   return PolicyPlacer(workload, user, context).run(recorded);
 }
 
