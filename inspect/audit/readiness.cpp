@@ -23,12 +23,14 @@ struct Fate {
   Outcome outcome = Outcome::kUndecided;
   Entry entry;
   bool is_stuck = false;
+  Stage stage = Stage::kNone;  // at which it stopped, if it never started
 };
 
 // One rule's word on one workload.
 struct Flag {
   Severity severity = Severity::kWarning;
   std::string message;
+  Stage stage = Stage::kObject;
   bool is_in_log = false;
 };
 using Flags = std::map<std::string, Flag>;
@@ -38,17 +40,23 @@ Fate fate_of(const Member& top, const Audit& audit) {
   const Decision no_findings;
   const stuck::Situation situation = stuck::situation_of(top, {audit.inventory, *audit.view, no_findings, audit.now});
   const stuck::Observation& seen = situation.main();
-  const bool has_run = std::ranges::any_of(audit.inventory.chain_of(top), &Member::has_run);
+  // A pod that starts on its node has passed all that the rules predict.
+  const bool has_run = std::ranges::any_of(audit.inventory.chain_of(top), [&](const Member* member) {
+    return member->has_run || (seen.state == State::kStarting && !member->node.empty());
+  });
   const bool could_be_foreseen = situation.needs_action() && seen.finding.stage != Stage::kNone;
   Fate fate{
       .entry = {top.kind->name, top.namespace_name, top.name, situation.headline(), std::string(seen.finding.rule)},
       .is_stuck = seen.state == State::kStuck || could_be_foreseen};
-  const Seconds age = top.created == 0 ? 0 : std::max<Seconds>(audit.now - top.created, 0);
+  Seconds end = top.is_finished ? 0 : audit.now;
+  for (const stuck::Condition& condition : top.conditions) end = std::max(end, condition.since);
+  const Seconds age = top.created == 0 ? 0 : std::max<Seconds>(end - top.created, 0);
   if (has_run) {
     fate.outcome = could_be_foreseen ? Outcome::kUndecided : Outcome::kRan;
   } else {
     if (could_be_foreseen || (seen.state == State::kWaiting && age > kLongestFairWait))
       fate.outcome = Outcome::kNeverStarted;
+    fate.stage = could_be_foreseen ? seen.finding.stage : Stage::kQueue;
     fate.entry.lost = age;
   }
   return fate;
@@ -67,6 +75,7 @@ Fate fate_of_gone(const Logged& logged, const stuck::Inventory& inventory) {
     fate.entry.what_happened = "gone, and its events show that it ran";
   } else if (has("FailedCreate") && !has("SuccessfulCreate")) {
     fate.outcome = Outcome::kNeverStarted;
+    fate.stage = Stage::kPodCreation;
     fate.entry.what_happened = "gone, and its pods were refused at creation";
     fate.entry.lost = std::max<Seconds>(with("FailedCreate")->time - logged.first_seen, 0);
   }
@@ -82,30 +91,40 @@ void add_logged_flags(const Logged& logged, const RuleSet& rules, Flags& flags) 
     Flag& flag = flags[id];
     flag.severity = std::max(flag.severity, severity);
     flag.is_in_log = true;
+    if (rule != nullptr) flag.stage = rule->stops_at;
   }
 }
 
 Flags flags_of(const Decision& decision) {
   Flags flags;
   for (const Finding& finding : decision.findings) {
-    if (finding.is_obstacle()) flags.try_emplace(std::string(finding.rule), Flag{finding.severity, finding.message});
+    if (finding.is_obstacle())
+      flags.try_emplace(std::string(finding.rule), Flag{finding.severity, finding.message, finding.stage});
   }
   return flags;
 }
 
+// A workload that stops somewhere else than a rule said says nothing of that rule.
+bool bears_out(Stage happened, Stage predicted) {
+  // A faulty object can stop anywhere. Queues and nodes are one place for Volcano, or for Kueue under a topology.
+  return predicted == Stage::kObject || (happened >= Stage::kQueue) == (predicted >= Stage::kQueue);
+}
+
 void record(const Fate& fate, const Flags& flags, Readiness& readiness) {
   if (flags.empty() && fate.is_stuck) readiness.unflagged.push_back(fate.entry);
-  bool is_denied = false;
+  std::optional<Outcome> as_denied;
   for (const auto& [rule, flag] : flags) {
-    is_denied = is_denied || flag.severity == Severity::kError;
+    const bool is_elsewhere = fate.outcome == Outcome::kNeverStarted && !bears_out(fate.stage, flag.stage);
+    const Outcome outcome = is_elsewhere ? Outcome::kUndecided : fate.outcome;
+    if (flag.severity == Severity::kError) as_denied = std::min(as_denied.value_or(outcome), outcome);
     Score& score = readiness.scores[{flag.severity != Severity::kError, rule, fate.entry.namespace_name}];
-    Entry& entry = score.with(fate.outcome).emplace_back(fate.entry);
+    Entry& entry = score.with(outcome).emplace_back(fate.entry);
     entry.message = flag.message;
     entry.is_in_log = flag.is_in_log;
   }
-  if (!is_denied) return;
-  ++readiness.denied.at(static_cast<std::size_t>(fate.outcome));
-  if (fate.outcome == Outcome::kNeverStarted) readiness.lost += fate.entry.lost;
+  if (!as_denied) return;
+  ++readiness.denied.at(static_cast<std::size_t>(*as_denied));
+  if (as_denied == Outcome::kNeverStarted) readiness.lost += fate.entry.lost;
 }
 
 // Finds the object in the cluster that a line of the log is about.

@@ -1,7 +1,6 @@
 #include <fmt/format.h>
 
 #include <cmath>
-#include <set>
 
 #include "inspect/audit/lines.h"
 #include "inspect/audit/readiness.h"
@@ -41,13 +40,13 @@ std::string scores_table(const Readiness& readiness) {
 }
 
 std::string never_started_line(const Entry& entry) {
-  return fmt::format("{}, for {}: {}", title_of(entry), stuck::age_text(entry.lost),
+  return fmt::format("{} ({} lost) is {}", title_of(entry), stuck::age_text(entry.lost),
                      shorten(printable(entry.what_happened), 200));
 }
 
 std::string ran_anyway_line(const Entry& entry) {
-  return fmt::format("{}, {}: {}", title_of(entry), shorten(printable(entry.what_happened), 80),
-                     entry.message.empty() ? "the webhook's log has the finding" : entry.message);
+  return fmt::format("{} is {}; usher says: {}", title_of(entry), shorten(printable(entry.what_happened), 80),
+                     entry.message.empty() ? "nothing now, but the webhook's log has the finding" : entry.message);
 }
 
 // The workloads with one outcome, by rule. Each that an error would have refused in vain is named.
@@ -76,7 +75,7 @@ std::string unflagged_text(const Readiness& readiness) {
   std::map<std::pair<std::string_view, std::string_view>, std::vector<std::string>> groups;
   for (const Entry& entry : readiness.unflagged) {
     groups[{entry.cause, entry.namespace_name}].push_back(
-        fmt::format("{}: {}", title_of(entry), shorten(printable(entry.what_happened), 200)));
+        fmt::format("{} is {}", title_of(entry), shorten(printable(entry.what_happened), 200)));
   }
   if (groups.empty()) return {};
   std::string text = "stuck with no finding\n";
@@ -122,18 +121,13 @@ std::string policy_lines(const Readiness& readiness, const Audit& audit) {
   if (!audit.inventory.knows_pods() || std::ranges::none_of(readiness.standings, has_earned)) return {};
   std::string comments;
   std::string rules;
-  std::set<std::string_view> errors;
   for (const Standing& standing : readiness.standings) {
     const std::string id = printable(standing.rule);
     const std::int64_t never = standing.count(Outcome::kNeverStarted);
     const std::int64_t ran = standing.count(Outcome::kRan);
-    if (!standing.is_warning) errors.insert(standing.rule);
+    if (standing.is_warning) continue;
     if (has_earned(standing)) {
       comments += fmt::format("# {} has earned it: {} never started, and none ran\n", id, never);
-    } else if (standing.is_warning) {
-      if (standing.trust != Trust::kEarned || errors.contains(standing.rule)) continue;
-      comments +=
-          fmt::format("# {} only warns, as the cluster may change, though {} never started and none ran\n", id, never);
     } else if (standing.trust == Trust::kOwnPolicy) {
       if (ran > 0) comments += fmt::format("# {} is your own policy: it would refuse {} that ran\n", id, ran);
     } else if (standing.trust == Trust::kRefuted) {

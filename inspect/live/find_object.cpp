@@ -50,6 +50,20 @@ const Kind& kind_spelt(Api& api, const Policy& policy, const std::string& spelli
                                        list_of(nearest.empty() ? all : nearest, all.size())));
 }
 
+std::string not_found_text(Api& api, const Kind& kind, const std::string& namespace_name, const std::string& name) {
+  std::vector<std::string> names;
+  api.list(
+      kind, namespace_name, [&] { names.clear(); },
+      [&](const Value& object) { names.emplace_back(object.at("metadata.name").text()); });
+  std::vector<std::string_view> near = nearest_names(name, views_of(names));
+  // A name from generateName, or a pod's, ends in letters that nobody remembers.
+  if (near.empty())
+    std::ranges::copy_if(names, std::back_inserter(near),
+                         [&](const std::string& one) { return one.starts_with(name); });
+  return fmt::format("namespace {} has no {} named {}; {}", quote(namespace_name), kind.name, quote(name),
+                     near.empty() ? "-n chooses another namespace" : "it has " + list_of(near, 3));
+}
+
 // Adds the owner that is judged in place of the last object, if there is one.
 bool add_owner(Api& api, const Policy& policy, const std::string& namespace_name, Lineage& lineage) {
   const Found& child = lineage.objects.back();
@@ -90,10 +104,7 @@ Lineage find_object(Api& api, const Policy& policy, const std::string& kind, con
                     const std::string& name) {
   const Kind& meant = kind_spelt(api, policy, kind);
   std::optional<Document> object = api.get(meant, namespace_name, name);
-  if (!object) {
-    throw std::runtime_error(
-        fmt::format("namespace {} has no {} named {}", quote(namespace_name), meant.name, quote(name)));
-  }
+  if (!object) throw std::runtime_error(not_found_text(api, meant, namespace_name, name));
   Lineage lineage;
   lineage.objects.push_back({&meant, std::move(*object)});
   while (lineage.objects.size() <= kMostOwners) {

@@ -19,6 +19,7 @@ constexpr auto kProgress = std::to_array<std::pair<std::string_view, std::string
     {"RESUMING", "for its operator to resume it"},
     {"SUBMITTED", "for its driver to start"},
     {"Waiting", "for you to submit the job to its cluster"},
+    {"ExceededResourceQuota", "its turn for the namespace's ResourceQuota"},
     {"InOrderStartupPolicyInProgress", "for its earlier Jobs to be ready"},
 });
 
@@ -49,15 +50,15 @@ Observation refusal_of_child(std::string_view reason, std::string_view message, 
   }
   if (waits_for_resource_quota(message))
     return waiting("resource-quota", fmt::format("its turn for the namespace's ResourceQuota: {}", message));
-  const Finding* finding = facts.predicted(Stage::kObject);
-  if (finding == nullptr) finding = facts.predicted(Stage::kPodCreation);
-  std::string hint = "change the manifest as the message says, or ask whoever owns that policy";
-  if (finding != nullptr && !finding->hint.empty()) hint = finding->hint;
-  if (reason == "ErrResourceExists") hint = "give it another name, or delete the object that has this one";
-  return stuck_at(Stage::kPodCreation, "refused",
-                  is_of_pod ? fmt::format("its pods are refused at creation: {}", message)
-                            : fmt::format("its operator cannot create what it needs ({}): {}", reason, message),
-                  hint);
+  const bool is_name_taken = reason == "ErrResourceExists";
+  const Observation seen =
+      stuck_at(Stage::kPodCreation, "refused",
+               is_of_pod ? fmt::format("its pods are refused at creation: {}", message)
+                         : fmt::format("its operator cannot create what it needs ({}): {}", reason, message),
+               is_name_taken ? "give it another name, or delete the object that has this one"
+                             : "change the manifest as the message says, or ask whoever owns that policy");
+  const Finding* finding = facts.predicted(Stage::kPodCreation);
+  return is_name_taken ? seen : explained_by(finding != nullptr ? finding : facts.predicted(Stage::kObject), seen);
 }
 
 // From "requested: cpu=9,pods=1, used: cpu=0,pods=0, limited: cpu=4,pods=5".
@@ -89,9 +90,10 @@ bool waits_for_resource_quota(std::string_view refusal) {
 }
 
 std::optional<Observation> observe_controller(const Member& owner, const Facts& facts) {
-  if (owner.is_refused) return refusal_of_object(owner.reason, owner.message);
+  if (owner.is_refused)
+    return explained_by(facts.predicted(Stage::kObject), refusal_of_object(owner.reason, owner.message));
   if (const Event* event = current_event(owner, usher::State::kRefused, facts))
-    return refusal_of_object(event->reason, event->message);
+    return explained_by(facts.predicted(Stage::kObject), refusal_of_object(event->reason, event->message));
   if (owner.is_suspended || owner.is_scaled_to_zero) return std::nullopt;
   if (const Event* event = current_event(owner, usher::State::kChildRefused, facts))
     return refusal_of_child(event->reason, event->message, facts);
@@ -103,7 +105,7 @@ std::optional<Observation> observe_controller(const Member& owner, const Facts& 
 std::optional<Observation> observe_progress(const Member& owner) {
   for (const auto& [reason, message] : kProgress) {
     const bool holds = std::ranges::any_of(owner.conditions, [reason = reason](const Condition& condition) {
-      return condition.reason == reason && condition.status == (condition.type == "Ready" ? "False" : "True");
+      return condition.reason == reason && (condition.status != "False" || condition.type == "Ready");
     });
     if (holds || owner.phase == reason) return waiting("operator", std::string(message));
   }
@@ -114,6 +116,7 @@ Observation observe_end(const Chain& chain) {
   const Member& top = *chain.front();
   if (top.is_being_deleted) return in_state(State::kBeingDeleted, "deleted");
   if (!top.has_failed) return in_state(State::kFinished, "finished");
+  if (top.is_refused) return {State::kFailed, refusal_of_object(top.reason, top.message).finding};
   std::string message = failure_text(top);
   for (const Member* member : chain) {
     for (const ContainerState& container : member->containers) {

@@ -5,6 +5,7 @@
 #include <array>
 #include <unordered_set>
 
+#include "base/names.h"
 #include "inspect/live/find_object.h"
 
 namespace usher::inspect::stuck {
@@ -40,6 +41,11 @@ std::optional<cluster::Gap> Inventory::read_kind(live::Api& api, const Kind& kin
   return api.list(kind, namespace_name, begin, [&](const Value& object) {
     members_.push_back(member_of(kind, object));
     owners_.push_back(owners_of(object));
+    for (const Value& owner : object.at("metadata.ownerReferences").items()) {
+      const std::string_view version = owner["apiVersion"].text();
+      if (const std::size_t slash = version.find('/'); slash != std::string_view::npos && owner["controller"].is_true())
+        owner_kinds_.emplace(version.substr(0, slash), owner["kind"].text());
+    }
     if (visit) visit(members_.back(), object);
   });
 }
@@ -58,6 +64,32 @@ void Inventory::read_kueue_workloads(live::Api& api, const std::string& namespac
     kueue_workloads_ = Sight::kOneNamespace;
   }
   gaps.push_back(std::move(*gap));
+}
+
+// Katib's Trials stand between an Experiment and its Jobs, and Knative's objects below an InferenceService.
+void Inventory::read_go_betweens(live::Api& api, const Policy& policy, const std::string& namespace_name) {
+  constexpr std::size_t kMostKinds = 32;
+  std::set<std::pair<std::string, std::string>> tried;
+  for (const Kind* kind : all_kinds(policy.kinds)) tried.emplace(kind->group, kind->name);
+  while (go_betweens_.size() < kMostKinds) {
+    const auto next = std::ranges::find_if(owner_kinds_, [&](const auto& kind) { return !tried.contains(kind); });
+    if (next == owner_kinds_.end()) return;
+    const auto& [group, name] = *tried.insert(*next).first;
+    // Anyone can write an owner reference.
+    if (!dns_subdomain_error(group).empty() || !dns_subdomain_error(lower(name)).empty()) continue;
+    const Kind& kind = go_betweens_.emplace_back(Kind{.group = group, .name = name, .resource = lower(name) + 's'});
+    if (read_kind(api, kind, namespace_name, {}, {})) unread_go_betweens_.insert(name);
+  }
+}
+
+void Inventory::link_children() {
+  children_.clear();
+  for (std::size_t at = 0; at < members_.size(); ++at) {
+    for (const std::string& owner : owners_[at]) {
+      std::vector<const Member*>& children = children_[owner];
+      if (children.empty() || children.back() != &members_[at]) children.push_back(&members_[at]);
+    }
+  }
 }
 
 void Inventory::add_event(const Value& object) {
@@ -109,15 +141,23 @@ bool Inventory::read(live::Api& api, const Policy& policy, const std::string& na
       knows_pods_ = knows_pods_ || kind->is_pod();
     }
   }
+  link_children();
+  const auto may_have_go_between = [&](const Member& member) {
+    const Kind& kind = *member.kind;
+    if (kind.is_built_into_kubernetes() || kind.makes_no_pods || kind.is_run_by_others || member.is_finished)
+      return false;
+    return !kind.makes.empty() || (!member.is_suspended && children_of(member).empty());
+  };
+  if (std::ranges::any_of(members_, may_have_go_between)) read_go_betweens(api, policy, namespace_name);
   read_kueue_workloads(api, namespace_name, gaps);
   read_events(api, namespace_name, gaps);
-  for (std::size_t at = 0; at < members_.size(); ++at) {
-    for (const std::string& owner : owners_[at]) {
-      std::vector<const Member*>& children = children_[owner];
-      if (children.empty() || children.back() != &members_[at]) children.push_back(&members_[at]);
-    }
-  }
+  link_children();
   return listed_any;
+}
+
+bool Inventory::sees_pods_of(const Kind& kind) const {
+  return knows_pods_ &&
+         std::ranges::none_of(kind.makes, [&](const std::string& name) { return unread_go_betweens_.contains(name); });
 }
 
 const std::vector<const Member*>& Inventory::children_of(const Member& owner) const {

@@ -2,6 +2,7 @@
 
 #include <deque>
 #include <functional>
+#include <set>
 #include <span>
 #include <string>
 #include <vector>
@@ -43,6 +44,8 @@ class Inventory {
   const Event* event(const Member& member, std::string_view reason) const;
 
   bool knows_pods() const { return knows_pods_; }
+  // False also if a kind that stands between this one and its pods could not be read.
+  bool sees_pods_of(const Kind& kind) const;
   Sight kueue_workloads() const { return kueue_workloads_; }
 
  private:
@@ -50,11 +53,17 @@ class Inventory {
                                         const Visitor& visit, const std::function<void(const Kind&)>& start_over);
   void read_kueue_workloads(live::Api& api, const std::string& namespace_name, std::vector<cluster::Gap>& gaps);
   void read_events(live::Api& api, const std::string& namespace_name, std::vector<cluster::Gap>& gaps);
+  void read_go_betweens(live::Api& api, const Policy& policy, const std::string& namespace_name);
+  void link_children();
   void add_event(const Value& object);
 
   std::deque<Member> members_;
   std::deque<std::vector<std::string>> owners_;  // the uids, for each member
   ByName<std::vector<const Member*>> children_;
+  // The groups and kinds of all controlling owners. Those that usher does not judge may stand between two that it does.
+  std::set<std::pair<std::string, std::string>> owner_kinds_;
+  std::deque<Kind> go_betweens_;
+  std::set<std::string, std::less<>> unread_go_betweens_;
   ByName<std::vector<Event>> events_;
   bool knows_pods_ = false;
   bool names_node_claims_ = false;

@@ -8,6 +8,9 @@
 namespace usher::inspect::stuck {
 namespace {
 
+// A kubelet lists a pod's containers in its status well within this time, before it pulls their images.
+constexpr Seconds kTimeForKubelet = 300;
+
 std::optional<Observation> observe_container(const Member& pod, const ContainerState& container) {
   const std::string name = quote(container.name);
   if (contains(std::array{"ErrImagePull", "ImagePullBackOff", "InvalidImageName", "ErrImageNeverPull"},
@@ -67,6 +70,12 @@ std::optional<Observation> observe_kubelet(const Member& pod, const Facts& facts
                       lacks_object ? "create what is missing in this namespace, or correct its name"
                                    : "ask the cluster's administrator about the node " + quote(pod.node));
     }
+  }
+  const Condition* scheduled = pod.condition("PodScheduled");
+  const Seconds bound = std::max(pod.created, scheduled == nullptr ? 0 : scheduled->since);
+  if (!pod.has_run && pod.containers.empty() && facts.now - bound > kTimeForKubelet) {
+    return stuck_at(Stage::kNone, "no-kubelet", fmt::format("its node {} has not taken it up", quote(pod.node)),
+                    "ask the cluster's administrator whether that node is down");
   }
   return in_state(State::kStarting, "starting",
                   pod.has_run ? "its init containers are running" : "its containers are being created");

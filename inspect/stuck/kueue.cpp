@@ -81,6 +81,19 @@ Observation observe_turn(const Member& workload, const Condition& verdict, std::
   return std::move(turn).saying(verdict.message);
 }
 
+// The finding by which Kueue will never admit the Workload, or null.
+const Finding* explanation_of(const Condition& verdict, Meaning meaning, const Facts& facts) {
+  // A warning rests on passing state, and is no match for Kueue's word that others have the quota.
+  const bool is_taken = meaning == Meaning::kMayWait && says_any(verdict.message, {kQuotaIsTaken});
+  const Finding* finding = facts.predicted(Stage::kQueue, [&](const Finding& one) {
+    const auto is_kueues = [](const ObjectName& name) { return name.collection->group == kKueueGroup; };
+    return std::ranges::any_of(one.rests_on, is_kueues) && (one.severity == Severity::kError || !is_taken);
+  });
+  // Under a topology, Kueue itself looks for nodes.
+  const bool lacks_nodes = verdict.reason == "TopologyPlacementFailed" || says_any(verdict.message, {"to fit"});
+  return finding == nullptr && lacks_nodes && !is_taken ? facts.predicted(Stage::kNode) : finding;
+}
+
 Observation observe_quota(const Member& workload, const Facts& facts) {
   const Condition* written = workload.condition("QuotaReserved");
   const Condition verdict = written == nullptr ? Condition() : *written;
@@ -91,12 +104,8 @@ Observation observe_quota(const Member& workload, const Facts& facts) {
                    "if this lasts, ask whoever runs that controller")
         .saying(verdict.message);
   }
-  // A warning rests on today's nodes, and is no match for Kueue's word that others have the quota.
-  const Finding* never = facts.predicted(Stage::kQueue);
-  if (never != nullptr && (never->severity == Severity::kError || reason.meaning != Meaning::kMayWait ||
-                           !says_any(verdict.message, {kQuotaIsTaken}))) {
+  if (const Finding* never = explanation_of(verdict, reason.meaning, facts))
     return Observation{State::kStuck, *never}.saying(verdict.message);
-  }
   if (reason.meaning == Meaning::kMayWait) return observe_turn(workload, verdict, reason.detail);
   const std::string& words = verdict.message.empty() ? verdict.reason : verdict.message;
   if (reason.meaning == Meaning::kStopped) {
@@ -131,11 +140,14 @@ std::optional<Observation> observe_kueue(const Member& workload, const Facts& fa
   const std::optional<Observation> check = observe_checks(workload);
   if (check && check->state == State::kStuck) return check;
   if (workload.is_suspended) {
-    return stuck_at(Stage::kNone, "deactivated", "its Kueue Workload is deactivated",
-                    fmt::format(R"(to queue it again: kubectl patch workloads.kueue.x-k8s.io {} -n {} --type merge )"
-                                R"(-p '{{"spec":{{"active":true}}}}')",
-                                shell_word(workload.name), shell_word(workload.namespace_name)))
-        .saying(evicted == nullptr ? "" : evicted->message);
+    Observation seen =
+        stuck_at(Stage::kNone, "deactivated", "its Kueue Workload is deactivated",
+                 fmt::format(R"(to queue it again: kubectl patch workloads.kueue.x-k8s.io {} -n {} --type merge )"
+                             R"(-p '{{"spec":{{"active":true}}}}')",
+                             shell_word(workload.name), shell_word(workload.namespace_name)));
+    if (evicted == nullptr) return seen;
+    seen.since = evicted->since;
+    return std::move(seen).saying(evicted->message);
   }
   if (!workload.is("QuotaReserved")) return observe_quota(workload, facts);
   // It keeps its quota until its pods are gone.

@@ -75,7 +75,7 @@ std::string phase_of(const Kind& kind, const Value& object) {
 // Pods are deleted in time, but these stay.
 bool shows_earlier_runs(const Member& member, const Value& status) {
   return (member.is_finished && !member.has_failed) || status["succeeded"].integer() > 0 ||
-         status["lastSuccessfulTime"].is_set() || member.reason == "BackoffLimitExceeded" ||
+         status["lastSuccessfulTime"].is_set() || member.is("Ready") || member.reason == "BackoffLimitExceeded" ||
          member.reason == "PodFailurePolicy";
 }
 
@@ -133,8 +133,11 @@ Member member_of(const Kind& kind, const Value& object) {
   member.has_status = status.size() > 0;
   if (const std::optional<Status> shown = status_of(kind, object)) {
     member.is_refused = shown->state == usher::State::kRefused;
-    member.is_finished = shown->has_ended();
-    member.has_failed = shown->state == usher::State::kFailed;
+    // Some operators take a refused object up again once it is corrected. Others end it.
+    const Condition* succeeded = member.condition("Succeeded");
+    const bool is_final = member.is("Failed") || (succeeded != nullptr && succeeded->status == "False");
+    member.has_failed = shown->state == usher::State::kFailed || (member.is_refused && is_final);
+    member.is_finished = member.has_failed || shown->has_ended();
     member.is_suspended = shown->state == usher::State::kHeld;
     member.reason = shown->reason;
     member.message = shown->message;

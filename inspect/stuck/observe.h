@@ -42,6 +42,13 @@ inline Observation waiting(std::string_view id, std::string message, std::string
   return in_state(State::kWaiting, id, std::move(message), std::move(hint));
 }
 
+// Where a rule knows more about what the cluster shows, its message and its advice take the place of the hint.
+inline Observation explained_by(const Finding* finding, Observation seen) {
+  if (finding != nullptr)
+    seen.finding.hint = finding->message + '\n' + (finding->hint.empty() ? seen.finding.hint : finding->hint);
+  return seen;
+}
+
 inline bool says_any(std::string_view text, std::initializer_list<std::string_view> phrases) {
   return std::ranges::any_of(phrases,
                              [&](std::string_view phrase) { return text.find(phrase) != std::string_view::npos; });

@@ -9,26 +9,44 @@ namespace {
 // The default scheduler marks a pod well within this time.
 constexpr Seconds kTimeForScheduler = 30;
 
+bool has_default_scheduler(const Member& pod) { return pod.scheduler.empty() || pod.scheduler == "default-scheduler"; }
+
 // The scheduler's verdict without its thoughts on preemption.
 std::string_view gist_of(std::string_view message) {
   std::size_t end = std::string_view::npos;
-  for (const std::string_view rest : {" no new claims", " still not schedulable", " preemption:"})
+  for (const std::string_view rest : {" no new claims", " still not schedulable", " preemption:", ". not found"})
     end = std::min(end, message.find(rest));
   message = trim(message.substr(0, end));
   return message.ends_with('.') || message.ends_with(',') ? message.substr(0, message.size() - 1) : message;
 }
 
+// The rules' finding about an object that the pod needs, or null.
+const Finding* naming(std::string_view name, const Facts& facts) {
+  return facts.predicted(Stage::kPodCreation,
+                         [&](const Finding& finding) { return says_any(finding.message, {quote(name)}); });
+}
+
 Observation observe_volume_claims(const Member& pod, const std::string& verdict, const Facts& facts) {
-  std::string message =
-      fmt::format("a PersistentVolumeClaim ({}) is missing or does not bind", list_of(views_of(pod.volume_claims)));
+  Observation seen = stuck_at(Stage::kPodCreation, "claim",
+                              fmt::format("a PersistentVolumeClaim ({}) is missing or does not bind",
+                                          list_of(views_of(pod.volume_claims))),
+                              "create the claim, or check its storageClassName and size")
+                         .saying(std::string(gist_of(verdict)));
   for (const std::string& claim : pod.volume_claims) {
+    const std::string name = "the PersistentVolumeClaim " + quote(claim);
     const std::span<const Event> events = facts.inventory.events_of("PersistentVolumeClaim", pod.namespace_name, claim);
-    if (events.empty() || events.front().reason == "ProvisioningSucceeded") continue;
-    message = fmt::format("the PersistentVolumeClaim {} does not bind: {}", quote(claim), events.front().message);
-    break;
+    if (says_any(verdict, {quote(claim) + " not found"})) {
+      seen.finding.message = name + " does not exist";
+      seen.finding.hint = "create it in this namespace, or correct claimName";
+    } else if (!events.empty() && events.front().reason != "ProvisioningSucceeded") {
+      seen.finding.message = fmt::format("{} does not bind: {}", name, events.front().message);
+      seen.finding.hint = "check its storageClassName and size";
+    } else {
+      continue;
+    }
+    return explained_by(naming(claim, facts), seen);
   }
-  return stuck_at(Stage::kPodCreation, "claim", message, "create the claim, or check its storageClassName and size")
-      .saying(std::string(gist_of(verdict)));
+  return seen;
 }
 
 // The scheduler does not look at a pod until all its ResourceClaims exist.
@@ -53,6 +71,8 @@ Observation observe_resource_claims(const Member& pod, const Facts& facts) {
                 : "the ResourceClaim " + list_of(views_of(pod.resource_claims));
   const std::string hint = fmt::format("check that it exists: kubectl get {} -n {}",
                                        lacks_own ? "resourceclaimtemplates" : "resourceclaims", pod.namespace_name);
+  const Finding* missing = naming(lacks_own ? pod.claim_templates.front() : pod.resource_claims.front(), facts);
+  if (missing != nullptr) return {State::kStuck, *missing};
   if (facts.now - pod.created < kTimeForScheduler) return waiting("resource-claim", "for " + claim, hint);
   return stuck_at(Stage::kPodCreation, "resource-claim", fmt::format("it still waits for {}", claim), hint);
 }
@@ -104,18 +124,20 @@ Observation observe_nodes(const Member& pod, const std::string& verdict, const F
   const std::string gist(gist_of(verdict));
   const std::string no_new_node = autoscaler ? autoscaler->finding.message + ": " + autoscaler->evidence : "";
   const Finding* never = facts.predicted(Stage::kNode);
+  // Other schedulers have queues of their own. A finding that rests on no cluster object is only the policy's.
+  if (never == nullptr && !has_default_scheduler(pod))
+    never = facts.predicted(Stage::kQueue, [](const Finding& finding) { return !finding.rests_on.empty(); });
   if (never == nullptr && are_nodes_only_busy(verdict)) {
     Observation busy = waiting("busy-nodes", "its turn for a node: " + gist).saying(no_new_node);
     busy.resource = lacking_resource(gist);
     return busy;
   }
-  return stuck_at(
-             Stage::kNode, "no-node",
-             fmt::format("no node can take it{}: {}", autoscaler ? ", and no pool can make one" : "", gist),
-             never != nullptr
-                 ? never->message + '\n' + never->hint
-                 : "change its requests, selector or tolerations, or ask the cluster's administrator for such a node")
-      .saying(autoscaler ? autoscaler->evidence : "");
+  return explained_by(
+      never,
+      stuck_at(Stage::kNode, "no-node",
+               fmt::format("no node can take it{}: {}", autoscaler ? ", and no pool can make one" : "", gist),
+               "change its requests, selector or tolerations, or ask the cluster's administrator for such a node")
+          .saying(autoscaler ? autoscaler->evidence : ""));
 }
 
 // Nothing if no scheduler has refused the pod.
@@ -150,7 +172,7 @@ Observation observe_scheduler(const Member& pod, const Facts& facts) {
     return observe_nodes(pod, *verdict, facts);
   }
   if (std::optional<Observation> autoscaler = observe_autoscalers(pod, facts)) return *autoscaler;
-  const bool is_default = pod.scheduler.empty() || pod.scheduler == "default-scheduler";
+  const bool is_default = has_default_scheduler(pod);
   if (may_lack_claim && (is_default || !pod.claim_templates.empty())) return observe_resource_claims(pod, facts);
   const bool was_gated = pod.condition("PodScheduled") != nullptr;
   if (is_default && (was_gated || facts.now - pod.created < kTimeForScheduler))

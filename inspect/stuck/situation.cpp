@@ -32,13 +32,24 @@ bool is_passed_over_by_operator(const Member& top, const Facts& facts) {
          facts.now - top.created > kTimeForOperator;
 }
 
+// `field` is the key that holds the workload.
+Observation suspended_by_hand(const std::string& field) {
+  std::string hint = fmt::format("to resume it, remove {}", quote(field));
+  if (field == "suspend") hint = "set suspend to false";
+  if (field == "phase") hint = "resume it with its operator's own command";
+  return in_state(State::kSuspended, "suspended", "by hand, and no queue will resume it", hint);
+}
+
 // For a workload of which no pod, Workload or event tells anything.
 Observation observe_absence(const Chain& chain, const Facts& facts) {
   const Member& top = *chain.front();
   const bool has_workload = std::ranges::any_of(chain, &Member::is_kueue_workload);
-  if (top.is_suspended && ((top.queue.empty() && !has_workload) || top.has_schedule))
-    return in_state(State::kSuspended, "suspended", "by hand, and no queue will resume it",
-                    top.reason == "suspend" ? "set suspend to false" : "resume it with its operator's own command");
+  const bool kueue_may_resume = top.reason == "suspend" && !top.has_schedule && (has_workload || !top.queue.empty());
+  if (top.is_suspended && !kueue_may_resume) return suspended_by_hand(top.reason);
+  if (top.kind->is_run_by_others) return in_state(State::kIdle, "no-pods", "it is a template, which other objects run");
+  if (top.is("Ready")) return in_state(State::kIdle, "no-pods", "its operator calls it ready, and usher finds no pods");
+  if (!top.is_suspended && !facts.inventory.sees_pods_of(*top.kind))
+    return in_state(State::kIdle, "pods-unread", "usher may not read its children, so it cannot tell whether it runs");
   if (const Finding* obstacle = first_obstacle(facts.decision)) return {State::kStuck, *obstacle};
   if (top.is_suspended && !has_workload && facts.inventory.kueue_workloads() != Inventory::Sight::kNothing) {
     return stuck_at(Stage::kQueue, "no-kueue-workload", "it is suspended, and Kueue has no Workload for it",
@@ -46,8 +57,6 @@ Observation observe_absence(const Chain& chain, const Facts& facts) {
   }
   if (top.is_suspended) return waiting("quota", "for Kueue to resume it");
   if (std::optional<Observation> progress = observe_progress(top)) return *progress;
-  if (!facts.inventory.knows_pods())
-    return in_state(State::kIdle, "pods-unread", "usher may not read its pods, so it cannot tell whether it runs");
   if (is_passed_over_by_operator(top, facts)) {
     return stuck_at(Stage::kObject, "no-operator",
                     "its operator has written no status on it: either it has refused the object, or it does not run",
@@ -107,14 +116,21 @@ std::vector<Observation> observe_all(const Chain& chain, const Facts& facts, std
   if (group_has_spoken)
     std::erase_if(observations, [](const Observation& seen) { return seen.finding.rule == "no-scheduler"; });
   std::ranges::stable_sort(observations, {}, &Observation::state);
+  // Kueue's gate on a pod only repeats what its Workload says.
+  if (observations.size() > 1 && observations.front().member->is_kueue_workload()) {
+    std::erase_if(observations, [](const Observation& seen) {
+      return seen.finding.rule == "gate" && seen.state == State::kStarting;
+    });
+  }
   return observations;
 }
 
 }  // namespace
 
-const Finding* Facts::predicted(Stage stage) const {
+const Finding* Facts::predicted(Stage stage, const std::function<bool(const Finding&)>& counts) const {
   for (const std::vector<Finding>* findings : {&decision.findings, &decision.later_findings}) {
-    const auto found = std::ranges::find(*findings, stage, &Finding::stage);
+    const auto found = std::ranges::find_if(
+        *findings, [&](const Finding& finding) { return finding.stage == stage && (!counts || counts(finding)); });
     if (found != findings->end()) return &*found;
   }
   return nullptr;

@@ -53,8 +53,8 @@ struct Facts {
   const Decision& decision;  // the rules' prediction
   Seconds now = 0;
 
-  // The first finding by which the rules expect the workload to stop at this stage, or null.
-  const Finding* predicted(Stage stage) const;
+  // The first finding by which the rules expect the workload to stop at this stage, among those that `counts`. Or null.
+  const Finding* predicted(Stage stage, const std::function<bool(const Finding&)>& counts = {}) const;
 };
 
 Situation situation_of(const Member& top, const Facts& facts);

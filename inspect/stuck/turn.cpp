@@ -4,6 +4,8 @@
 
 #include <map>
 
+#include "inspect/stuck/observe.h"
+
 namespace usher::inspect::stuck {
 namespace {
 
@@ -43,17 +45,29 @@ std::vector<const Member*> rivals_of(const Member& own, const Facts& facts) {
 
 bool holds_its_share(const Member& member) { return !member.cluster_queue.empty() || !member.node.empty(); }
 
-// `among` says which of the rivals usher could see.
-std::string holders_text(std::span<const Member* const> rivals, std::string_view resource, std::string_view among) {
+// Empty if none of the rivals holds it.
+std::string holders_text(std::span<const Member* const> rivals, std::string_view resource) {
   Shares holders;
   for (const Member* rival : rivals) {
     const Quantity amount = amount_of(rival->requests, resource);
     if (!holds_its_share(*rival) || (!resource.empty() && amount.is_zero())) continue;
     holders.emplace_back(amount, fmt::format("{} {}/{}", rival->kind->name, rival->namespace_name, rival->name));
   }
-  const std::string what = resource.empty() ? "quota" : printable(resource);
-  if (holders.empty()) return fmt::format("nothing in {} holds {}", among, what);
-  return fmt::format("{} is held by {}", what, shares_text(std::move(holders), !resource.empty()));
+  if (holders.empty()) return {};
+  return fmt::format("{} is held by {}", resource.empty() ? "the quota" : printable(resource),
+                     shares_text(std::move(holders), !resource.empty()));
+}
+
+// Kueue passes over a Workload that it can never admit.
+std::int64_t count_ahead(const Member& own, std::span<const Member* const> rivals, const Facts& facts) {
+  const Decision no_findings;
+  return std::ranges::count_if(rivals, [&](const Member* rival) {
+    if (holds_its_share(*rival) || std::pair(-rival->priority, rival->created) >= std::pair(-own.priority, own.created))
+      return false;
+    const std::optional<Observation> seen =
+        observe_kueue(*rival, {facts.inventory, facts.view, no_findings, facts.now});
+    return seen && seen->state == State::kWaiting;
+  });
 }
 
 // What a ClusterQueue's status says of one resource in one flavor.
@@ -100,10 +114,9 @@ std::vector<std::string> borrowers_lines(const Observation& wait, const ClusterV
     const Quantity used = reservations[name][key].total;
     if (borrowers.empty() || used >= quota.nominal || quota.lending_limit.is_zero()) return;
     lines.push_back(
-        fmt::format("its ClusterQueue {} uses {} of its own {} {} in the flavor {}; in its cohort, that is "
-                    "borrowed by {}",
-                    quote(name), used.text(), quota.nominal.text(), printable(quota.resource), quote(flavor),
-                    shares_text(std::move(borrowers), true)));
+        fmt::format("{} uses {} of its own {} {} in the flavor {}, and others in its cohort have borrowed: {}",
+                    "the ClusterQueue " + quote(name), used.text(), quota.nominal.text(), printable(quota.resource),
+                    quote(flavor), shares_text(std::move(borrowers), true)));
   };
   for (const ResourceGroup& group : own->resource_groups) {
     for (const FlavorQuotas& flavor : group.flavors) {
@@ -122,21 +135,23 @@ std::vector<std::string> borrowers_lines(const Observation& wait, const ClusterV
 std::vector<std::string> describe_turn(const Observation& wait, const Facts& facts, live::Api& api) {
   if (wait.state != State::kWaiting || wait.member == nullptr) return {};
   const Member& own = *wait.member;
-  if (own.is_pod() && !wait.resource.empty())
-    return {holders_text(rivals_of(own, facts), wait.resource, "this namespace")};
+  if (own.is_pod() && !wait.resource.empty()) {
+    const std::string holders = holders_text(rivals_of(own, facts), wait.resource);
+    return {holders.empty() ? fmt::format("no pod of this namespace holds {}", printable(wait.resource))
+                            : "in this namespace, " + holders};
+  }
   if (wait.finding.rule != "quota") return {};
 
   const std::vector<const Member*> rivals = rivals_of(own, facts);
   const bool sees_all = facts.inventory.kueue_workloads() == Inventory::Sight::kAllNamespaces &&
                         !cluster_queue_of(own, facts.view).empty();
+  const std::string scope = sees_all ? "" : "in this namespace, ";
   std::vector<std::string> lines = borrowers_lines(wait, facts.view, api);
-  lines.insert(lines.begin(), holders_text(rivals, wait.resource, sees_all ? "its queue" : "this namespace"));
-  const std::int64_t ahead = std::ranges::count_if(rivals, [&](const Member* rival) {
-    return !holds_its_share(*rival) &&
-           std::pair(-rival->priority, rival->created) < std::pair(-own.priority, own.created);
-  });
-  lines.push_back(fmt::format("{} {} ahead of it{}", ahead == 0 ? "no workload" : count_of(ahead, "workload"),
-                              ahead <= 1 ? "waits" : "wait", sees_all ? "" : " in this namespace"));
+  if (const std::string holders = holders_text(rivals, wait.resource); !holders.empty())
+    lines.insert(lines.begin(), scope + holders);
+  const std::int64_t ahead = count_ahead(own, rivals, facts);
+  lines.push_back(fmt::format("{}{} {} ahead of it", scope, ahead == 0 ? "no workload" : count_of(ahead, "workload"),
+                              ahead <= 1 ? "waits" : "wait"));
   return lines;
 }
 

@@ -72,9 +72,8 @@ std::string findings_text(const Answer& answer) {
   for (const Finding& finding : answer.decision.findings) {
     const auto tells_it = [&](const Observation& seen) { return told_by(seen, answer.decision) == &finding; };
     if (std::ranges::any_of(observations, tells_it)) continue;
-    const auto has_its_hint = [&](const Observation& seen) { return seen.finding.hint == finding.hint; };
     text += fmt::format("  {}: {}\n", name_of(finding.severity), finding.message);
-    if (std::ranges::none_of(observations, has_its_hint)) text += indented(finding.hint, "    ");
+    text += indented(finding.hint, "    ");
     text += indented(place_text(finding), "    ");
   }
   if (answer.decision.omitted_findings > 0) text += fmt::format("  and {} more\n", answer.decision.omitted_findings);
@@ -124,7 +123,9 @@ std::string answer_text(const Answer& answer) {
   text += indented(answer.lineage.note, "  ");
   if (!answer.decision.queue.empty()) text += fmt::format("  queue: {}\n", printable(answer.decision.queue));
   if (!answer.decision.judged && !answer.top->is_being_deleted) text += "  the policy exempts it from the rules\n";
-  return text + findings_text(answer);
+  text += findings_text(answer);
+  const std::string& help = answer.decision.help;
+  return help.empty() || !answer.situation.needs_action() ? text : fmt::format("{}for help: {}\n", text, help);
 }
 
 Json answer_json(const Answer& answer) {

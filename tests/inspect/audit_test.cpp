@@ -169,12 +169,22 @@ TEST_CASE("a rule is no evidence for itself") {
   CHECK_THAT(audit_of(cluster, Format::kText, for_readiness()).text, says("No rule has earned enforcement yet"));
 }
 
-std::string review_line(std::string_view name, std::string_view more, std::time_t age = 600) {
+TEST_CASE("a pod that starts on its node refutes the rule") {
+  Cluster cluster({queue("training", 8), labelled_job("a", "absent"), pod_of("a", "", "nodeName: a", 5)});
+  CHECK(scored(cluster) == Objects{"queue/unknown ranAnyway a"});
+}
+
+TEST_CASE("a workload that stops elsewhere is no evidence for a rule") {
+  Cluster cluster({queue("training", 8), labelled_job("a", "absent"), event("a", "Warning", "FailedCreate", "no")});
+  CHECK(scored(cluster) == Objects{"queue/unknown undecided a"});
+}
+
+std::string review_line(std::string_view name, std::string_view more, std::string_view rule = "queue/exceeds-quota") {
   return fmt::format(
       R"({{"time":{},"event":"review","kind":"Job","namespace":"ml","name":"{}",{},"webhook":"validate",)"
-      R"("allowed":true,"findings":[{{"rule":"queue/exceeds-quota","severity":"error"}}]}})"
+      R"("allowed":true,"findings":[{{"rule":"{}","severity":"error"}}]}})"
       "\n",
-      ago(age), name, more);
+      ago(600), name, more, rule);
 }
 
 TEST_CASE("the saved log speaks for workloads that are gone, and for findings that are") {
@@ -183,10 +193,11 @@ TEST_CASE("the saved log speaks for workloads that are gone, and for findings th
                    event("no-pods", "Warning", "FailedCreate", "")});
   const auto about = [](std::string_view name) { return review_line(name, fmt::format(R"("objectUid":"{}")", name)); };
   const std::string log = "Defaulted container\n" + about("ran") + "[pod/usher-1/usher] " + about("ran") +
-                          about("completed") + about("no-pods") + review_line("reused", R"("objectUid":"earlier")") +
-                          review_line("old-log", R"("uid":"1")") + review_line("old-log-2", R"("uid":"2")") +
-                          review_line("denied", R"("allowed":false)") + review_line("tried", R"("dryRun":true)") +
-                          review_line("patched", R"("webhook":"mutate")") + about("cut").substr(0, 90);
+                          about("completed") + review_line("no-pods", R"("objectUid":"no-pods")", "pod/quota") +
+                          review_line("reused", R"("objectUid":"earlier")") + review_line("old-log", R"("uid":"1")") +
+                          review_line("old-log-2", R"("uid":"2")") + review_line("denied", R"("allowed":false)") +
+                          review_line("tried", R"("dryRun":true)") + review_line("patched", R"("webhook":"mutate")") +
+                          about("cut").substr(0, 90);
   Objects found = scored(cluster, log);
   for (std::string& line : found) line.erase(0, line.find(' ') + 1);
   CHECK(found == Objects{"neverStarted no-pods", "ranAnyway completed", "ranAnyway ran", "ranAnyway old-log",

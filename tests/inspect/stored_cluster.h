@@ -141,6 +141,7 @@ class Cluster final : public inspect::live::Api {
 
   // "pods" forbids a resource everywhere, and "pods -A" only a list of all namespaces.
   std::set<std::string> forbidden;
+  Policy policy;
 
   std::string default_namespace() const override { return "ml"; }
 
@@ -188,13 +189,12 @@ class Cluster final : public inspect::live::Api {
 
   // `name` is KIND/NAME.
   inspect::stuck::Answer why(const std::string& name) {
-    return inspect::stuck::ask_why(inspect::stuck::question_about(name, "", ""), *this, policy_, kNow);
+    return inspect::stuck::ask_why(inspect::stuck::question_about(name, "", ""), *this, policy, kNow);
   }
 
  private:
   std::string text_;
   std::vector<Document> objects_;
-  Policy policy_;
 };
 
 }  // namespace usher::tests::stored

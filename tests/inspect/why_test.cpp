@@ -1,3 +1,4 @@
+#include "policy/load.h"
 #include "tests/inspect/stored_cluster.h"
 
 namespace usher::tests::stored {
@@ -89,6 +90,20 @@ TEST_CASE("a rule decides only what Kueue's reason leaves open") {
              });
 }
 
+TEST_CASE("the rules tell a full topology from one that is too small") {
+  check_rows("job", {queue("training", 32), queued_job("a", "training", 9), node("a", 8)},
+             {{{without_quota("TopologyPlacementFailed", kNoDomain)}, "stuck node/no-node", "requests 9 cpu"},
+              {{without_quota("Pending", kNoDomain)}, "stuck node/no-node", "requests 9 cpu"}});
+}
+
+TEST_CASE("what only the policy forbids does not stop a stored workload") {
+  Cluster cluster({queue("training", 8), queued_job("a"), without_quota("Pending", "not now")});
+  cluster.policy = policy::load("queues: {key: kueue.x-k8s.io/queue-name, tree: [{name: other}]}", "policy", {});
+  const inspect::stuck::Answer answer = cluster.why("job/a");
+  CHECK(answer.decision.verdict == Verdict::kDeny);
+  CHECK_FALSE(answer.situation.needs_action());
+}
+
 TEST_CASE("why follows a Workload past its quota") {
   const auto reserved = [](std::string_view reason, const std::string& more = {}) {
     return workload_of("a",
@@ -133,19 +148,22 @@ TEST_CASE("a turn names the holders, the borrowers and those ahead") {
         {queue("training", 8, in_lab, reserves(own_use, 0)), queue("vision", 2, in_lab, reserves(6, 4)),
          queue("speech", 2, in_lab, reserves(2, 0)), queue("web", 2, "cohortName: other", reserves(3, 1)),
          queued_job("a"), without_quota("WaitingForQuota", kTaken), workload_of("urgent", "", "priority: 9"),
+         workload_of("never", conditions({condition("QuotaReserved", "False", "ExceedsMaxQuota")}), "priority: 9"),
          workload_of("b", "admission: {clusterQueue: training, podSetAssignments: [{resourceUsage: {cpu: 4}}]}")});
     cluster.forbidden = forbidden;
     return cluster.why("job/a").turn;
   };
-  CHECK(turn_with(4, {}) ==
-        Objects{"cpu is held by Workload ml/job-b (4)",
-                R"(its ClusterQueue "training" uses 4 of its own 8 cpu in the flavor "plain"; in its cohort, that is )"
-                "borrowed by vision (4)",
-                "1 workload waits ahead of it"});
+  CHECK(
+      turn_with(4, {}) ==
+      Objects{"cpu is held by Workload ml/job-b (4)",
+              R"(the ClusterQueue "training" uses 4 of its own 8 cpu in the flavor "plain", and others in its cohort )"
+              "have borrowed: vision (4)",
+              "1 workload waits ahead of it"});
   // What the others borrow then is not its queue's.
   CHECK(turn_with(8, {}).size() == 2);
   CHECK(turn_with(4, {"workloads -A", "clusterqueues"}) ==
-        Objects{"cpu is held by Workload ml/job-b (4)", "1 workload waits ahead of it in this namespace"});
+        Objects{"in this namespace, cpu is held by Workload ml/job-b (4)",
+                "in this namespace, 1 workload waits ahead of it"});
 }
 
 std::string warning(std::string_view reason) { return event("a", "Warning", reason, "the operator's words"); }
@@ -238,7 +256,7 @@ TEST_CASE("why reads the MPI operator and Trainer") {
   check_rows(
       "trainjob", {},
       {
-          {{train(condition("Failed", "True", "TrainingRuntimeNotSupported"))}, "stuck invalid", "has refused it"},
+          {{train(condition("Failed", "True", "TrainingRuntimeNotSupported"))}, "failed invalid", "has refused it"},
           {{train(condition("Failed", "True", "DeadlineExceeded"))}, "failed failed", "DeadlineExceeded"},
           {{train(""), warning("TrainJobResourcesCreationFailed")}, "stuck refused", "operator's words"},
           {{train(condition("Suspended", "True", "Suspended"), "suspend: true")}, "suspended suspended", "by hand"},
@@ -360,7 +378,7 @@ TEST_CASE("why reads the scheduler and the kubelet") {
   check_rows(
       "job", {job("a")},
       {
-          {{pod_of("a", unschedulable(kNodesAreBusy))}, "waiting busy-nodes", "nothing in this namespace holds cpu"},
+          {{pod_of("a", unschedulable(kNodesAreBusy))}, "waiting busy-nodes", "no pod of this namespace holds cpu"},
           {{pod_of("a", unschedulable(kNoNodeFits))}, "stuck no-node", "1 Insufficient cpu\n"},
           {{pod_of("a", "nominatedNodeName: a, " + unschedulable(kNoNodeFits))}, "waiting busy-nodes", "being freed"},
           {{pod_of("a", "", "", 5)}, "starting scheduling", "not looked at it yet"},
@@ -368,6 +386,7 @@ TEST_CASE("why reads the scheduler and the kubelet") {
           {{pod_of("a", "", "schedulingGates: [{name: example.com/ok}]")}, "stuck gate", "example.com/ok"},
           {{container("state: {waiting: {reason: ErrImagePull, message: \"\\e[2J\"}}")}, "stuck image", "\\x1b[2J"},
           {{container("state: {waiting: {reason: CrashLoopBackOff}}")}, "stuck crash-loop", "kubectl logs -n ml a-0"},
+          {{pod_of("a", "", "nodeName: a")}, "stuck no-kubelet", "has not taken it up"},
           {{creating}, "starting starting", "being created"},
           {{creating, event("a-0", "Warning", "FailedPrepareDynamicResources", "x")},
            "stuck device-driver",
@@ -387,6 +406,7 @@ TEST_CASE("why follows a child to its owner, and names what it cannot find") {
   Cluster cluster({job("a"), running_pod_of("a")});
   CHECK(answer_text(cluster.why("po/a-0")) == "Job ml/a: running (1 of 1 pod)\n  Pod ml/a-0 belongs to Job ml/a\n");
   CHECK_THAT(failure_of([&] { cluster.why("job/b"); }), says(R"(has no Job named "b")"));
+  CHECK_THAT(failure_of([&] { cluster.why("pod/a"); }), says("; it has a-0"));
   CHECK_THAT(failure_of([&] { cluster.why("jbo/a"); }), says("write one of: job"));
   CHECK_THAT(failure_of([&] { cluster.why("a"); }), says("write KIND/NAME"));
 }
