@@ -19,6 +19,7 @@ PARTS: dict[str, tuple[Callable[[Setting], Iterator[Row]], set[str]]] = {
     "check": (command_line.check, {"conftest"}),
     "keystroke": (editor.keystroke, set()),
     "latency": (webhook.latency, {"opa"}),
+    "slow": (webhook.among_slow_reviews, set()),
     "api-server": (real_cluster.api_server, {"cluster"}),
     "audit": (real_cluster.audit, {"cluster"}),
     "threads": (webhook.threads, set()),
@@ -52,7 +53,6 @@ def arguments() -> argparse.Namespace:
     parser.add_argument(
         "--manifests", type=Path, default=ROOT / "examples", metavar="FOLDER", help="to check (default: examples)"
     )
-    parser.add_argument("--earlier", type=Path, metavar="FOLDER", help="a built checkout to compare with in api-server")
     parser.add_argument("--seconds", type=int, default=3, choices=range(1, 61), metavar="N", help="of each load (3)")
     parser.add_argument(
         "--rounds", type=int, default=3, choices=range(1, 16), metavar="N", help="of each measurement (3)"
@@ -77,7 +77,6 @@ def main() -> int:
     try:
         with tempfile.TemporaryDirectory(prefix="usher-bench-") as folder:
             setting = Setting(Path(folder), args.seconds, args.rounds, args.manifests.resolve(), args.webhook)
-            setting.earlier = args.earlier and args.earlier.resolve()
             for part in args.parts:
                 print(f"==> measuring {part}", file=sys.stderr)
                 for row in PARTS[part][0](setting):
