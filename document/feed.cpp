@@ -26,6 +26,10 @@ bool is_ascii(std::string_view text) {
   return (seen & 0x8080808080808080) == 0;
 }
 
+bool is_copied_as_it_is(char byte, bool masks) {
+  return static_cast<unsigned char>(byte) < 0x80 && !(masks && (byte == ':' || byte == '\\'));
+}
+
 std::string_view mask_at(std::string_view text, std::size_t at) {
   if (at == 0 || at + 1 == text.size()) return {};
   if (text[at] == ':' && is_one_of(text[at + 1], ",[]{}") && !is_one_of(text[at - 1], "\"']} ")) return kColonMask;
@@ -48,8 +52,13 @@ void Feed::translate(bool masks) {
   copy_.reserve(text_.size());
   std::size_t extra_bytes = 0;
   for (std::size_t at = 0; at < text_.size();) {
+    std::size_t end = at;
+    while (end < text_.size() && is_copied_as_it_is(text_[end], masks)) ++end;
+    copy_ += text_.substr(at, end - at);
+    at = end;
+    if (at == text_.size()) break;
     if (static_cast<unsigned char>(text_[at]) < 0x80) {
-      const std::string_view mask = masks ? mask_at(text_, at) : std::string_view();
+      const std::string_view mask = mask_at(text_, at);
       copy_ += mask.empty() ? text_.substr(at, 1) : mask;
       ++at;
       continue;

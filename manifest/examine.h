@@ -25,6 +25,8 @@ struct Rules {
   // Whether a comment that names this rule or family waives the rule.
   std::function<bool(std::string_view name, std::string_view rule)> is_waived_by;
   Unfinished text;
+  // How much may be parsed to try the repairs of one document.
+  std::size_t bytes_to_try = std::size_t{32} << 20U;
 };
 
 struct JudgedObject {

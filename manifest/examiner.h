@@ -73,9 +73,9 @@ class Examiner {
   bool has_branches_;
   bool has_waivers_;
   bool has_workload_ = false;
-  Budget budget_;
+  Budget budget_{rules_.bytes_to_try};
   // Apart from the other, so that a search that finds nothing does not cost the rules' own repairs.
-  Budget layout_budget_;
+  Budget layout_budget_{rules_.bytes_to_try};
   std::size_t repairs_ = 0;
   bool layout_in_doubt_ = false;  // a guess may have put entries into the wrong map
   Severity syntax_severity_ = Severity::kOff;

@@ -4,6 +4,7 @@
 #include <iterator>
 #include <utility>
 
+#include "base/shell.h"
 #include "base/text.h"
 #include "inspect/report/report.h"
 
@@ -78,7 +79,7 @@ class TextReport {
     for (const manifest::PlacedFinding::Line& written : placed.write) {
       line("{:>{}} | {}", written.number, width, paint(kGreen, printable(written.text)));
     }
-    if (placed.repairable) line("  `usher fix {}` does this.", file.is_standard_input ? "-" : name);
+    if (placed.repairable) line("  `usher fix {}` does this.", file.is_standard_input ? "-" : shell_path(file.name));
     out_ += '\n';
   }
 

@@ -62,7 +62,7 @@ class SecondRelease(unittest.TestCase):
             (b"sandbox", b"absent", "pod/unknown-class"),
             (b"claimName: data", b"claimName: absent", "pod/missing-object"),
             (b"cpu: 1", b"cpu: 1m", "pod/limit-range"),
-            (b"cpu: 1", b"cpu: 1, memory: 5Ti", "pod/resource-quota"),
+            (b"cpu: 1", b"cpu: 1, memory: 5Ti", "pod/quota"),
             (b"cpu: 1", b"cpu: 65", "queue/exceeds-quota"),
         ]:
             with self.subTest(wrong):
@@ -84,7 +84,7 @@ class SecondRelease(unittest.TestCase):
         folder = Path(self.enterContext(tempfile.TemporaryDirectory())) / "repository"
         shutil.copytree(self.FOLDER, folder)
         job = NAMES_LATER_COLLECTIONS.replace(b"CPU", b"1").replace(b"  namespace: ml\n", b"")
-        job = job.replace(b"labels: {", b"labels: {kueue.x-k8s.io/queue-nmae: a, ")
+        job = job.replace(b"labels: {", b"labels: {kueue.x-k8s.io/max-exec-time-second: a, ")
         (folder / "vendor").mkdir()
         for name in ("job.yaml", "vendor/job.yaml", "job.generated.yaml"):
             (folder / name).write_bytes(job)

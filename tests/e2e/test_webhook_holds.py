@@ -50,7 +50,7 @@ class ClosedQueue(ClusterTest):
         stored = self.cluster.get("configmap/usher-policy", "-n", "usher")["data"]
         self.addCleanup(self.release.values.update, policy=STRICT_POLICY)
         with self.assertRaisesRegex(AssertionError, r"cannot load this policy: policy.yaml:\d+:\d+: .*requried"):
-            self.release.upgrade({"policy": {"queues": {"requried": True}}})
+            self.release.upgrade({"policy": {"queues": {"requried": ["Job"]}}})
         self.assertEqual(self.cluster.get("configmap/usher-policy", "-n", "usher")["data"], stored)
 
 
