@@ -1,9 +1,10 @@
 """`usher check --live` passes only what the installed webhook would, and a snapshot is whole or refused."""
 
 import json
+from functools import partial
 from pathlib import Path
 
-from tests.e2e.harness import USHER, ClusterTest, Result, run
+from tests.e2e.harness import USHER, ClusterTest, Result, run, wait_until
 from tests.e2e.queue_objects import dry_run, job, queue_chain, wait_for_refusal
 
 POLICY = {"apiVersion": "usher.internal/v1alpha1", "kind": "Policy", "waivable": ["queue/exceeds-quota"]}
@@ -50,6 +51,24 @@ class CheckLive(ClusterTest):
         checked = self.check(json.dumps(job("fine", "training")), "--live")
         self.assertEqual((checked.returncode, checked.stdout), (2, ""))
         self.assertIn("the installed policy does not load (ConfigMap usher/newer-policy", checked.stderr)
+
+    def test_fit_without_the_rights_to_read_queues_does_not_know(self) -> None:
+        def may_list(resource: str) -> bool:
+            return self.cluster.kubectl("auth", "can-i", "list", resource, "--as=blind", check=False).returncode == 0
+
+        file = self.write("large.json", json.dumps(job("large", "training", cpu=9)))
+        self.assertEqual(self.cluster.usher("fit", file, check=False).returncode, 1)
+        blind = f"--kubeconfig={self.cluster.kubeconfig_for('blind')}"
+        for role, readable, unread in (("a", "nodes", "localqueues"), ("b", "localqueues", "clusterqueues")):
+            self.cluster.kubectl("create", "clusterrole", role, "--verb=get,list", f"--resource={readable}")
+            self.cluster.kubectl("create", "clusterrolebinding", role, f"--clusterrole={role}", "--user=blind")
+            self.addCleanup(self.cluster.kubectl, "delete", "clusterrole,clusterrolebinding", role)
+            wait_until(partial(may_list, readable), "the role to take effect")
+            for arguments in ([str(file)], ["-n", "ml"]):
+                done = self.cluster.usher("fit", blind, *arguments, check=False)
+                self.assertEqual(done.returncode, 2)
+                self.assertRegex(done.stdout + done.stderr, f"known.* cannot read .*{unread}")
+                self.assertNotRegex(done.stdout, "yes|no limit")
 
     def test_a_failed_write_keeps_the_old_snapshot(self) -> None:
         old = self.write("old.yaml", "# The old one.\n")

@@ -72,6 +72,27 @@ class Releases(ClusterTest):
         upgrade = self.deploy("team", *queue_chain("team", cpu=16), job("large", "team", cpu=16))
         self.assertEqual(upgrade.returncode, 0, upgrade.stderr)
 
+    def test_argo_cd_may_bring_its_queue_and_raise_its_quota_with_either_tracking(self) -> None:
+        def sync(tracking: str, application: str, *objects: Json) -> Result:
+            """Argo CD marks each object, and applies with kubectl's code. It takes a Job before any custom resource."""
+            for each in objects:
+                metadata = each["metadata"]
+                if tracking == "label":
+                    metadata.setdefault("labels", {})["app.kubernetes.io/instance"] = application
+                else:
+                    place = f"{each['apiVersion'].split('/')[0]}/{each['kind']}:ml/{metadata['name']}"
+                    metadata["annotations"] = {"argocd.argoproj.io/tracking-id": f"{application}:{place}"}
+            return self.cluster.apply(list(objects), "--field-manager=argocd-controller", check=False)
+
+        for name in ("label", "annotation"):
+            with self.subTest(name):
+                first = sync(name, name, job(f"{name}-1", name), *queue_chain(name, cpu=8))
+                self.assertEqual(first.returncode, 0, first.stderr)
+                wait_for_refusal(self.cluster, job("large", name, cpu=16), "queue/exceeds-quota")
+                self.assertIn("queue/exceeds-quota", (other := sync(name, "other", job("large", name, cpu=16))).stderr)
+                second = sync(name, name, job(f"{name}-2", name, cpu=16), *queue_chain(name, cpu=16))
+                self.assertEqual((other.returncode, second.returncode), (1, 0), second.stderr)
+
 
 class Outages(ClusterTest):
     values = None
