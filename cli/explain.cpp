@@ -8,6 +8,7 @@
 #include "cli/commands.h"
 #include "cli/inputs.h"
 #include "cli/rule_text.h"
+#include "diagnostic/rule_ids.h"
 #include "validators/rule_set.h"
 
 namespace usher::cli {
@@ -38,7 +39,7 @@ void add_explain(CLI::App& app, Exit& /*exit*/) {
   command->add_option("rule", *name, "A rule's id, as a finding shows it")->required();
   auto inputs = std::make_shared<Inputs>();
   add_policy_flag(*command, *inputs);
-  command->footer("Example:\n  usher explain topology/unknown-level");
+  command->footer(fmt::format("Example:\n  usher explain {}", rule_id::kUnknownQueue));
   command->callback([name, inputs] {
     const Policy policy = inspect::load_policy(*inputs);
     const validators::RuleSet rules(policy);

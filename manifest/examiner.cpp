@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "base/text.h"
+#include "diagnostic/rule_ids.h"
 #include "document/layout.h"
 #include "manifest/embedded.h"
 #include "manifest/identity.h"
@@ -202,7 +203,7 @@ bool Examiner::repair_syntax() {
     if (!faults_seen.emplace(file_offset(correction.begin), start_of_message).second) {
       return accepted;
     }
-    PlacedFinding placed{{kSyntaxRule,
+    PlacedFinding placed{{rule_id::kSyntax,
                           accepted ? Severity::kWarning : Severity::kError,
                           {},
                           std::move(correction.message),
@@ -237,7 +238,7 @@ void Examiner::run_apart(const std::vector<std::size_t>& starts) {
     const bool glued = draft_.text()[start] == '-';
     const std::string separator = fmt::format("{}{}", glued ? "" : "---", draft_.line_end());
     PlacedFinding placed{
-        {kDuplicateKeyRule,
+        {rule_id::kDuplicateKey,
          Severity::kError,
          {},
          glued ? "\"---\" is at the end of a line, where it does not start a new document"

@@ -7,6 +7,7 @@
 
 #include "base/text.h"
 #include "diagnostic/remedy_builder.h"
+#include "diagnostic/rule_ids.h"
 #include "document/layout.h"
 #include "manifest/budget.h"
 #include "manifest/inside_string.h"
@@ -116,7 +117,7 @@ std::vector<PlacedFinding> duplicate_findings(const Source& source) {
         equal ? ", with the same value"
               : fmt::format(", and kubectl silently drops the first {}", value_words(source, duplicate.earlier));
     findings.push_back(
-        {{kDuplicateKeyRule, loses_nothing ? Severity::kWarning : Severity::kError,
+        {{rule_id::kDuplicateKey, loses_nothing ? Severity::kWarning : Severity::kError,
           FieldPath::of(*duplicate.map, source.tree.root()).child(name),
           fmt::format("{} occurs twice in one map{}", quote(name), effect),
           duplicate_hint(duplicate, equal, mergeable, earlier.root().is_array() && later.root().is_array()), true},

@@ -2,18 +2,13 @@
 
 #include <cstddef>
 #include <optional>
-#include <string_view>
+#include <string>
 #include <vector>
 
 #include "document/locator.h"
 #include "manifest/repair/plan.h"
 
 namespace usher::manifest {
-
-inline constexpr std::string_view kSyntaxRule = "structure/syntax";
-inline constexpr std::string_view kMisplacedRule = "structure/misplaced";
-inline constexpr std::string_view kDuplicateKeyRule = "structure/duplicate-key";
-inline constexpr std::string_view kUnknownKindRule = "structure/unknown-kind";
 
 // A finding with its place in a file. While a document is examined, its offsets are those of the document's draft.
 struct PlacedFinding {

@@ -6,6 +6,7 @@
 #include <limits>
 
 #include "base/text.h"
+#include "diagnostic/rule_ids.h"
 #include "document/layout.h"
 #include "schema/schema.h"
 #include "workload/kinds.h"
@@ -119,7 +120,7 @@ std::optional<Unrecognised> fault_in_key(const Source& source, const Value& obje
   const Value* api_version = entry_meant_as(object, "apiVersion");
   const Value* kind = entry_meant_as(object, "kind");
   const Value* written = key == "kind" ? kind : api_version;
-  Finding finding{.rule = kUnknownKindRule, .path = FieldPath().child(key)};
+  Finding finding{.rule = rule_id::kUnknownKind, .path = FieldPath().child(key)};
   if (api_version != nullptr && kind != nullptr) {
     const Token* token = source.tree.key_token(*written);
     if (token == nullptr || object[key].exists()) return std::nullopt;
@@ -161,7 +162,7 @@ std::optional<Unrecognised> find_comment_before_json(std::string_view text) {
   const std::size_t end = after_slash_comments(text);
   if (end == 0 || !text.substr(end).starts_with('{')) return std::nullopt;
   const std::size_t begin = text.find('/');
-  const Finding finding{.rule = kSyntaxRule,
+  const Finding finding{.rule = rule_id::kSyntax,
                         .message = "JSON has no comments, so kubectl does not find the object after this one"};
   return {{{finding, begin, begin + 2}, {{0, end, ""}}}};
 }

@@ -9,6 +9,7 @@
 #include "base/json.h"
 #include "base/keys.h"
 #include "base/text.h"
+#include "diagnostic/rule_ids.h"
 #include "policy/load.h"
 #include "policy/yarn/configuration.h"
 
@@ -106,7 +107,8 @@ void add_general_differences(yarn::Import& import, const TreeWriter& tree) {
         fmt::format("the name \"{}\" is ambiguous in YARN, and here it means {}", queue->name, queue->path));
   }
   if (import.tree.root().unchecked) {
-    differences.emplace_back("root may have children that are not listed, so queue/unknown is only a warning");
+    differences.push_back(
+        fmt::format("root may have children that are not listed, so {} is only a warning", rule_id::kUnknownQueue));
   }
   if (tree.has_acls) {
     differences.emplace_back(
@@ -134,7 +136,7 @@ ImportedPolicy import_yarn(std::string_view xml, std::string_view file) {
   std::string text = "# Imported from YARN's Capacity Scheduler. It differs from YARN in these ways:\n";
   for (const std::string& difference : import.differences) text += fmt::format("# - {}\n", difference);
   text += "apiVersion: usher.internal/v1alpha1\nkind: Policy\n";
-  if (import.tree.root().unchecked) text += "rules:\n  queue/unknown: warning\n";
+  if (import.tree.root().unchecked) text += fmt::format("rules:\n  {}: warning\n", rule_id::kUnknownQueue);
   if (tree.has_labels) text += fmt::format("nodeLabels:\n  partitionKeys: [{}]\n", keys::kPartition);
   text += "queues:\n  tree:\n" + tree.text;
   if (!import.tree.mappings.all().empty()) text += "  placement:\n";
@@ -142,7 +144,7 @@ ImportedPolicy import_yarn(std::string_view xml, std::string_view file) {
   if (import.tree.override_specified) text += "  overrideSpecified: true\n";
 
   // Too large, or not UTF-8: better to say so now than when the webhook starts.
-  load(text, fmt::format("the policy made from {}", file), std::array<std::string_view, 1>{"queue/unknown"});
+  load(text, fmt::format("the policy made from {}", file), std::array{rule_id::kUnknownQueue});
   return {std::move(text), std::move(import.differences)};
 }
 

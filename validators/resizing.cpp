@@ -43,7 +43,8 @@ void advise_fewer_pods(const Subject& subject, const PodSet& pods, std::int64_t 
   const std::vector<SliceLayer>& layers = subject.topology_request(pods).layers;
   if (!layers.empty() && layers[0].size) {
     const std::int64_t step = std::lcm(*layers[0].size, pods.pods_per_replica);
-    most -= most % (most >= step ? step : *layers[0].size);
+    // Fewer pods than one slice need a smaller slice too, which the rule about slices then adds.
+    if (most >= *layers[0].size) most -= most % (most >= step ? step : *layers[0].size);
   }
   std::optional<Resize> resize = most < pods.count.value_or(0) ? resized(subject.workload, pods, most) : std::nullopt;
   if (!resize) return;

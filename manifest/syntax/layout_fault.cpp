@@ -6,6 +6,7 @@
 #include <set>
 
 #include "base/text.h"
+#include "diagnostic/rule_ids.h"
 #include "manifest/repair/plan_batch.h"
 #include "manifest/syntax/choice.h"
 #include "manifest/syntax/other_homes.h"
@@ -16,7 +17,7 @@ namespace {
 constexpr std::size_t kMostSuspectsTried = 8;
 
 bool is_about_form(const PlacedFinding& placed) {
-  return placed.finding.is_about_form || placed.finding.rule == kDuplicateKeyRule;
+  return placed.finding.is_about_form || placed.finding.rule == rule_id::kDuplicateKey;
 }
 
 // The repairs that the rules have planned, as one more reading.
@@ -33,7 +34,7 @@ Reading planned_reading(const std::vector<PlacedFinding*>& findings) {
 }
 
 LayoutFault explained(const PlacedFinding* effect, Correction correction, const Outline& outline) {
-  PlacedFinding placed{{kMisplacedRule, Severity::kWarning}, correction.begin, correction.end};
+  PlacedFinding placed{{rule_id::kMisplaced, Severity::kWarning}, correction.begin, correction.end};
   Finding& finding = placed.finding;
   if (effect == nullptr) {
     finding.message = fmt::format("{} is indented further than the item above it, so the two are read as one",
@@ -74,7 +75,7 @@ std::optional<Correction> explain(const FaultSite& site, const std::vector<Place
   if (plan_holds) return std::nullopt;
   for (PlacedFinding* placed : near) {
     const bool changes_layout =
-        placed->plan && (placed->plan->rearranges != nullptr || placed->finding.rule == kDuplicateKeyRule);
+        placed->plan && (placed->plan->rearranges != nullptr || placed->finding.rule == rule_id::kDuplicateKey);
     const auto is_left_over = [&](const PlacedFinding* other) {
       return !other->plan && other->finding.path != placed->finding.path;
     };
@@ -122,14 +123,14 @@ std::optional<LayoutFault> find_layout_fault(const Source& source, std::vector<P
     // An edit further down cannot explain the first fault of a map.
     if ((!has_finding && !suspect.is_joined_item) || !maps_tried.insert(suspect.end_of_map).second) continue;
     const bool is_repeated_line =
-        near.size() == 1 && near[0]->plan && near[0]->finding.rule == kDuplicateKeyRule && !line.opens_block();
+        near.size() == 1 && near[0]->plan && near[0]->finding.rule == rule_id::kDuplicateKey && !line.opens_block();
     if (is_repeated_line) continue;
     if (++tried > kMostSuspectsTried) break;
     std::optional<Correction> found =
         explain({outline, line, suspect.offset, source.line_end, true}, near, now.total, budget);
     if (!found || found->trust == Trust::kStandIn) continue;
     // One key that stands twice may be just that.
-    if (near.size() == 1 && near[0]->finding.rule == kDuplicateKeyRule)
+    if (near.size() == 1 && near[0]->finding.rule == rule_id::kDuplicateKey)
       found->trust = std::min(found->trust, Trust::kGuess);
     if (const std::optional<FieldPath> home = other_home(source, suspect.offset, found->edits)) {
       found->trust = std::min(found->trust, Trust::kGuess);

@@ -1,5 +1,6 @@
 """usher against a real Kueue's recorded answers, and its remedies against its own rules."""
 
+import copy
 import gzip
 import json
 import tempfile
@@ -124,12 +125,18 @@ class Recording(ServeTest):
         for cluster, results in self.judged:
             file = self.folder / "cluster.json"
             file.write_text(json.dumps({"apiVersion": "v1", "kind": "List", "items": cluster["objects"]}))
+            queues = [item["metadata"] for item in cluster["objects"] if item["kind"] == "LocalQueue"]
+            with_default = {queue["namespace"] for queue in queues if queue["name"] == "default"}
             with Server(self.authority, self.pair, f"--cluster={file}") as server, closing(server.client()) as client:
                 for case, findings in results:
                     errors = [finding for finding in findings if finding["severity"] == "error"]
                     if len(case["objects"]) > 1 or not errors:
                         continue
                     (workload,) = case["objects"]
+                    # Kueue's own webhook has named the namespace's default queue by then.
+                    workload = copy.deepcopy(workload)
+                    if workload["metadata"]["namespace"] in with_default:
+                        workload["metadata"].setdefault("labels", {}).setdefault("kueue.x-k8s.io/queue-name", "default")
                     review["request"] |= {"object": workload, "namespace": workload["metadata"]["namespace"]}
                     answer = ask(client, review)
                     self.assertFalse(answer["allowed"], (errors, answer))

@@ -25,7 +25,7 @@ void rank(std::vector<Remedy>& remedies) {
 // A rule's own hint often says more than its remedies do, so it stands for as long as they are what is offered.
 void write_hint(Finding& finding, std::span<const Remedy> proposed) {
   const auto is_as_proposed = [](const Remedy& offered, const Remedy& own) {
-    return offered.edits == own.edits && offered.text.starts_with(own.text) && !offered.changes_work();
+    return offered.edits == own.edits && !offered.changes_work() && (offered.tried || offered.text == own.text);
   };
   const std::size_t shown = std::min(finding.remedies.size(), proposed.size());
   const bool stands =
@@ -69,8 +69,9 @@ void advise_on(Finding& finding, std::span<const Remedy> queues, Trials& trials,
 }
 
 // A program applies the first patch and submits, so that patch has to resolve every obstacle.
-void complete_first_patch(std::vector<Finding>& findings, std::span<const Finding> later,
-                          std::span<const Remedy> queues, Trials& trials) {
+// `proposed` are the findings with their rules' own remedies.
+void complete_first_patch(std::vector<Finding>& findings, std::span<const Finding> proposed,
+                          std::span<const Finding> later, std::span<const Remedy> queues, Trials& trials) {
   const auto has_edits = [](const Finding& finding) {
     return std::ranges::any_of(finding.remedies, [](const Remedy& remedy) { return !remedy.edits.empty(); });
   };
@@ -79,7 +80,8 @@ void complete_first_patch(std::vector<Finding>& findings, std::span<const Findin
   if (first == findings.end() || findings.size() + later.size() == 1 ||
       std::ranges::all_of(findings, is_about_starting))
     return;
-  Found found = search_remedies(*first, Goal::kEverything, queues, trials);
+  Found found =
+      search_remedies(proposed[static_cast<std::size_t>(first - findings.begin())], Goal::kEverything, queues, trials);
   if (found.remedies.empty()) {
     const auto can_be_resolved = [&](const Finding& finding) {
       return std::ranges::any_of(finding.remedies, &Remedy::tried);
@@ -87,7 +89,7 @@ void complete_first_patch(std::vector<Finding>& findings, std::span<const Findin
     const auto needs_more = [&](const Finding& finding) {
       return finding.is_obstacle() && is_about_starting(finding) && !can_be_resolved(finding);
     };
-    if (std::ranges::none_of(findings, needs_more) && std::ranges::none_of(later, needs_more)) return;
+    if (std::ranges::none_of(findings, needs_more)) return;
     // No edit makes this workload start, so none is handed to a program as if it did. A sure repair is right anyway.
     for (Finding& finding : findings) {
       for (Remedy& remedy : finding.remedies) {
@@ -115,8 +117,9 @@ void advise(const Subject& subject, const Request& request, std::vector<Finding>
   // The webhook's answer has no room for a patch.
   const bool wants_patch = subject.door == Door::kFile || subject.door == Door::kStored;
   const std::vector<Remedy> queues = other_queues(subject);
+  const std::vector<Finding> proposed = wants_patch ? findings : std::vector<Finding>();
   for (Finding& finding : findings) advise_on(finding, queues, trials, wants_patch);
-  if (wants_patch) complete_first_patch(findings, later, queues, trials);
+  if (wants_patch) complete_first_patch(findings, proposed, later, queues, trials);
 }
 
 }  // namespace usher::validators

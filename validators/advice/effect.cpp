@@ -8,6 +8,7 @@
 #include "base/keys.h"
 #include "base/text.h"
 #include "validators/queue/kueue_chain.h"
+#include "workload/pod_requests.h"
 
 namespace usher::validators {
 namespace {
@@ -25,10 +26,11 @@ bool has_digit(const std::string& word) { return word.find_first_of("0123456789"
 bool can_mean_the_same(std::string_view written, std::string_view offered) {
   const std::vector<std::string> offered_words = words_in(offered);
   std::vector<std::string> words = words_in(written);
-  // One more character at the end of a long word is a slip. On a short one it makes another model, as a100 is of a10.
+  // One more character at the end is a slip, unless it lengthens a short model number: an a100 is no a10.
   const auto is_offered = [&](std::string_view word) {
+    const std::string_view shorter = word.substr(0, word.size() - 1);
     return contains(offered_words, word) ||
-           (word.size() >= 5 && contains(offered_words, word.substr(0, word.size() - 1)));
+           (contains(offered_words, shorter) && (word.size() >= 5 || shorter.back() >= 'a'));
   };
   if (std::ranges::none_of(words, has_digit))
     return std::ranges::all_of(words, is_offered) || edit_distance(lower(written), lower(offered), 2) <= 2;
@@ -42,14 +44,14 @@ bool is_model(const std::string& word) {
   return word.size() >= 2 && word[0] >= 'a' && std::ranges::any_of(word.substr(1, 2), [](char c) { return c <= '9'; });
 }
 
-bool names_hardware(const Requirement& requirement) {
+bool names_hardware(const Requirement& requirement, bool uses_devices) {
   constexpr auto kWords = std::to_array<std::string_view>(
       {"accelerator", "arch", "gpu", "gpus", "instance", "machine", "neuron", "os", "product", "sku", "tpu"});
-  if (requirement.op != Operator::kIn) return false;
+  if (requirement.values.empty()) return false;
   const auto is_about_hardware = [&](const std::string& word) { return contains(kWords, word); };
   const auto has_model = [](const std::string& value) { return std::ranges::any_of(words_in(value), is_model); };
   return std::ranges::any_of(words_in(requirement.key), is_about_hardware) ||
-         std::ranges::any_of(requirement.values, has_model);
+         (uses_devices && std::ranges::any_of(requirement.values, has_model));
 }
 
 std::vector<const Requirement*> requirements_of(const PodSet& pods) {
@@ -63,14 +65,16 @@ std::vector<const Requirement*> requirements_of(const PodSet& pods) {
 
 // The key may change, since a cluster can label the same hardware under another one.
 bool keeps_hardware(const PodSet& before, const PodSet& after) {
+  const bool uses_devices = std::ranges::any_of(
+      pod_requests(before), [](const Resource& one) { return one.name.find('/') != std::string::npos; });
   const std::vector<const Requirement*> kept = requirements_of(after);
   return std::ranges::all_of(requirements_of(before), [&](const Requirement* asked) {
     const auto stands_for_it = [&](const Requirement* other) {
-      return other->op == Operator::kIn &&
+      return other->op == asked->op &&
              std::ranges::find_first_of(asked->values, other->values, can_mean_the_same) != asked->values.end();
     };
     return std::ranges::any_of(kept, [&](const Requirement* other) { return *other == *asked; }) ||
-           !names_hardware(*asked) || std::ranges::any_of(kept, stands_for_it);
+           !names_hardware(*asked, uses_devices) || std::ranges::any_of(kept, stands_for_it);
   });
 }
 
@@ -96,7 +100,8 @@ bool note_cut(const FieldEdit& edit, const Value& before, const Value& after, st
   if (now >= *was) return true;
   std::string cut = fmt::format("{} {} instead of {}", now.text(), printable(field.key()), was->text());
   if (!contains(cuts, cut)) cuts.push_back(std::move(cut));
-  return !is_request || now * 2 >= *was;
+  // A job can run on fewer devices, but with less than half of its memory or CPU it would hardly be the same program.
+  return !is_request || (field.key().find('/') != std::string_view::npos ? !now.is_zero() : now * 2 >= *was);
 }
 
 std::int64_t count_pods(const Workload& workload) {

@@ -8,9 +8,8 @@
 namespace usher::validators {
 namespace {
 
-constexpr std::size_t kMostChanges = 3;
 // For the same job, and again for a smaller one.
-constexpr int kMostTrials = 24;
+constexpr int kMostTrials = 32;
 constexpr std::size_t kEnoughOfSameJob = 2;
 
 // Changes to be made together.
@@ -77,8 +76,10 @@ class Search {
       std::erase_if(more.changes, [&](const Remedy& earlier) { return supersedes(next, earlier); });
       more.changes.push_back(next);
       more.cost = std::ranges::max(more.changes, {}, &Remedy::cost).cost;
-      more.detour += 1 + (next.changes_work() ? smaller_passed_over++ : passed_over++);
-      if (count_changes(more.changes) <= kMostChanges) open_.push_back(std::move(more));
+      // To make a change in one more pod set is to go on along the same way.
+      if (std::ranges::count(base.changes, next.text, &Remedy::text) == 0)
+        more.detour += 1 + (next.changes_work() ? smaller_passed_over++ : passed_over++);
+      if (is_few_changes(more.changes)) open_.push_back(std::move(more));
     };
     std::ranges::for_each(finding.remedies, add);
     if (trials_.rule_of(finding).depends_on_queue) std::ranges::for_each(other_queues_, add);
@@ -132,7 +133,7 @@ class Search {
       return;
     const auto next =
         std::ranges::find_if(outcome.findings, [&](const Finding& one) { return !trials_.was_there_before(one); });
-    if (next != outcome.findings.end() && (candidate.changes_work() || next->stage < target_.stage)) return;
+    if (next != outcome.findings.end() && (candidate.changes_work() || trials_.rule_of(*next).rules_out_queue)) return;
     found_.partial = as_remedy(candidate, outcome.effect);
     if (next != outcome.findings.end())
       found_.partial->text += "; that alone is not enough, since then " + next->message;

@@ -1,6 +1,7 @@
 #include "validators/advice/wording.h"
 
 #include <algorithm>
+#include <set>
 
 #include "base/text.h"
 
@@ -9,6 +10,14 @@ namespace {
 
 bool is_first_with_its_text(std::span<const Remedy> changes, const Remedy& change) {
   return &*std::ranges::find(changes, change.text, &Remedy::text) == &change;
+}
+
+// To a reader, new counts are one change, however many there are. So are new amounts, and new tolerations.
+std::string_view sort_of(const Remedy& change) {
+  const FieldPath& path = change.edits.front().path;
+  if (change.cost == Remedy::Cost::kFewerPods) return "count";
+  if (path.parent().parent().last_key() == "resources") return "resources";
+  return path.last_key() == "tolerations" ? "tolerations" : std::string_view(change.text);
 }
 
 // The map in which the change is made. Empty if the finding or the sentence says that already.
@@ -25,9 +34,16 @@ std::string place_of(const Remedy& change, const Finding& finding) {
 
 }  // namespace
 
-std::size_t count_changes(std::span<const Remedy> changes) {
-  return static_cast<std::size_t>(
-      std::ranges::count_if(changes, [&](const Remedy& change) { return is_first_with_its_text(changes, change); }));
+bool is_few_changes(std::span<const Remedy> changes) {
+  constexpr std::size_t kMostSorts = 3;
+  constexpr std::size_t kMostLines = 4;
+  std::set<std::string_view> sorts;
+  std::set<std::string_view> lines;
+  for (const Remedy& change : changes) {
+    sorts.insert(sort_of(change));
+    lines.insert(change.text);
+  }
+  return sorts.size() <= kMostSorts && lines.size() <= kMostLines;
 }
 
 std::string sentence_for(std::span<const Remedy> changes, const Finding& finding) {

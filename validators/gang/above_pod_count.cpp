@@ -13,7 +13,7 @@ void check_above_pod_count(const Subject& subject, Report& report) {
                                name_pods(subject.workload, pods), count_of(*pods.count, "pod")));
       report.write(*pods.gang_minimum, *pods.count);
     }
-    // Volcano's own webhook refuses its Job for this, as queue/invalid-setting tells.
+    // Volcano's own webhook refuses its Job for this, which another rule reports.
     const std::optional<Gang> gang = owner.volcano_spec != nullptr ? std::nullopt : gang_of(subject, owner);
     if (!gang || gang->minimum <= gang->pods || gang->pods == 0) continue;
     if (gang->is_shared) {

@@ -13,7 +13,7 @@ void check_gang_in_quota(const Subject& subject, const Owner& owner, std::string
     const auto usage = [&](const PodSet& pods) {
       return quota_covers(quota, subject, pods) ? quota_usage(hard.name, subject, pods) : Quantity();
     };
-    // One pod above the quota is pod/quota's to tell.
+    // The family pod reports a single pod above the quota.
     if (std::ranges::any_of(subject.workload.pod_sets_of(owner),
                             [&](const PodSet& pods) { return usage(pods) > hard.amount; }))
       return;

@@ -6,8 +6,20 @@
 namespace usher::validators {
 namespace {
 
-void advise_values(const NodeIndex& nodes, const NodeRequirement& requirement, Report& report) {
+std::vector<std::string_view> values_of(const NodeIndex::Key& key) {
   constexpr std::size_t kMostRead = 200;
+  std::vector<std::string_view> values;
+  for (const auto& entry : key.values | std::views::take(kMostRead)) values.push_back(entry.first);
+  std::ranges::sort(values);
+  return values;
+}
+
+std::string values_today(const NodeIndex& nodes, const NodeRequirement& requirement) {
+  const NodeIndex::Key* key = find(nodes.keys, requirement.key);
+  return key == nullptr ? "; no node has that key" : "; today's have " + list_of(values_of(*key));
+}
+
+void advise_values(const NodeIndex& nodes, const NodeRequirement& requirement, Report& report) {
   const NodeIndex::Key* key = find(nodes.keys, requirement.key);
   if (key == nullptr) {
     report.findings().back().hint =
@@ -15,11 +27,7 @@ void advise_values(const NodeIndex& nodes, const NodeRequirement& requirement, R
     if (requirement.field != nullptr) advise_dropping(*requirement.field, report);
     return;
   }
-  std::vector<std::string_view> values;
-  for (auto value = key->values.begin(); value != key->values.end() && values.size() < kMostRead; ++value) {
-    values.push_back(value->first);
-  }
-  std::ranges::sort(values);
+  const std::vector<std::string_view> values = values_of(*key);
   report.findings().back().hint = fmt::format("write a value that nodes have: {}", list_of(values));
   if (requirement.field == nullptr) return;
   if (!requirement.field->is_string()) return advise_dropping(*requirement.field, report);
@@ -63,6 +71,7 @@ void check_pods_on_nodes(const Subject& subject, const PodSet& pods, Report& rep
     report.warning(field, fmt::format("{} needs {}, and no node has that today", name, describe(blamed))).cause =
         describe(blamed);
     advise_values(nodes, blamed, report);
+    report.remedy("ask an administrator for such nodes" + values_today(nodes, blamed)).needs_administrator();
   } else {
     std::vector<std::string> texts;
     texts.reserve(demands.size());

@@ -1,8 +1,19 @@
+#include <ranges>
+
 #include "validators/queue/queue_findings.h"
 #include "validators/rule_kit.h"
 
 namespace usher::validators {
 namespace {
+
+constexpr std::size_t kMostOffered = 8;
+
+void add_leaves(const Queue& queue, std::vector<std::string_view>& paths) {
+  if (queue.is_leaf) paths.push_back(queue.path);
+  for (const Queue* child : queue.children) {
+    if (paths.size() < kMostOffered) add_leaves(*child, paths);
+  }
+}
 
 void check_missing_queue(const Subject& subject, Report& report) {
   report_placements(subject, Placement::Outcome::kMissing, report);
@@ -18,10 +29,22 @@ void check_missing_queue(const Subject& subject, Report& report) {
   if (is_mistyped(metadata.labels[queues.key]) || is_mistyped(metadata.annotations[queues.key])) return;
 
   const bool has_tree = queues.tree != nullptr;
-  const StringMap& labels = has_tree ? metadata.labels : queued_metadata(subject.workload).labels;
-  report.error(labels.path(*subject.workload.object), "this cluster requires a queue, and none is named or placed",
-               "add a label that names one of those that `usher queues` lists:\n" +
-                   entry_line(has_tree ? std::string_view(queues.key) : keys::kKueueQueue, "QUEUE"));
+  const std::string_view key = has_tree ? std::string_view(queues.key) : keys::kKueueQueue;
+  const FieldPath labels =
+      (has_tree ? metadata : queued_metadata(subject.workload)).labels.path(*subject.workload.object);
+  report.error(labels, "this cluster requires a queue, and none is named or placed");
+  std::vector<std::string_view> names;
+  if (has_tree) {
+    add_leaves(queues.tree->root(), names);
+  } else {
+    for (const auto& entry : subject.known<LocalQueue>().all() | std::views::take(kMostOffered))
+      names.push_back(entry.first);
+    std::ranges::sort(names);
+  }
+  // The trial drops each queue that this user may not use.
+  for (const std::string_view name : names)
+    report.remedy("write " + entry_line(key, name)).set(labels.child(key), name);
+  report.remedy(fmt::format("name a queue in the label {}; `usher queues` lists them", key));
 }
 
 }  // namespace

@@ -1,8 +1,6 @@
 #include "validators/queue/other_queues.h"
 
 #include <algorithm>
-
-#include <algorithm>
 #include <tuple>
 
 #include "base/keys.h"

@@ -1,3 +1,4 @@
+#include "diagnostic/rule_ids.h"
 #include "validators/queue/other_queues.h"
 #include "validators/queue/queue_findings.h"
 #include "validators/rule_kit.h"
@@ -44,7 +45,7 @@ void check_unknown_queue(const Subject& subject, Report& report) {
 }  // namespace
 
 extern constinit const Rule kUnknownQueueRule{
-    .id = "queue/unknown",
+    .id = rule_id::kUnknownQueue,
     .needs = Needs::kPolicyOrCluster,
     .stops_at = Stage::kQueue,
     .depends_on_queue = true,

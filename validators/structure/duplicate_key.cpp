@@ -1,10 +1,11 @@
+#include "diagnostic/rule_ids.h"
 #include "validators/rule_kit.h"
 
 namespace usher::validators {
 
 // The manifest reader makes its findings.
 extern constinit const Rule kDuplicateKeyRule{
-    .id = "structure/duplicate-key",
+    .id = rule_id::kDuplicateKey,
     .needs = Needs::kFile,
     .is_about_form = true,
     .summary = "A key occurs twice in one map.",

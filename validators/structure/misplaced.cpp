@@ -1,6 +1,7 @@
 #include <map>
 
 #include "base/known_keys.h"
+#include "diagnostic/rule_ids.h"
 #include "validators/rule_kit.h"
 #include "validators/structure/strays.h"
 
@@ -192,7 +193,7 @@ void check_misplaced(const Subject& subject, Report& report) {
 }  // namespace
 
 extern constinit const Rule kMisplacedRule{
-    .id = "structure/misplaced",
+    .id = rule_id::kMisplaced,
     .is_about_form = true,
     .finds_misplaced_text = true,
     .summary = "A known key, or a stray entry, sits where nothing reads it.",

@@ -1,10 +1,11 @@
+#include "diagnostic/rule_ids.h"
 #include "validators/rule_kit.h"
 
 namespace usher::validators {
 
 // The manifest reader makes its findings.
 extern constinit const Rule kSyntaxRule{
-    .id = "structure/syntax",
+    .id = rule_id::kSyntax,
     .needs = Needs::kFile,
     .summary = "The text is not YAML to kubectl.",
     .explanation =

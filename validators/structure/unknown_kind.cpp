@@ -1,3 +1,4 @@
+#include "diagnostic/rule_ids.h"
 #include "validators/rule_kit.h"
 #include "view/custom_resource_definition.h"
 
@@ -70,7 +71,7 @@ void check_unknown_kind(const Subject& subject, Report& report) {
 }  // namespace
 
 extern constinit const Rule kUnknownKindRule{
-    .id = "structure/unknown-kind",
+    .id = rule_id::kUnknownKind,
     .needs = Needs::kFile,
     .judges = Judges::kAnyObject,
     .summary = "A kind is in the wrong case, its apiVersion does not have it, or the cluster does not serve it.",

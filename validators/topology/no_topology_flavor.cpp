@@ -37,7 +37,7 @@ void report_missing_request(const Subject& subject, const PodSet& pods, const Fl
 void advise_a_request(const Subject& subject, const PodSet& pods, Report& report) {
   const Value& containers = (*pods.spec)["containers"];
   if (!containers.is_array() || containers.size() == 0) return;
-  report.remedy(R"(add resources: {requests: {cpu: "100m"}})")
+  report.remedy(R"(write cpu: "100m")")
       .set(subject.workload.path_of(*containers.items().begin()).child("resources").child("requests").child("cpu"),
            "100m");
 }
@@ -60,7 +60,7 @@ void report_topology_obstacle(const Subject& subject, const FlavorSlot& slot, Re
     }
   } else if (const std::vector<std::string_view> known = reachable_levels(subject);
              std::ranges::all_of(request.levels(), [&](const auto& level) { return contains(known, level.first); })) {
-    // A level that is unknown altogether is topology/unknown-level's to explain.
+    // A level that no Topology has gets a finding from another rule.
     const auto option = std::ranges::find(slot.options, Objection::kLacksLevel, &FlavorOption::objection);
     report.error(*request.asked(),
                  fmt::format("{} names a level that is missing from each flavor of queue {} that it could use: {}",
