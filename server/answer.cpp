@@ -22,7 +22,7 @@ constexpr std::size_t kMostCauses = 20;
 constexpr std::size_t kRoomForCauses = 16 << 10;
 // Once a request's warnings pass 4096 characters, the API server cuts each to 256. Both webhooks share that.
 constexpr std::size_t kRoomForNotices = 1000;
-constexpr std::size_t kRoomForWarnings = 2800;
+constexpr std::size_t kRoomForWarnings = 2600;
 
 struct Cause {
   std::string field;
@@ -56,7 +56,7 @@ Cause cause_of(const Finding& finding) {
   return cause;
 }
 
-std::vector<Cause> causes_of(std::span<const Finding> errors, std::size_t omitted) {
+std::vector<Cause> causes_of(std::span<const Finding> errors, std::size_t omitted, std::string_view help) {
   std::vector<Cause> causes;
   std::size_t size = 0;
   for (const Finding& error : errors) {
@@ -65,7 +65,9 @@ std::vector<Cause> causes_of(std::span<const Finding> errors, std::size_t omitte
     size += cause.field.size() + cause.text.size();
   }
   const std::size_t rest = errors.size() - causes.size() + omitted;
-  if (rest > 0 && !causes.empty()) causes.back().text.append("\n").append(count_of_rest(rest, "finding"));
+  if (causes.empty()) return causes;
+  if (rest > 0) causes.back().text.append("\n").append(count_of_rest(rest, "finding"));
+  if (!help.empty()) causes.back().text.append("\nfor help: ").append(help);
   return causes;
 }
 
@@ -155,10 +157,13 @@ void append_findings(std::string& out, std::vector<std::string>& warnings, const
   if (decision.refuses()) {
     const auto errors = static_cast<std::size_t>(std::ranges::count(rest, Severity::kError, &Finding::severity));
     // Errors come first, so where a warning was kept, all that was omitted are warnings.
-    append_status(out, decision, causes_of(rest.first(errors), errors == rest.size() ? std::exchange(omitted, 0) : 0));
+    const std::size_t omitted_errors = errors == rest.size() ? std::exchange(omitted, 0) : 0;
+    append_status(out, decision, causes_of(rest.first(errors), omitted_errors, decision.help));
     rest = rest.subspan(errors);
   }
-  add_warnings(warnings, decision, rest, omitted, kRoomForWarnings, "finding", warning_of);
+  const std::string help = decision.mode == Mode::kWarn && !decision.help.empty() ? "for help: " + decision.help : "";
+  add_warnings(warnings, decision, rest, omitted, kRoomForWarnings - help.size(), "finding", warning_of);
+  if (!help.empty()) warnings.push_back(help);
 }
 
 // For the API server's audit log, which puts the webhook's name before each key.

@@ -123,8 +123,9 @@ class Auditor {
 
   void find_stuck_workloads() {
     for (Judged& judged : std::span(audit_.objects).first(audit_.workloads)) {
+      const Decision prediction = live::as_prediction(judged.decision, policy_);
       stuck::Situation situation =
-          stuck::situation_of(*judged.member, {audit_.inventory, *audit_.view, judged.decision, audit_.now});
+          stuck::situation_of(*judged.member, {audit_.inventory, *audit_.view, prediction, audit_.now});
       if (situation.main().state <= stuck::State::kWaiting) judged.situation = std::move(situation);
     }
   }

@@ -57,7 +57,7 @@ Meaning meaning_of_message(const Condition& verdict) {
   if (says_any(verdict.message, {"is inactive", "is stopped"})) return Meaning::kStopped;
   const auto says_never = [](std::string_view sentence) {
     return says_any(sentence, {"doesn't exist", "not found", "namespace doesn't match", "validation failed",
-                               "LimitRange", "unavailable in ClusterQueue"}) ||
+                               "LimitRange", "unavailable in ClusterQueue", "no TAS flavor"}) ||
            (says_any(sentence, {"couldn't assign flavors", "insufficient quota"}) &&
             !is_any_flavor_only_busy(sentence));
   };

@@ -124,9 +124,8 @@ Observation observe_nodes(const Member& pod, const std::string& verdict, const F
   const std::string gist(gist_of(verdict));
   const std::string no_new_node = autoscaler ? autoscaler->finding.message + ": " + autoscaler->evidence : "";
   const Finding* never = facts.predicted(Stage::kNode);
-  // Other schedulers have queues of their own. A finding that rests on no cluster object is only the policy's.
-  if (never == nullptr && !has_default_scheduler(pod))
-    never = facts.predicted(Stage::kQueue, [](const Finding& finding) { return !finding.rests_on.empty(); });
+  // Other schedulers have queues of their own.
+  if (never == nullptr && !has_default_scheduler(pod)) never = facts.predicted(Stage::kQueue);
   if (never == nullptr && are_nodes_only_busy(verdict)) {
     Observation busy = waiting("busy-nodes", "its turn for a node: " + gist).saying(no_new_node);
     busy.resource = lacking_resource(gist);

@@ -50,7 +50,7 @@ Observation observe_absence(const Chain& chain, const Facts& facts) {
   if (top.is("Ready")) return in_state(State::kIdle, "no-pods", "its operator calls it ready, and usher finds no pods");
   if (!top.is_suspended && !facts.inventory.sees_pods_of(*top.kind))
     return in_state(State::kIdle, "pods-unread", "usher may not read its children, so it cannot tell whether it runs");
-  if (const Finding* obstacle = first_obstacle(facts.decision)) return {State::kStuck, *obstacle};
+  if (const Finding* obstacle = first_obstacle(facts.prediction)) return {State::kStuck, *obstacle};
   if (top.is_suspended && !has_workload && facts.inventory.kueue_workloads() != Inventory::Sight::kNothing) {
     return stuck_at(Stage::kQueue, "no-kueue-workload", "it is suspended, and Kueue has no Workload for it",
                     "ask the cluster's administrator whether Kueue runs, and manages this kind in this namespace");
@@ -128,7 +128,7 @@ std::vector<Observation> observe_all(const Chain& chain, const Facts& facts, std
 }  // namespace
 
 const Finding* Facts::predicted(Stage stage, const std::function<bool(const Finding&)>& counts) const {
-  for (const std::vector<Finding>* findings : {&decision.findings, &decision.later_findings}) {
+  for (const std::vector<Finding>* findings : {&prediction.findings, &prediction.later_findings}) {
     const auto found = std::ranges::find_if(
         *findings, [&](const Finding& finding) { return finding.stage == stage && (!counts || counts(finding)); });
     if (found != findings->end()) return &*found;

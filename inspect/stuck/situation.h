@@ -50,7 +50,7 @@ struct Situation {
 struct Facts {
   const Inventory& inventory;
   const ClusterView& view;
-  const Decision& decision;  // the rules' prediction
+  const Decision& prediction;  // see live::as_prediction()
   Seconds now = 0;
 
   // The first finding by which the rules expect the workload to stop at this stage, among those that `counts`. Or null.

@@ -79,7 +79,7 @@ std::string findings_text(const Answer& answer) {
   if (answer.decision.omitted_findings > 0) text += fmt::format("  and {} more\n", answer.decision.omitted_findings);
   if (text.empty()) return text;
   const bool waits_in_vain =
-      answer.situation.main().state == State::kWaiting && first_obstacle(answer.decision) != nullptr;
+      answer.situation.main().state == State::kWaiting && first_obstacle(answer.prediction) != nullptr;
   return fmt::format("{}If it were submitted now, usher would say:\n{}",
                      waits_in_vain ? "Waiting may not be enough. " : "", text);
 }
@@ -107,8 +107,9 @@ Answer ask_why(const Question& question, live::Api& api, const Policy& policy, S
       api.read_store(answer.gaps, {.namespaces = {namespace_name}, .with_names = true, .may_be_empty = true}, {})
           .view();
   answer.decision = live::decide_stored(found.object.root(), policy, *view);
+  answer.prediction = live::as_prediction(answer.decision, policy);
   answer.inventory.read(api, policy, namespace_name, answer.gaps);
-  const Facts facts{answer.inventory, *view, answer.decision, now};
+  const Facts facts{answer.inventory, *view, answer.prediction, now};
   answer.situation = situation_of(*answer.top, facts);
   answer.turn = describe_turn(answer.situation.main(), facts, api);
   drop_idle_gaps(answer.gaps, policy);

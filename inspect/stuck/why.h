@@ -21,6 +21,7 @@ struct Answer {
   live::Lineage lineage;
   std::unique_ptr<const Member> top;  // the last of the lineage
   Decision decision;
+  Decision prediction;
   Inventory inventory;
   Situation situation;
   std::vector<std::string> turn;

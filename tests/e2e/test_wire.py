@@ -4,6 +4,8 @@ import json
 
 from tests.commands.serving import faulty_job
 from tests.e2e.harness import ClusterTest, Json, wait_until
+from tests.e2e.queue_objects import job as queued_job
+from tests.e2e.queue_objects import local_queue, queue_chain
 
 
 def job(namespace: str) -> Json:
@@ -15,7 +17,12 @@ def job(namespace: str) -> Json:
 
 
 class Wire(ClusterTest):
-    values = {"policy": {"namespaceModes": [{"namespace": mode, "mode": mode} for mode in ("warn", "audit")]}}
+    values = {
+        "policy": {
+            "help": "#platform",
+            "namespaceModes": [{"namespace": mode, "mode": mode} for mode in ("warn", "audit")],
+        }
+    }
 
     def try_apply(self, manifest: Json) -> tuple[int, str]:
         self.cluster.create_namespace(manifest["metadata"]["namespace"])
@@ -28,6 +35,15 @@ class Wire(ClusterTest):
         self.assertRegex(text, r'(?m)^The Job "train" is invalid:')
         for rule in ("topology/multiple-modes", "queue/unknown"):
             self.assertRegex(text, rf"(?m)^\* \S+: .* \[usher {rule}\]\n  \S")
+
+    def test_kubectl_ends_a_refusal_with_the_nearest_help(self) -> None:
+        self.assertRegex(self.try_apply(job("ml"))[1], r"\nfor help: #platform\n$")
+        self.assertRegex(self.try_apply(job("warn"))[1], r"\nWarning: for help: #platform\n$")
+        queue = local_queue("helped", "helped")
+        queue["metadata"]["annotations"] = {"usher.internal/help": "#vision"}
+        self.cluster.apply([*queue_chain("helped"), queue])
+        too_large = queued_job("large", "helped", cpu=999)
+        wait_until(lambda: self.try_apply(too_large)[1].endswith("\nfor help: #vision\n"), "the queue's help")
 
     def test_warnings_survive_whole(self) -> None:
         status, text = self.try_apply(job("warn"))

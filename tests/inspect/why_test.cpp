@@ -97,11 +97,20 @@ TEST_CASE("the rules tell a full topology from one that is too small") {
 }
 
 TEST_CASE("what only the policy forbids does not stop a stored workload") {
-  Cluster cluster({queue("training", 8), queued_job("a"), without_quota("Pending", "not now")});
-  cluster.policy = policy::load("queues: {key: kueue.x-k8s.io/queue-name, tree: [{name: other}]}", "policy", {});
-  const inspect::stuck::Answer answer = cluster.why("job/a");
-  CHECK(answer.decision.verdict == Verdict::kDeny);
-  CHECK_FALSE(answer.situation.needs_action());
+  for (const char* text : {"queues: {key: kueue.x-k8s.io/queue-name, tree: [{name: other}]}",
+                           "queues: {key: kueue.x-k8s.io/queue-name, tree: [{name: training, state: stopped}]}"}) {
+    Cluster cluster({queue("training", 8), queued_job("a"), without_quota("Pending", "not now"),
+                     job("b", {.labels = "kueue.x-k8s.io/queue-name: training"}), job("huge", {}, pod_spec(9)),
+                     node("a", 8)});
+    cluster.policy = policy::load(text, "policy", {});
+    for (const char* name : {"job/a", "job/b"}) {
+      const inspect::stuck::Answer answer = cluster.why(name);
+      INFO(text << '\n' << answer_text(answer));
+      CHECK(answer.decision.verdict == Verdict::kDeny);
+      CHECK_FALSE(answer.situation.needs_action());
+    }
+    CHECK(cluster.why("job/huge").situation.main().finding.rule == "node/no-node");
+  }
 }
 
 TEST_CASE("why follows a Workload past its quota") {
@@ -281,6 +290,42 @@ TEST_CASE("why reads JobSet") {
            "running running",
            "1 of 1"},
       });
+}
+
+TEST_CASE("why reads the kinds that wrap or run other objects") {
+  const auto tekton = [](std::string_view status, std::string_view reason) {
+    return object("tekton.dev/v1", "TaskRun", "a",
+                  {.spec = "taskRef: {name: t}", .status = conditions({condition("Succeeded", status, reason)})});
+  };
+  check_rows("taskrun", {},
+             {{{tekton("False", "TaskRunValidationFailed")}, "failed invalid", "has refused it"},
+              {{tekton("Unknown", "ExceededResourceQuota")}, "waiting operator", "ResourceQuota"},
+              {{tekton("True", "Succeeded")}, "finished finished", "finished"}});
+  check_rows("task", {node("a", 8)},
+             {{{object("tekton.dev/v1", "Task", "a",
+                       {"steps: [{name: a, image: x, computeResources: {requests: {cpu: 9}}}]"})},
+               "idle no-pods",
+               "a template"}});
+  check_rows("workflow", {},
+             {{{object("argoproj.io/v1alpha1", "Workflow", "a", {.status = "phase: Error, message: oh"})},
+               "failed failed",
+               "oh (Error)"}});
+  check_rows("rollout", {queue("training", 8)},
+             {{{object("argoproj.io/v1alpha1", "Rollout", "a",
+                       {.spec = "paused: true", .labels = "kueue.x-k8s.io/queue-name: training"})},
+               "suspended suspended",
+               "remove \"paused\""}});
+}
+
+TEST_CASE("why follows a workload through objects that usher does not judge") {
+  Cluster cluster({object("kubeflow.org/v1beta1", "Experiment", "a", {}),
+                   object("kubeflow.org/v1beta1", "Trial", "t",
+                          {.owner = "a", .owner_type = "apiVersion: kubeflow.org/v1beta1, kind: Experiment"}),
+                   job("j", {.owner = "t", .owner_type = "apiVersion: kubeflow.org/v1beta1, kind: Trial"}),
+                   running_pod_of("j")});
+  CHECK(cluster.why("experiment/a").situation.headline() == "running (1 of 1 pod)");
+  cluster.forbidden = {"trials"};
+  CHECK_THAT(cluster.why("experiment/a").situation.headline(), says("cannot tell"));
 }
 
 TEST_CASE("why tells busy devices from missing ones") {

@@ -67,12 +67,23 @@ TEST_CASE("causes are capped, with a count of the rest", "[answer][limits]") {
   CHECK(status["details"]["causes"][19]["message"].get<std::string>().ends_with("\nand 480 more findings"));
 }
 
+TEST_CASE("whom to ask ends a refusal, and the warnings that stand for one", "[answer]") {
+  Decision decision = decision_with(std::vector(GENERATE(1U, 100U), finding_at("a")));
+  decision.help = "#platform";
+  Json status = response_to(decision)["status"];
+  CHECK(status["message"].get<std::string>().ends_with("\nfor help: #platform"));
+  CHECK(status["details"]["causes"].back()["message"].get<std::string>().ends_with("\nfor help: #platform"));
+  decision.mode = Mode::kWarn;
+  CHECK(response_to(decision)["warnings"].back() == "for help: #platform");
+}
+
 TEST_CASE("long texts are cut, and warnings fit what the API server passes whole", "[answer][limits]") {
   const std::string huge(GENERATE(10U, 100'000U), 'x');
   Finding finding = finding_at(huge);
   finding.message = finding.hint = huge;
   Decision decision = decision_with(std::vector(100, finding));
   decision.name = huge;
+  decision.help = huge.substr(0, 300);
   CHECK(answer("1", decision, Webhook::kValidate).size() < 48 << 10);
 
   decision.mode = Mode::kWarn;
@@ -82,7 +93,7 @@ TEST_CASE("long texts are cut, and warnings fit what the API server passes whole
   std::size_t size = 0;
   for (const std::string& warning : warnings) size += warning.size();
   CHECK(size <= 4096);
-  CHECK_THAT(warnings.back(), says("more findings [usher]"));
+  CHECK_THAT(warnings.at(warnings.size() - 2), says("more findings [usher]"));
 }
 
 TEST_CASE("control characters in names and keys are spelt out", "[answer]") {

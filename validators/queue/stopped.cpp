@@ -8,24 +8,23 @@ void check_stopped(const Subject& subject, Report& report) {
   report_placements(subject, Placement::Outcome::kStopped, report);
   const KueueChain& chain = subject.kueue();
   const bool local_holds = chain.local_queue != nullptr && chain.local_queue->on_hold;
+  const auto warn = [&](std::string message, std::string remedy) {
+    Finding& finding = report.warning(queue_label_path(subject.workload), std::move(message));
+    finding.offender = chain.name;
+    finding.rests_on = objects_behind(chain, subject.workload.namespace_name);
+    report.remedy(std::move(remedy)).needs_administrator();
+  };
   if (!local_holds && chain.cluster_queue != nullptr && chain.cluster_queue->has_no_quota_at_all()) {
-    report
-        .warning(queue_label_path(subject.workload),
-                 fmt::format("all the quota of queue {} is 0, so the workload waits until that is raised",
-                             quote(chain.name)))
-        .offender = chain.name;
-    report.remedy("ask the queue's owner when it opens again").needs_administrator();
+    warn(fmt::format("all the quota of queue {} is 0, so the workload waits until that is raised", quote(chain.name)),
+         "ask the queue's owner when it opens again");
     return;
   }
   if (!local_holds && (chain.cluster_queue == nullptr || !chain.cluster_queue->on_hold)) return;
   const std::string held = local_holds ? "LocalQueue " + quote(chain.name)
                                        : fmt::format("ClusterQueue {} behind queue {}",
                                                      quote(chain.local_queue->cluster_queue), quote(chain.name));
-  report
-      .warning(queue_label_path(subject.workload),
-               fmt::format("the {} is on hold, so the workload waits until that is lifted", held))
-      .offender = chain.name;
-  report.remedy("ask the queue's owner to set stopPolicy: None").needs_administrator();
+  warn(fmt::format("the {} is on hold, so the workload waits until that is lifted", held),
+       "ask the queue's owner to set stopPolicy: None");
 }
 
 }  // namespace
