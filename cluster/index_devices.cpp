@@ -62,13 +62,14 @@ class DeviceSorter {
 
   void add(const CurrentSlice& current, const Batch& batch) {
     const bool is_on_one_node = !batch.reach.node_name.empty();
-    const std::vector<NodeNumber> reached = nodes_reached(batch.reach);
-    if (reached.empty()) return;
+    // Without the nodes, any of them may reach a device that names none.
+    const bool is_on_all = !is_on_one_node && (nodes_ == nullptr || batch.reach.labels.empty());
+    const std::vector<NodeNumber> reached = is_on_all ? std::vector<NodeNumber>() : nodes_reached(batch.reach);
+    if (reached.empty() && !is_on_all) return;
     Shelf part{.may_have_more = current.pool_is_incomplete};
     for (const std::string& own : batch.own_traits)
       ++part.counts[sort_of(*current.slice, batch, own, is_on_one_node ? &shelves_[reached.front()] : nullptr)];
-    // Without the nodes, any of them may reach a device that names none.
-    if (nodes_ == nullptr && !is_on_one_node) return everywhere_.take(part);
+    if (is_on_all) everywhere_.take(part);
     for (const NodeNumber node : reached) shelves_[node].take(part);
   }
 
@@ -109,7 +110,6 @@ class DeviceSorter {
 
   std::vector<NodeNumber> nodes_reached(const ResourceSlice::Reach& reach) {
     if (nodes_ == nullptr) {
-      if (reach.node_name.empty()) return {0};
       const auto [entry, is_new] = numbers_.try_emplace(reach.node_name, static_cast<NodeNumber>(shelves_.size()));
       if (is_new) shelves_.emplace_back();
       return {entry->second};
@@ -134,6 +134,7 @@ class DeviceSorter {
     const auto visit_traits = [&](const auto& visit) {
       for (const std::string_view packed : {std::string_view(*slice.common_traits), own}) {
         unpack_traits(packed, [&](std::string_view name, std::string_view value) {
+          if (name[0] == static_cast<char>(DeviceTrait::Kind::kOther)) return visit(name, "", true);
           if (value_counts_.at(name) <= most_values_) return visit(name, value, false);
           // A value that no other device has would only make more sorts.
           const auto has_it = [&](const std::string& other) { return other.find(value) != std::string::npos; };

@@ -23,9 +23,10 @@ std::vector<std::string> traits_of(const Value& device) {
     for (const std::string_view part : {name, value}) trait.append(part.substr(0, part.find('\0'))).push_back('\0');
   };
   for (const Value& attribute : device["attributes"].members()) {
-    for (const auto& [key, kind] : kKinds) {
-      if (attribute[key].is_set()) add(kind, attribute.key(), attribute[key].text());
-    }
+    const auto* const kind =
+        std::ranges::find_if(kKinds, [&](const auto& one) { return attribute[one.first].is_set(); });
+    kind == kKinds.end() ? add(kOther, attribute.key(), "")
+                         : add(kind->second, attribute.key(), attribute[kind->first].text());
   }
   for (const Value& capacity : device["capacity"].members()) add(kCapacity, capacity.key(), capacity["value"].text());
   return traits;

@@ -29,14 +29,15 @@ class ShortageFinder {
   DeviceShortage of_any_node() {
     std::map<std::size_t, std::int64_t> sizes;
     for (const Request& request : matches_.requests) {
-      const auto is_met = [&](const Alternative& one) { return most_on_a_node(one) >= least_needed(one); };
-      if (std::ranges::none_of(request.alternatives, is_met)) return of_request(request);
       std::int64_t least = PodsPerNode::kAny;
       for (const Alternative& one : request.alternatives) least = std::min(least, least_needed(one));
       if ((sizes[request.claim] += least) <= DeviceClaim::kMostDevices) continue;
       DeviceShortage shortage = about(kTooLarge, request, request.alternatives.front());
       shortage.count = sizes[request.claim];
       return shortage;
+    }
+    for (const Request& request : matches_.requests) {
+      if (!is_met(request)) return of_request(request);
     }
     // The constraint to blame is the first without which, and without those before it, some node would do.
     std::vector<Request> loosened = matches_.requests;
@@ -54,11 +55,25 @@ class ShortageFinder {
     return about(kNotTogether, matches_.requests.front(), matches_.requests.front().alternatives.front());
   }
 
+  DeviceShortage of_these_nodes(const NodeSet* nodes) const {
+    const auto unmet =
+        std::ranges::find_if_not(matches_.requests, [&](const Request& one) { return is_met(one, nodes); });
+    const Request& request = unmet == matches_.requests.end() ? matches_.requests.front() : *unmet;
+    DeviceShortage shortage = about(kElsewhere, request, request.alternatives.front());
+    shortage.count = most_on_a_node(request.alternatives.front(), nodes);
+    return shortage;
+  }
+
+ private:
   static DeviceShortage about(DeviceShortage::Kind kind, const Request& request, const Alternative& alternative) {
     return {kind, request.claim, request.asked, alternative.asked};
   }
 
- private:
+  bool is_met(const Request& request, const NodeSet* nodes = nullptr) const {
+    return std::ranges::any_of(request.alternatives,
+                               [&](const Alternative& one) { return most_on_a_node(one, nodes) >= least_needed(one); });
+  }
+
   static std::int64_t least_needed(const Alternative& alternative) { return devices_needed({}, alternative); }
 
   Selection select(std::size_t sort, const Alternative& alternative, cel::Evaluation& evaluation) const {
@@ -74,10 +89,12 @@ class ShortageFinder {
     return sorts;
   }
 
-  std::int64_t most_on_a_node(const Alternative& alternative) const {
+  std::int64_t most_on_a_node(const Alternative& alternative, const NodeSet* nodes = nullptr) const {
     std::int64_t most = 0;
-    for (const DeviceIndex::Group& group : index_.groups)
-      most = std::max(most, devices_matching(group.stock, alternative));
+    for (const DeviceIndex::Group& group : index_.groups) {
+      if (nodes == nullptr || nodes->intersects(group.nodes))
+        most = std::max(most, devices_matching(group.stock, alternative));
+    }
     return most;
   }
 
@@ -145,8 +162,7 @@ DeviceShortage find_device_shortage(const DeviceIndex& index, const ClaimFit& fi
     return finder.of_failure(*failure);
   if (!fit.fits_somewhere)
     return fit.failures.empty() ? finder.of_any_node() : finder.of_failure(fit.failures.front().failure);
-  const DeviceMatches::Request& first = fit.matches.requests.front();
-  return ShortageFinder::about(DeviceShortage::Kind::kElsewhere, first, first.alternatives.front());
+  return finder.of_these_nodes(nodes);
 }
 
 }  // namespace usher::scheduling

@@ -17,7 +17,7 @@ struct DeviceShortage {
     kTooFew,         // no node has more than `count`
     kConstraint,     // no more than `count` of `sorts` on one node have one value
     kNotTogether,    // each request can be met by itself
-    kElsewhere,      // only on other nodes
+    kElsewhere,      // only on other nodes; the pod's own have `count` at most
   };
 
   Kind kind = Kind::kNotTogether;

@@ -1,6 +1,7 @@
 #include "validators/schema.h"
 
 #include "view/custom_resource_definition.h"
+#include "view/devices.h"
 
 namespace usher::validators {
 
@@ -22,8 +23,8 @@ const schema::Type* Schema::type_of(const Kind& kind, std::string_view api_versi
 }
 
 bool Schema::lacks(const Kind& kind) const {
-  // A policy's kind may be one of Kubernetes' own, or come from an aggregated API server.
-  return !kind.is_built_into_kubernetes() && !kind.custom &&
+  // A policy's kind may be one of Kubernetes' own, or come from an aggregated API server. Claims have no CRD either.
+  return !kind.is_built_into_kubernetes() && !kind.custom && kind.group != kDeviceGroup &&
          cluster_->get<CustomResourceDefinition>().lacks(definition_name(kind));
 }
 

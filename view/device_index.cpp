@@ -18,7 +18,8 @@ Val trait_value(const DeviceTrait& trait, cel::Evaluation& memory) {
     case DeviceTrait::Kind::kBoolean: return Val::boolean(trait.value == "true");
     case DeviceTrait::Kind::kVersion: return cel::make_semver(trait.value);
     case DeviceTrait::Kind::kCapacity: return cel::make_quantity(trait.value, memory);
-    case DeviceTrait::Kind::kString: break;
+    case DeviceTrait::Kind::kString:
+    case DeviceTrait::Kind::kOther: break;
   }
   return Val::string(trait.value);
 }

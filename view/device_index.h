@@ -15,7 +15,14 @@ namespace usher {
 
 // An attribute or a capacity of a device.
 struct DeviceTrait {
-  enum class Kind : char { kString = 's', kInteger = 'i', kBoolean = 'b', kVersion = 'v', kCapacity = 'c' };
+  enum class Kind : char {
+    kString = 's',
+    kInteger = 'i',
+    kBoolean = 'b',
+    kVersion = 'v',
+    kOther = 'o',  // an attribute of a type that is newer than usher. It is opaque
+    kCapacity = 'c',
+  };
 
   Kind kind = Kind::kString;
   std::string name;  // with its domain

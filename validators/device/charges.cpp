@@ -13,6 +13,22 @@ bool kueue_counts_claims(const KueueSettings* settings) {
   return !settings->device_class_mappings.empty();
 }
 
+std::vector<std::string> resources_charged_as(const ClusterView& cluster, const std::string& quota) {
+  if (!kueue_counts_claims(cluster.kueue_settings())) return {quota};
+  std::vector<std::string> resources;
+  bool is_mapped = false;
+  for (const auto& [name, mapping] : cluster.kueue_settings()->device_class_mappings) {
+    if (mapping.resource != quota) continue;
+    is_mapped = true;
+    const DeviceClass* device_class = cluster.get<DeviceClass>().find(name);
+    if (device_class != nullptr && mapping.counts_devices) resources.push_back(resource_of_class(name, *device_class));
+  }
+  const bool is_listed = cluster.nodes != nullptr && cluster.nodes->offers.contains(quota);
+  if ((!is_mapped || is_listed) && !contains(resources, quota)) resources.push_back(quota);
+  std::ranges::sort(resources);
+  return resources;
+}
+
 void charge_devices(const Subject& subject, const PodSet& pods, PodSetDemand& demand) {
   const KueueSettings* settings = subject.cluster.kueue_settings();
   if (!kueue_counts_claims(settings)) return;

@@ -12,10 +12,16 @@ namespace usher::validators {
 // The claims that the pods name, as far as they are known, and those for extended resources that a class backs.
 std::vector<scheduling::ClaimDemand> read_claims(const Subject& subject, const PodSet& pods);
 
+// The ResourceClaim that has been made for an entry of a stored pod's `resourceClaims`. It counts in place of its
+// template, which may have changed or gone since. Empty if there is none.
+std::string_view claim_made_for(const Subject& subject, const Value& entry);
+
+// Whether a class may meet the request on a node that does not list the resource. The nodes must be known.
+bool may_come_from_class(const Subject& subject, const Resource& request);
 // The name of the class whose devices stand in for an extended resource. Empty if none does.
 std::string_view class_backing(const Subject& subject, std::string_view resource);
-// Every class also backs the resource that has this before its name.
-inline constexpr std::string_view kClassResourcePrefix = "deviceclass.resource.kubernetes.io/";
+// Its `extendedResourceName`, or else the resource that every class backs.
+std::string resource_of_class(std::string_view name, const DeviceClass& device_class);
 
 // The field by which the pods ask for the claim.
 const Value& field_of(const PodSet& pods, const scheduling::ClaimDemand& claim);
@@ -23,6 +29,8 @@ const Value& field_of(const PodSet& pods, const scheduling::ClaimDemand& claim);
 std::string name_claim(const scheduling::ClaimDemand& claim);
 // The cluster object that holds it, for a finding to rest on.
 ObjectName object_of_claim(const Subject& subject, const scheduling::ClaimDemand& claim);
+// Adds those of all the claims that a quota is charged for.
+void rest_on_claims(const Subject& subject, Finding& finding);
 
 // The `devices` of the claim or template that is being judged. Absent for any other object.
 const Value& own_devices(const Subject& subject);

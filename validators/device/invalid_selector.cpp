@@ -60,8 +60,7 @@ extern constinit const Rule kInvalidSelectorRule{
     .summary = "A selector of a claim, a template or a DeviceClass does not compile.",
     .explanation =
         "The API server refuses the object. A quantity has no `>=`: it is compared with `compareTo`, `isGreaterThan` "
-        "or "
-        "`isLessThan`. A name or a function that usher does not know gets a warning.",
+        "or `isLessThan`. A name or a function that usher does not know gets a warning.",
     .example = {R"(
  apiVersion: resource.k8s.io/v1
  kind: DeviceClass

@@ -22,8 +22,11 @@ void check_kai_share(const PodSet& pods, Report& report) {
     report.error(*number, fmt::format("KAI refuses the {} {}, which must be a whole number{} above 0", number->key(),
                                       quote(number->text()), number == &memory ? " of MiB" : ""));
     const std::int64_t mebibytes = Quantity::parse(number->text()).value_or(Quantity()).holds(Quantity::units(1 << 20));
-    number == &memory&& mebibytes > 0 ? report.write(*number, std::to_string(mebibytes))
-                                      : report.remedy("write a whole number");
+    if (number == &memory && mebibytes > 0) {
+      report.write(*number, std::to_string(mebibytes));
+    } else {
+      report.remedy("write a whole number");
+    }
   }
   if (fraction.exists() && memory.exists()) {
     report.error(memory, "KAI refuses a pod that has both gpu-fraction and gpu-memory").at_key = true;

@@ -37,6 +37,7 @@ void check_missing_claim(const Subject& subject, Report& report) {
   for (const PodSet& pods : subject.workload.pod_sets) {
     for (const Value& entry : (*pods.spec)["resourceClaims"].items()) {
       if (pods.count == 0 || !subject.runs_here()) break;
+      if (!claim_made_for(subject, entry).empty()) continue;
       report_if_missing<ResourceClaimTemplate>(subject, entry["resourceClaimTemplateName"], Severity::kWarning, kEffect,
                                                report);
       report_if_missing<ResourceClaim>(subject, entry["resourceClaimName"], Severity::kWarning, kEffect, report);

@@ -10,20 +10,26 @@ namespace {
 // A claim or a template by itself is held against all nodes, since it is not known which its pods may use.
 void check_claim_alone(const Subject& subject, const Value& devices, Report& report) {
   const DeviceIndex* index = subject.cluster.devices.get();
-  if (index == nullptr || may_gain_other_nodes(subject)) return;
+  if (index == nullptr) return;
   const std::array claims{scheduling::ClaimDemand{DeviceClaim::read(devices)}};
   const std::shared_ptr<const scheduling::ClaimFit> fit = scheduling::fit_claims(*index, claims);
   if (fit == nullptr || fit->fits_somewhere) return;
-  report_device_shortage(find_device_shortage(*index, *fit, nullptr), "the " + subject.workload.kind->name, devices,
-                         devices, report);
+  const scheduling::DeviceShortage shortage = find_device_shortage(*index, *fit, nullptr);
+  if (shortage.kind == scheduling::DeviceShortage::Kind::kTooLarge || !may_gain_other_nodes(subject))
+    report_device_shortage(shortage, "the " + subject.workload.kind->name, devices, devices, report);
 }
 
 void check_no_device(const Subject& subject, Report& report) {
-  if (const Value& devices = own_devices(subject); devices.is_object()) check_claim_alone(subject, devices, report);
+  if (const Value& own = own_devices(subject); own.is_object()) check_claim_alone(subject, own, report);
   if (subject.workload.pod_sets.empty() || !subject.judges_nodes()) return;
   for (const PodSet& pods : subject.workload.pod_sets) {
     const std::optional<NodeFit>& fit = subject.fitting().node_fit(subject.demand(pods));
-    if (fit && fit->lacks_devices()) report_lack_of_devices(subject, pods, *fit, report);
+    if (!fit || !fit->usable.empty()) continue;
+    // A selector that fails on one of today's nodes stops the scheduler, whatever nodes may come.
+    const scheduling::DeviceFit* devices = subject.fitting().device_fit(subject.demand(pods));
+    const bool fails =
+        devices != nullptr && devices->claims && devices->claims->failure_among(fit->without_devices) != nullptr;
+    if (fails || fit->lacks_devices()) report_lack_of_devices(subject, pods, *fit, report);
   }
 }
 
@@ -39,10 +45,8 @@ extern constinit const Rule kNoDeviceRule{
     .summary = "No node could meet a pod's claims or its share of a GPU, even if no device were in use.",
     .explanation =
         "The scheduler would only say that it cannot allocate all claims. usher names the cause: a selector that "
-        "matches "
-        "nothing or reads an attribute that a device lacks, more devices than a node has, a constraint that none meet, "
-        "or "
-        "devices only on nodes that the pod cannot use. A share of HAMi's or KAI's has to fit one GPU.",
+        "matches nothing or reads an attribute that a device lacks, more devices than a node has, a constraint that "
+        "none meet, or devices only on nodes that the pod cannot use. A share of HAMi's or KAI's has to fit one GPU.",
     .example = {.diff = R"(
  apiVersion: resource.k8s.io/v1
  kind: ResourceClaim

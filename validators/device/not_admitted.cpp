@@ -65,8 +65,7 @@ extern constinit const Rule kNotAdmittedRule{
     .explanation =
         "Kueue takes claims from templates, for an exact count of a class that its `deviceClassMappings` name. Newer "
         "versions take more, so this is a warning. The rule is silent unless Kueue's configuration has such a mapping, "
-        "or "
-        "turns the feature on.",
+        "or turns the feature on.",
     .example = {.diff = R"(
  apiVersion: v1
  kind: Pod

@@ -38,8 +38,7 @@ extern constinit const Rule kSharedClaimRule{
     .summary = "Pods that cannot share a node name one claim for a node's own devices.",
     .explanation =
         "A ResourceClaim is allocated once, and then holds all its pods to that node. The first pods start, and the "
-        "rest "
-        "stay Pending. A ResourceClaimTemplate makes a claim for each pod.",
+        "rest stay Pending. A ResourceClaimTemplate makes a claim for each pod.",
     .example = {.diff = R"(
  apiVersion: batch/v1
  kind: Job

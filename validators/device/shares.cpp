@@ -97,7 +97,7 @@ void read_devices(const Subject& subject, const PodSet& pods, PodSetDemand& dema
     // Another scheduler may hand out shares of a device that no node lists.
     if (by_other && is_named_like_a_share(one.name) && (by_hami || !subject.cluster.nodes->offers.contains(one.name)))
       return true;
-    return !class_backing(subject, one.name).empty();
+    return may_come_from_class(subject, one);
   });
 }
 

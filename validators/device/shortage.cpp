@@ -52,11 +52,11 @@ class ShortageReporter {
       case DeviceShortage::Kind::kTainted:
         warn(fields(), asks("each that matches has a taint that the request does not tolerate, such as " +
                             describe(shortage_.sorts.front()->taints.front())));
-        return ask_administrator(" that are not tainted");
+        return ask_administrator(" without a taint");
       case DeviceShortage::Kind::kTooFew:
         warn(fields()["count"], asks(fmt::format("no node has more than {}{}", shortage_.count,
                                                  asked_.selectors.empty() ? "" : " that match")));
-        report_.remedy(fmt::format("ask for {} in each pod, and run more pods", shortage_.count));
+        report_.remedy(fmt::format("ask for {} in each pod, and run more pods", shortage_.count)).smaller_pods();
         return ask_administrator(", all on one node");
       case DeviceShortage::Kind::kConstraint: return report_constraint();
       case DeviceShortage::Kind::kNotTogether:
@@ -110,7 +110,7 @@ class ShortageReporter {
     report_.remedy(
         fails ? "guard an attribute that some devices lack with has(), and compare it with a value of its own type"
               : "select a value that the devices have");
-    if (!fails) ask_administrator(" that match");
+    if (!fails) ask_administrator(" to meet it");
   }
 
   void report_constraint() {
@@ -148,8 +148,8 @@ void report_elsewhere(const Subject& subject, const PodSet& pods, const NodeFit&
                       Report& report) {
   const NodeIndex& index = *subject.cluster.nodes;
   const PodSetDemand& demand = subject.demand(pods);
-  const std::string lead = fmt::format("{} needs {}, and each node that has that", name_one_pod(subject.workload, pods),
-                                       describe_devices(demand.devices));
+  const std::string lead = fmt::format("{} needs {}, and each node that could give it that",
+                                       name_one_pod(subject.workload, pods), describe_devices(demand.devices));
   NodeSet reachable = nodes;
   reachable.keep(fit.reachable);
   NodeSet tolerated = reachable;
@@ -232,9 +232,11 @@ void report_lack_of_devices(const Subject& subject, const PodSet& pods, const No
   }
   const DeviceShortage shortage = find_device_shortage(*subject.cluster.devices, *devices.claims, &fit.without_devices);
   const scheduling::ClaimDemand& claim = demand.devices.claims[shortage.claim];
-  if (shortage.kind == DeviceShortage::Kind::kElsewhere)
-    return report_elsewhere(subject, pods, fit, with_devices, field_of(pods, claim), report);
-  report_device_shortage(shortage, name_claim(claim), field_of(pods, claim), Value::absent(), report);
+  if (shortage.kind != DeviceShortage::Kind::kElsewhere)
+    return report_device_shortage(shortage, name_claim(claim), field_of(pods, claim), Value::absent(), report);
+  report_elsewhere(subject, pods, fit, with_devices, field_of(pods, claim), report);
+  if (shortage.count > 0 && shortage.count < shortage.alternative->count)
+    report.findings().back().message += fmt::format("; no node that it may use has more than {}", shortage.count);
 }
 
 std::string describe_devices(const scheduling::DeviceDemand& demand) {

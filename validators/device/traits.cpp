@@ -54,7 +54,7 @@ std::string describe_absence(std::string_view text, std::string_view domain, std
                              DeviceSorts sorts, TraitComparison& comparison) {
   const Traits all = traits_of(sorts, is_capacity);
   const std::string lack =
-      fmt::format("no such device has the {} {}", is_capacity ? "capacity" : "attribute", quote(name));
+      fmt::format("none of them has the {} {}", is_capacity ? "capacity" : "attribute", quote(name));
   if (const Traits elsewhere = named(all, {}, name); !elsewhere.empty()) {
     correct(text, domain, elsewhere.front()->domain(), comparison);
     return fmt::format("{} in the domain {}, but in {}", lack, quote(domain), quote(elsewhere.front()->domain()));

@@ -10,9 +10,11 @@ namespace {
 void report_class_of_claim(const Subject& subject, const PodSet& pods, const scheduling::ClaimDemand& claim,
                            std::string_view name, Report& report) {
   const std::vector<std::string_view> classes = subject.known<DeviceClass>().names();
-  Finding& finding = report.error(
-      field_of(pods, claim),
-      fmt::format("{} asks for the DeviceClass {}, which the cluster does not have", name_claim(claim), quote(name)));
+  // A shared claim may have its devices already, and then needs its class no more.
+  Finding& finding = report.add(
+      error_if(!claim.is_shared()), field_of(pods, claim),
+      fmt::format("{} asks for the DeviceClass {}, which the cluster does not have", name_claim(claim), quote(name)),
+      {});
   finding.rests_on = {object_of_claim(subject, claim)};
   blame_absence(finding, subject.name_of<DeviceClass>(name));
   const std::vector<std::string_view> near = nearest_names(name, classes, 1);
@@ -53,8 +55,7 @@ extern constinit const Rule kUnknownDeviceClassRule{
     .summary = "A claim asks for a DeviceClass that does not exist.",
     .explanation =
         "The scheduler leaves the pod Pending. Under `firstAvailable`, the class of every alternative has to exist, "
-        "even "
-        "if an earlier one would fit.",
+        "even if an earlier one would fit.",
     .example = {.diff = R"(
  apiVersion: resource.k8s.io/v1
  kind: ResourceClaim

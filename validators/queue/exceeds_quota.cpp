@@ -1,6 +1,7 @@
 #include <ranges>
 
 #include "scheduling/quota_shortage.h"
+#include "validators/device/claims.h"
 #include "validators/node/tolerations.h"
 #include "validators/resizing.h"
 #include "validators/rule_kit.h"
@@ -25,6 +26,7 @@ void report_over_quota(const Subject& subject, std::string message, Report& repo
   finding.offender = subject.kueue().name;
   finding.grows_with_request = true;
   if (subject.known<LimitRange>().size() > 0) finding.rests_on.push_back(subject.name_of<LimitRange>());
+  rest_on_claims(subject, finding);
 }
 
 // What takes the pods off the scarce resource by as much as is lacking, or else as far as it goes.

@@ -1,3 +1,4 @@
+#include "validators/device/claims.h"
 #include "validators/resizing.h"
 #include "validators/rule_kit.h"
 
@@ -25,6 +26,7 @@ void report_uncovered(const Subject& subject, const PodSet& pods, std::span<cons
   finding.offender = fmt::format("{} {}", resources.front(), chain.name);
   finding.cause = names;
   if (settings != nullptr) finding.rests_on.push_back(subject.name_of<KueueSettings>());
+  rest_on_claims(subject, finding);
   for (const std::string_view near : nearest_names(resources.front(), covered, 1)) {
     RemedyBuilder renaming =
         report.remedy(fmt::format("write {} in place of {}", printable(near), printable(resources.front())));

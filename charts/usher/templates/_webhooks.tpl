@@ -122,6 +122,10 @@ webhooks:
         apiVersions: ["*"]
         resources: [clusterqueues, cohorts, localqueues, resourceflavors, topologies]
         operations: [CREATE, UPDATE]
+      - apiGroups: [resource.k8s.io]
+        apiVersions: ["*"]
+        resources: [resourceclaimtemplates]
+        operations: [CREATE]
     matchConditions:
       - name: not-from-kueue
         expression: "!has(request.userInfo.username) || request.userInfo.username != '{{ include "usher.kueueUser" $root }}'"
