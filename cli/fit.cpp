@@ -8,6 +8,7 @@
 #include "cli/inputs.h"
 #include "document/objects.h"
 #include "inspect/files/paths.h"
+#include "inspect/pools.h"
 #include "inspect/settings.h"
 #include "inspect/stuck/situation.h"
 
@@ -74,13 +75,18 @@ Exit show_offers(const Question& question, const FitOptions& options) {
     queues.push_back({{"source", queue.source}, {"name", queue.name}, {"flavors", std::move(flavors)}});
   }
   const std::string unread = limits_not_read(question);
+  const PoolSummary pools = summarize_pools(question.context.cluster, question.context.policy);
   if (options.format == "json") {
-    fmt::print("{}", dumped({{"namespace", question.namespace_name}, {"queues", queues}}));
+    fmt::print("{}", dumped({{"namespace", question.namespace_name},
+                             {"queues", queues},
+                             {"pools", pools.pools},
+                             {"poolsOfUnknownShape", pools.unknown}}));
   } else if (queues.empty() && unread.empty()) {
     fmt::print("usher knows no queue that you may use in namespace {}\n", quote(question.namespace_name));
   } else if (!queues.empty()) {
     print_table(rows);
   }
+  if (options.format == "text") fmt::print("{}", pools.text);
   if (!unread.empty()) throw std::runtime_error("the limits are not all known: " + unread);
   return Exit::kClean;
 }

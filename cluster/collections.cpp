@@ -4,6 +4,7 @@
 #include <array>
 
 #include "cluster/node_record.h"
+#include "cluster/pools/pools.h"
 #include "view/custom_resource_definition.h"
 #include "view/kueue.h"
 #include "view/namespaces.h"
@@ -64,13 +65,22 @@ using AllRecords = RecordTypes<
     PodGroup,
     VolcanoPodGroup,
     CustomResourceDefinition,
+    KarpenterNodePool,
+    ComputeClass,
+    MachineDeployment,
+    MachineSet,
+    MachinePool,
+    AutoscalerStatus,
+    ProvisioningRequestConfig,
+    DaemonSetRecord,
     ConfigMap,
     Secret>;
 // clang-format on
 
 const Collection* scheduler_config_in(const Value& config_map) {
   const std::string_view name = config_map.at("metadata.name").string();
-  for (const Collection* collection : {&YuniKornDefaults::kCollection, &YuniKornConfigs::kCollection}) {
+  for (const Collection* collection :
+       {&YuniKornDefaults::kCollection, &YuniKornConfigs::kCollection, &AutoscalerStatus::kCollection}) {
     if (name == collection->name) return collection;
   }
   // Helm names Kueue's ConfigMap after the release, and other controllers use the same key: the content tells.

@@ -10,6 +10,7 @@
 
 #include "base/text.h"
 #include "cluster/definitions.h"
+#include "cluster/pools/autoscaler_status.h"
 #include "cluster/yunikorn_view.h"
 #include "document/objects.h"
 #include "kube/base64.h"
@@ -132,6 +133,9 @@ Document cut_down(const Collection& collection, const Value& object) {
   Document out;
   if (&collection == &CustomResourceDefinition::kCollection && !object.at("spec.types").exists()) {
     copy_definition(out, object);
+  } else if (&collection == &AutoscalerStatus::kCollection) {
+    Value& data = out.add(&copy_object(out, collection, object), "data", Type::kObject);
+    out.add(&data, "status", Type::kString, out.keep(lasting_part_of_status(object.at("data.status").text())));
   } else if (&collection != &KueueSettings::kCollection) {
     Value& root = copy_object(out, collection, object);
     if (collection.scope == Collection::Scope::kOneObject) copy_yunikorn_data(out, root, object);

@@ -1,6 +1,7 @@
 #include "cluster/index_nodes.h"
 
 #include <algorithm>
+#include <array>
 #include <functional>
 #include <tuple>
 #include <unordered_map>
@@ -92,6 +93,12 @@ void index_cards(std::span<const NodePointer> nodes, NodeIndex& index) {
   }
 }
 
+bool shows_managed_service(std::string_view key) {
+  constexpr std::array kPrefixes{"cloud.google.com/gke-", "eks.amazonaws.com/",    "alpha.eksctl.io/",
+                                 "karpenter.k8s.aws/",    "kubernetes.azure.com/", "oke.oraclecloud.com/"};
+  return std::ranges::any_of(kPrefixes, [&](std::string_view prefix) { return key.starts_with(prefix); });
+}
+
 }  // namespace
 
 std::shared_ptr<const NodeIndex> index_nodes(std::span<const NodePointer> nodes, const NodeLayout& layout) {
@@ -102,6 +109,11 @@ std::shared_ptr<const NodeIndex> index_nodes(std::span<const NodePointer> nodes,
   index_labels(nodes, *index);
   index_taints(nodes, *index);
   index_sizes(nodes, *index);
+  index->is_managed_service =
+      std::ranges::any_of(index->keys, [](const auto& entry) { return shows_managed_service(entry.first); });
+  for (const NodePointer& node : nodes) {
+    if (node->cluster_api_name) index->cluster_api_name = *node->cluster_api_name;
+  }
   index_cards(nodes, *index);
   for (const auto& [name, levels] : layout) index->topologies[name] = find_domains(nodes, levels);
   return index;

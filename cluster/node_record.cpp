@@ -25,6 +25,8 @@ NodeRecord NodeRecord::read(const Value& object) {
   NodeRecord node;
   node.name = object.at("metadata.name").text();
   node.usable = is_usable(object);
+  if (const Value& name = object.at("metadata.annotations")["cluster.x-k8s.io/cluster-name"]; name.is_set())
+    node.cluster_api_name = intern(std::string(name.text()), mix(0, name.text()));
 
   Labels labels = read_labels(object.at("metadata.labels"));
   node.labels.reserve(labels.size());

@@ -22,7 +22,8 @@ struct NodeRecord {
       .kind = "Node",
       .resource = "nodes",
       .fields =
-          "metadata(labels annotations(hami.io/node-nvidia-register)) spec(unschedulable taints(key value effect)) "
+          "metadata(labels annotations(hami.io/node-nvidia-register cluster.x-k8s.io/cluster-name)) "
+          "spec(unschedulable taints(key value effect)) "
           "status(allocatable conditions=Ready(type status))",
       .purpose = "whether pods fit",
       .implied_by_files = true};
@@ -32,8 +33,9 @@ struct NodeRecord {
   std::vector<std::shared_ptr<const Label>> labels;
   std::shared_ptr<const std::vector<Taint>> taints;
   std::shared_ptr<const Resources> allocatable;
-  std::shared_ptr<const std::vector<GpuCard>> cards;  // null unless HAMi shares them
-  bool usable = true;                                 // Ready and not cordoned
+  std::shared_ptr<const std::vector<GpuCard>> cards;    // null unless HAMi shares them
+  std::shared_ptr<const std::string> cluster_api_name;  // null unless Cluster API made it
+  bool usable = true;                                   // Ready and not cordoned
 };
 using NodePointer = std::shared_ptr<const NodeRecord>;
 

@@ -1,6 +1,7 @@
 #include "cluster/queries.h"
 
 #include "base/text.h"
+#include "cluster/pools/autoscaler_status.h"
 
 namespace usher::cluster {
 
@@ -18,7 +19,8 @@ kube::Query query_for(const Collection& collection, const SourceOptions& options
     query.namespace_name = options.kueue_config_map.substr(0, slash);
     query.field_selector = "metadata.name=" + options.kueue_config_map.substr(slash + 1);
   } else if (collection.scope == Collection::Scope::kOneObject) {
-    query.namespace_name = options.yunikorn_namespace;
+    query.namespace_name =
+        &collection == &AutoscalerStatus::kCollection ? std::string(kAutoscalerNamespace) : options.yunikorn_namespace;
     query.field_selector = "metadata.name=" + std::string(collection.name);
   }
   return query;

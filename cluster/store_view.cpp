@@ -1,9 +1,12 @@
 // The half of Store that makes views of its records.
 #include <fmt/core.h>
 
+#include <algorithm>
+#include <iterator>
 #include <utility>
 
 #include "cluster/cohorts.h"
+#include "cluster/pools/pools.h"
 #include "cluster/store.h"
 #include "cluster/yunikorn_view.h"
 #include "policy/schedulers.h"
@@ -11,6 +14,19 @@
 
 namespace usher::cluster {
 namespace {
+
+// A controller that usher does not know may provision nodes too.
+void apply_provisioning(const ClusterView& view, const AdmissionCheck& check, ClusterQueue& queue) {
+  const ProvisioningRequestConfig* config = check.controller == "kueue.x-k8s.io/provisioning-request"
+                                                ? view.get<ProvisioningRequestConfig>().find(check.parameters)
+                                                : nullptr;
+  if (config != nullptr && !config->adds_nodes) return;
+  if (config == nullptr || config->managed_resources.empty()) {
+    queue.nodes_come_later = true;
+  } else {
+    std::ranges::copy(config->managed_resources, std::back_inserter(queue.provisioned_resources));
+  }
+}
 
 void apply_admission_check(const ClusterView& view, const std::string& name, ClusterQueue& queue) {
   const auto checks = view.get<AdmissionCheck>();
@@ -24,8 +40,11 @@ void apply_admission_check(const ClusterView& view, const std::string& name, Clu
     if (checks && (view.live || checks.size() > 0)) stop_queue("does not exist");
     return;
   }
-  // Any other controller may provision nodes, as a ProvisioningRequest does.
-  (check->controller == "kueue.x-k8s.io/multikueue" ? queue.runs_elsewhere : queue.nodes_come_later) = true;
+  if (check->controller == "kueue.x-k8s.io/multikueue") {
+    queue.runs_elsewhere = true;
+  } else {
+    apply_provisioning(view, *check, queue);
+  }
   if (check->inactive) stop_queue("is not active");
 }
 
@@ -78,7 +97,7 @@ std::shared_ptr<const ClusterView> Store::view(std::shared_ptr<const NodeIndex> 
   const auto changed = [&]<class... T>() {
     return (... || (last_tables_[&T::kCollection] != tables_.at(&T::kCollection)));
   };
-  const bool queues_changed = changed.operator()<ClusterQueue, Cohort, AdmissionCheck>();
+  const bool queues_changed = changed.operator()<ClusterQueue, Cohort, AdmissionCheck, ProvisioningRequestConfig>();
   const auto old_queues = queues_changed ? nullptr : last_.tables.at(&ClusterQueue::kCollection);
 
   last_.tables.clear();
@@ -87,7 +106,13 @@ std::shared_ptr<const ClusterView> Store::view(std::shared_ptr<const NodeIndex> 
     if (collection != &NodeRecord::kCollection) last_.tables.emplace(collection, tables_.at(collection));
   }
   last_.tables.at(&ClusterQueue::kCollection) = queues_changed ? completed_queues(last_) : old_queues;
-  last_.nodes = known(NodeRecord::kCollection) ? std::move(node_index) : nullptr;
+  if (!known(NodeRecord::kCollection)) node_index = nullptr;
+  const bool nodes_changed = std::exchange(last_.nodes, node_index) != node_index;
+  if (nodes_changed ||
+      changed
+          .operator()<KarpenterNodePool, ComputeClass, MachineDeployment, MachineSet, MachinePool, AutoscalerStatus>())
+    last_.pools = find_node_pools(last_);
+  if (changed.operator()<DaemonSetRecord>()) last_.daemons = find_node_daemons(last_);
   if (changed.operator()<YuniKornDefaults, YuniKornConfigs>()) yunikorn_problem_ = add_yunikorn(last_);
   if (yunikorn_file_) last_.yunikorn = yunikorn_file_;
   if (changed.operator()<VolcanoQueue>()) {

@@ -9,6 +9,7 @@
 
 #include "base/names.h"
 #include "policy/load_house_rules.h"
+#include "policy/load_pools.h"
 #include "policy/load_queues.h"
 #include "policy/load_rule_settings.h"
 #include "policy/setting.h"
@@ -49,8 +50,8 @@ const Setting& only_entry(const Setting& map, std::string_view key) {
 }
 
 Policy::Nodes node_settings_of(const Setting& nodes) {
-  nodes.allow_only({"onDemand", "extendedResourceToleration"});
-  Policy::Nodes settings;
+  nodes.allow_only({"onDemand", "pools", "extendedResourceToleration"});
+  Policy::Nodes settings{.pools = read_pools(nodes["pools"])};
   if (const Setting& on_demand = nodes["onDemand"]; on_demand.shape == Setting::Shape::kList) {
     settings.pools_on_demand = texts_of(on_demand);
   } else {

@@ -12,6 +12,7 @@
 #include "diagnostic/decision.h"
 #include "diagnostic/finding.h"
 #include "policy/exceptions.h"
+#include "view/node_pools.h"
 #include "workload/kinds.h"
 
 namespace usher {
@@ -36,7 +37,8 @@ struct Policy {
   struct Nodes {
     bool all_on_demand = false;
     std::vector<std::string> pools_on_demand;  // values of a partition key; each may hold `*`
-    // Whether the API server runs the admission plugin of this name. Nothing: it may.
+    std::vector<DescribedPool> pools;
+    // Whether the API server runs the admission plugin of this name. Nothing: usher goes by what the cluster shows.
     std::optional<bool> extended_resource_toleration;
   };
 

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "base/keys.h"
+#include "scheduling/new_nodes.h"
 #include "scheduling/room.h"
 
 namespace usher::scheduling {
@@ -12,13 +14,40 @@ const Spacing* host_port_of(const PodSetDemand& pods) {
   return found == pods.spacing.end() ? nullptr : &*found;
 }
 
+// The pools that could make a node for the pods. One without any bound ends the list, which is then of no use to a
+// set that has bounds.
+PoolIds pools_for(const Fitting& fitting, const PodSetDemand& pods, const NodeFit& fit) {
+  return find_growth(fitting.supply(), pods, fit, 1, Room::kMostPods).pools;
+}
+
+// Whether the pods of `other` can use no node that those with `fit` cannot. `pools` are the latter's, or null to leave
+// the pools out.
+bool is_confined(const Fitting& fitting, const PodSetDemand& other, const NodeFit& fit, const PoolIds* pools) {
+  const std::optional<NodeFit>& others = fitting.node_fit(other);
+  if (!others || !others->has_node() || !others->usable.is_within(fit.usable)) return false;
+  return pools == nullptr || std::ranges::all_of(pools_for(fitting, other, *others), [&](PoolId pool) {
+           return std::ranges::find(*pools, pool) != pools->end();
+         });
+}
+
+// The pods of other sets that an anti-affinity term keeps away too.
+std::int64_t rivals_under(const Fitting& fitting, const Spacing& term, const NodeFit& fit, const PoolIds* pools) {
+  std::int64_t rivals = 0;
+  for (const std::size_t position : term.shared_with) {
+    const PodSetDemand& other = fitting.demand().pod_sets[position];
+    if (is_confined(fitting, other, fit, pools)) rivals += std::min(other.count.value_or(0), Room::kMostPods);
+  }
+  return rivals;
+}
+
 // Counts the pods of one set that its nodes hold, and finds the spacing rule that allows the fewest.
 class CrowdingFinder {
  public:
-  CrowdingFinder(const Fitting& fitting, const PodSetDemand& pods, const NodeFit& fit)
+  CrowdingFinder(const Fitting& fitting, const PodSetDemand& pods, const NodeFit& fit, const PoolIds* pools)
       : fitting_(fitting),
         pods_(pods),
         fit_(fit),
+        pools_(pools),
         index_(*fitting.supply().nodes),
         enough_(std::min(pods.at_once, Room::kMostPods)),
         room_(index_, fit.usable, pods.requests, fitting.device_fit(pods),
@@ -44,22 +73,11 @@ class CrowdingFinder {
       crowding_ = {most, enough_, rivals, &spacing, most_in_domain};
   }
 
-  // The pods of other sets that the term keeps away too, and that can use no other nodes.
-  std::int64_t rivals_under(const Spacing& term) const {
-    std::int64_t rivals = 0;
-    for (const std::size_t position : term.shared_with) {
-      const PodSetDemand& other = fitting_.demand().pod_sets[position];
-      const std::optional<NodeFit>& others = fitting_.node_fit(other);
-      if (others && others->usable.is_within(fit_.usable)) rivals += std::min(other.count.value_or(0), Room::kMostPods);
-    }
-    return rivals;
-  }
-
   void keep_apart(const Spacing& term, const NodeIndex::Key& key) {
     // The term does not hold on a node without the key.
     NodeSet unlabelled = fit_.usable;
     unlabelled.remove(key.present);
-    const std::int64_t rivals = unlabelled.empty() ? rivals_under(term) : 0;
+    const std::int64_t rivals = unlabelled.empty() ? rivals_under(fitting_, term, fit_, pools_) : 0;
     std::int64_t held = Room(index_, unlabelled, pods_.requests, fitting_.device_fit(pods_)).pods_held(enough_);
     for (auto domain = key.values.begin(); domain != key.values.end() && held < enough_ + rivals; ++domain)
       held += fit_.usable.intersects(domain->second) ? 1 : 0;
@@ -92,6 +110,7 @@ class CrowdingFinder {
   const Fitting& fitting_;
   const PodSetDemand& pods_;
   const NodeFit& fit_;
+  const PoolIds* pools_;
   const NodeIndex& index_;
   std::int64_t enough_;
   Room room_;
@@ -108,7 +127,8 @@ bool covers_devices(const PodSetDemand& one, const PodSetDemand& other) {
 }
 
 // The pods of other sets that run at the same time, are no smaller, and can use no other nodes.
-std::int64_t pods_in_the_way(const Fitting& fitting, const PodSetDemand& pods, const NodeFit& fit) {
+std::int64_t pods_in_the_way(const Fitting& fitting, const PodSetDemand& pods, const NodeFit& fit,
+                             const PoolIds* pools) {
   constexpr std::size_t kMostCompared = 32;
   const std::vector<PodSetDemand>& pod_sets = fitting.demand().pod_sets;
   // With several flavors, Kueue may send the second set on to another.
@@ -116,13 +136,43 @@ std::int64_t pods_in_the_way(const Fitting& fitting, const PodSetDemand& pods, c
   std::int64_t count = 0;
   for (const PodSetDemand& other : pod_sets) {
     if (&other == &pods || !other.runs_together) continue;
-    const std::optional<NodeFit>& others = fitting.node_fit(other);
     const auto is_matched = [&](const Resource& one) { return amount_of(other.requests, one.name) >= one.amount; };
-    if (others && others->has_node() && std::ranges::all_of(pods.requests, is_matched) && covers_devices(other, pods) &&
-        others->usable.is_within(fit.usable))
+    if (std::ranges::all_of(pods.requests, is_matched) && covers_devices(other, pods) &&
+        is_confined(fitting, other, fit, pools))
       count += other.at_once;
   }
   return count;
+}
+
+Crowding on_todays_nodes(const Fitting& fitting, const PodSetDemand& pods, const NodeFit& fit, const PoolIds* pools) {
+  Crowding crowding{.held = pods.at_once, .own = pods.at_once};
+  if (pods.at_once > 1 || !pods.spacing.empty()) crowding = CrowdingFinder(fitting, pods, fit, pools).find();
+  if (crowding.held < crowding.needed()) return crowding;
+  crowding.rivals = pods_in_the_way(fitting, pods, fit, pools);
+  if (crowding.rivals > 0)
+    crowding.held =
+        Room(*fitting.supply().nodes, fit.usable, pods.requests, fitting.device_fit(pods)).pods_held(crowding.needed());
+  return crowding;
+}
+
+// Nobody knows into which domains new nodes come, so only the spacing within one node counts.
+Crowding with_new_nodes(const Fitting& fitting, const PodSetDemand& pods, const NodeFit& fit, const PoolIds& pools) {
+  Crowding crowding{.own = std::min(pods.at_once, Room::kMostPods)};
+  for (const Spacing& spacing : pods.spacing) {
+    if (spacing.kind == Spacing::Kind::kClaimForOnePod) return {.held = 1, .own = crowding.own, .spacing = &spacing};
+    if (spacing.kind == Spacing::Kind::kHostPort ||
+        (spacing.kind == Spacing::Kind::kAntiAffinity && spacing.topology_key == keys::kHostname))
+      crowding.spacing = &spacing;
+  }
+  crowding.rivals = crowding.spacing != nullptr ? rivals_under(fitting, *crowding.spacing, fit, &pools)
+                                                : pods_in_the_way(fitting, pods, fit, &pools);
+  const Growth growth =
+      find_growth(fitting.supply(), pods, fit, crowding.spacing != nullptr ? 1 : Room::kMostPods, crowding.needed());
+  crowding.held = growth.held;
+  crowding.pools = growth.pools.size();
+  crowding.pool = growth.largest;
+  crowding.limit = growth.limit;
+  return crowding;
 }
 
 }  // namespace
@@ -131,14 +181,14 @@ std::optional<Crowding> find_crowding(const Fitting& fitting, const PodSetDemand
   // Kueue may give each pod another flavor.
   if (fitting.demand().pods_admitted_alone && fitting.supply().flavors.size() > 1) return std::nullopt;
   const std::optional<NodeFit>& fit = fitting.node_fit(pods);
-  if (!fit || !fit->has_node()) return std::nullopt;
-  Crowding crowding{.held = pods.at_once, .own = pods.at_once};
-  if (pods.at_once > 1 || !pods.spacing.empty()) crowding = CrowdingFinder(fitting, pods, *fit).find();
-  if (crowding.held >= crowding.needed()) {
-    crowding.rivals = pods_in_the_way(fitting, pods, *fit);
-    if (crowding.rivals > 0)
-      crowding.held = Room(*fitting.supply().nodes, fit->usable, pods.requests, fitting.device_fit(pods))
-                          .pods_held(crowding.needed());
+  if (!fit || !fit->has_node() || (pods.at_once == 1 && fitting.demand().pod_sets.size() == 1 && fit->gets_new_node))
+    return std::nullopt;
+  // Pools are asked only if today's nodes are too few.
+  Crowding crowding = fit->gets_new_node ? Crowding{.own = 1} : on_todays_nodes(fitting, pods, *fit, nullptr);
+  if (crowding.held < crowding.needed() && fitting.supply().has_pools()) {
+    const PoolIds pools = pools_for(fitting, pods, *fit);
+    crowding =
+        pools.empty() ? on_todays_nodes(fitting, pods, *fit, &pools) : with_new_nodes(fitting, pods, *fit, pools);
   }
   return crowding.held < crowding.needed() ? std::optional(crowding) : std::nullopt;
 }

@@ -7,7 +7,7 @@
 
 namespace usher::scheduling {
 
-// More pods must run at the same time than their nodes hold.
+// More pods must run at the same time than their nodes hold, with all that the pools could add.
 struct Crowding {
   std::int64_t held = 0;
   std::int64_t own = 0;
@@ -15,6 +15,10 @@ struct Crowding {
   // What keeps `held` below what the nodes' size allows, if anything does.
   const Spacing* spacing = nullptr;
   std::int64_t most_in_domain = 0;  // under a spread constraint
+  // How many pools could add nodes, the template of the one that holds the most, and the limit that stops it.
+  std::size_t pools = 0;
+  const NodeTemplate* pool = nullptr;
+  const Resource* limit = nullptr;  // null where that is its number of nodes
 
   std::int64_t needed() const { return own + rivals; }
 };

@@ -98,7 +98,7 @@ struct PodSetDemand {
   std::vector<NodeConstraint> constraints;
   // No node could meet the selector and the affinity together.
   bool contradicts_itself = false;
-  // Someone has said that nodes of any shape are made for such pods, so today's nodes prove nothing.
+  // The policy or an admission check says that nodes are made for such pods, and not of what shape.
   bool gets_nodes_on_demand = false;
 
   PodTolerations tolerations;

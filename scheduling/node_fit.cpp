@@ -4,6 +4,7 @@
 #include <iterator>
 
 #include "scheduling/fitting.h"
+#include "scheduling/new_nodes.h"
 
 namespace usher::scheduling {
 namespace {
@@ -68,6 +69,7 @@ NodeFit fit_in(const Fitting& fitting, const PodSetDemand& pods, std::vector<con
     fit.without_devices = fit.usable;
     devices->keep_usable(fit.usable);
   }
+  fit.gets_new_node = fit.usable.empty() && could_get_new_node(fitting.supply(), pods, fit);
   return fit;
 }
 
@@ -90,8 +92,8 @@ NodeSet nodes_selected_by(const NodeIndex& index, const PodSetDemand& pods) {
 }
 
 std::optional<NodeFit> find_node_fit(const Fitting& fitting, const PodSetDemand& pods) {
-  if (fitting.supply().nodes == nullptr || pods.count == 0 || pods.contradicts_itself || pods.gets_nodes_on_demand)
-    return std::nullopt;
+  if (fitting.supply().nodes == nullptr || pods.count == 0 || pods.contradicts_itself) return std::nullopt;
+  if (pods.gets_nodes_on_demand && unknown_shape_fits(fitting.supply(), pods, {})) return std::nullopt;
   std::vector<const KueueFlavor*> flavors;
   for (const FlavorSlot& slot : slots_of(fitting)) {
     if (std::ranges::find(slot.members, &pods) == slot.members.end()) continue;

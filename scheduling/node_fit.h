@@ -25,8 +25,10 @@ struct NodeFit {
   NodeSet tolerated;        // of those, the ones whose taints it tolerates
   NodeSet usable;           // of those, the ones that are large enough, and have the devices
   NodeSet without_devices;  // `usable` before devices were looked at; empty if the pods need none
+  // No node that exists is usable, and a pool could make one.
+  bool gets_new_node = false;
 
-  bool has_node() const { return !usable.empty(); }
+  bool has_node() const { return gets_new_node || !usable.empty(); }
   bool lacks_devices() const { return !has_node() && !without_devices.empty(); }
   // As the scheduler sees them, once Kueue has added those of the flavor.
   Tolerations tolerations(const Supply& supply, const PodSetDemand& pods) const {

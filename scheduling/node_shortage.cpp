@@ -3,12 +3,14 @@
 #include <algorithm>
 
 #include "base/keys.h"
+#include "scheduling/daemon_room.h"
 
 namespace usher::scheduling {
 namespace {
 
 // Each resource is held against the nodes that have enough of those before it, devices first.
-NodeShortage shortage_of_size(const NodeIndex& index, Resources requests, const NodeFit& fit) {
+NodeShortage shortage_of_size(const Supply& supply, Resources requests, const NodeFit& fit) {
+  const NodeIndex& index = *supply.nodes;
   using enum NodeShortage::Kind;
   std::ranges::stable_partition(requests, [](const Resource& one) { return one.name.find('/') != std::string::npos; });
   std::ranges::stable_partition(
@@ -24,7 +26,10 @@ NodeShortage shortage_of_size(const NodeIndex& index, Resources requests, const 
       for (const auto& [resource, amount] : met) index.keep_offering(left, resource, amount);
     }
     const Quantity largest = index.largest(left, request.name);
-    if (largest < request.amount) return {kTooSmall, request, largest, left == before ? Resources() : met};
+    if (largest < request.amount)
+      return {kTooSmall, request,
+              largest,   left == before ? Resources() : met,
+              nullptr,   largest_request(supply, left, request.name)};
     index.keep_offering(left, request.name, request.amount);
     met.push_back(request);
   }
@@ -37,7 +42,7 @@ NodeShortage node_shortage(const Supply& supply, const PodSetDemand& pods, const
   if (fit.obstacle) return {NodeShortage::Kind::kNotSelected};
   NodeSet large_enough = fit.reachable;
   for (const auto& [resource, amount] : pods.requests) supply.nodes->keep_offering(large_enough, resource, amount);
-  if (large_enough.empty()) return shortage_of_size(*supply.nodes, pods.requests, fit);
+  if (large_enough.empty()) return shortage_of_size(supply, pods.requests, fit);
   return {.kind = NodeShortage::Kind::kTainted, .taint = fit.tolerations(supply, pods).keep_tolerated(large_enough)};
 }
 

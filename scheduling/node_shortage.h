@@ -21,6 +21,7 @@ struct NodeShortage {
   Quantity largest;
   Resources met;
   const Taint* taint = nullptr;
+  Quantity largest_request;  // what that node's DaemonSets leave of `largest`
 };
 
 // For a fit without a usable node.

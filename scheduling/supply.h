@@ -5,6 +5,7 @@
 
 #include "view/kueue.h"
 #include "view/node_index.h"
+#include "view/node_pools.h"
 
 namespace usher {
 class DeviceIndex;
@@ -33,6 +34,13 @@ struct Supply {
   const NodeIndex* nodes = nullptr;
   // Of those nodes. Null if they are unknown.
   const DeviceIndex* devices = nullptr;
+  // The nodes that could come: from the cluster's autoscalers, if it shows any, and from the policy's pools.
+  const NodePools* pools = nullptr;
+  std::span<const DescribedPool> described_pools;
+  // The pods that take a part of each node. daemon_room.h says what they leave.
+  std::span<const NodeDaemon> daemons;
+
+  bool has_pools() const { return pools != nullptr || !described_pools.empty(); }
 };
 
 }  // namespace usher::scheduling

@@ -11,6 +11,7 @@
 #include "server/answer.h"
 #include "server/decision_log.h"
 #include "server/policy_check.h"
+#include "server/toleration_plugin.h"
 #include "validators/bypass.h"
 #include "validators/decide.h"
 
@@ -163,11 +164,15 @@ std::optional<Decision> Admission::decide_in_time(const Review& review) {
 }
 
 Decision Admission::decide(const Review& review) const {
+  if (webhook_ == Webhook::kValidate && review.operation == validators::Operation::kCreate) {
+    if (const auto ran = plugin_shown_by(*review.object)) state_.toleration_plugin_ran = ran;
+  }
   return validators::decide(review.request(webhook_), {.policy = *policy_,
                                                        .cluster = *view_,
                                                        .view_is_fresh = view_is_fresh_,
                                                        .only_access = !why_only_access_.empty(),
-                                                       .field_manager = review.field_manager});
+                                                       .field_manager = review.field_manager,
+                                                       .toleration_plugin_ran = state_.toleration_plugin_ran.load()});
 }
 
 void Admission::judge_only_access(ErrorReason reason, std::string_view cause) {

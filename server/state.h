@@ -5,6 +5,7 @@
 #include <chrono>
 #include <memory>
 #include <mutex>
+#include <optional>
 #include <string_view>
 
 #include "cluster/source.h"
@@ -58,6 +59,8 @@ class State {
   std::atomic<std::size_t> webhook_connections = 0;
   std::atomic<std::size_t> admin_connections = 0;
   std::atomic<bool> terminating = false;
+  // What the last Pod with a device showed of the admission plugin ExtendedResourceToleration.
+  std::atomic<std::optional<bool>> toleration_plugin_ran{std::nullopt};
 
  private:
   std::array<std::atomic<Clock::time_point>, kErrorReasonNames.size()> quiet_until_{};

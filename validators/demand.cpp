@@ -80,7 +80,10 @@ scheduling::Supply read_supply(const Subject& subject) {
           .flavors = chain.flavors,
           .flavors_are_unknown = chain.is_named() && !chain.sound,
           .nodes = subject.judges_nodes() ? subject.cluster.nodes.get() : nullptr,
-          .devices = subject.cluster.devices.get()};
+          .devices = subject.cluster.devices.get(),
+          .pools = subject.cluster.pools.get(),
+          .described_pools = subject.policy.nodes.pools,
+          .daemons = subject.cluster.daemons ? *subject.cluster.daemons : std::span<const NodeDaemon>()};
 }
 
 }  // namespace usher::validators

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string_view>
 
 #include "base/user.h"
@@ -50,6 +51,8 @@ struct Context {
   bool only_access = false;
   // The name that the client of a request gives itself, such as "helm" or "kubectl-create".
   std::string_view field_manager;
+  // Whether the admission plugin ExtendedResourceToleration ran on the last Pod that could show it.
+  std::optional<bool> toleration_plugin_ran;
   RuleSet rules{policy};
   Schema schema{cluster};
 };

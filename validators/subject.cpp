@@ -1,6 +1,7 @@
 #include "validators/subject.h"
 
 #include "base/keys.h"
+#include "validators/node/on_demand.h"
 
 namespace usher::validators {
 namespace {
@@ -93,9 +94,9 @@ bool Subject::is_accepted_by_api_server() const {
 bool Subject::runs_here() const { return kueue().cluster_queue == nullptr || !kueue().cluster_queue->runs_elsewhere; }
 
 bool Subject::judges_nodes() const {
-  if (cluster.nodes == nullptr || policy.nodes.all_on_demand) return false;
-  const ClusterQueue* queue = kueue().cluster_queue;
-  return queue == nullptr || (!queue->nodes_come_later && !queue->runs_elsewhere);
+  if (cluster.nodes == nullptr || !runs_here()) return false;
+  // Where nodes of any shape may come, only a pool that is known can rule something out.
+  return cluster.pools != nullptr || !all_nodes_come_on_demand(*this);
 }
 
 const Placement* Subject::policy_queue(const PodSet& pods) const {

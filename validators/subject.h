@@ -76,7 +76,7 @@ class Subject {
   const Placement* policy_queue(const PodSet& pods) const;
 
   const KueueChain& kueue() const;
-  // Whether the nodes that usher knows are the ones on which the workload must run.
+  // Whether the nodes and pools that usher knows are the ones on which the workload must run.
   bool judges_nodes() const;
   // The workload's Demand held against the cluster's Supply, and the way between its pod sets and the workload's.
   const scheduling::Fitting& fitting() const;

@@ -10,6 +10,7 @@
 #include "view/kueue.h"
 #include "view/namespaces.h"
 #include "view/node_index.h"
+#include "view/node_pools.h"
 #include "view/queue_rules.h"
 
 namespace usher {
@@ -25,6 +26,8 @@ struct ClusterView {
 
   // These are built from many objects each. Null means unknown.
   std::shared_ptr<const NodeIndex> nodes;
+  std::shared_ptr<const NodePools> pools;  // null also where nothing adds nodes
+  std::shared_ptr<const std::vector<NodeDaemon>> daemons;
   std::shared_ptr<const DeviceIndex> devices;
   std::shared_ptr<const QueueTree> yunikorn;
   std::shared_ptr<const QueueTree> volcano;

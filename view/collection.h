@@ -32,6 +32,8 @@ struct Collection {
   bool implied_by_files = false;
   // Only commands ask for it, with the user's rights, and only for metadata. No snapshot holds it.
   bool names_only = false;
+  // Its objects bear on the work of every namespace, so a command lists it everywhere or not at all.
+  bool matters_in_all_namespaces = false;
 };
 
 // One object of a collection. Without a name, it stands for all of them in the namespace.

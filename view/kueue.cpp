@@ -113,7 +113,13 @@ Topology Topology::read(const Value& object) {
 AdmissionCheck AdmissionCheck::read(const Value& object) {
   const auto is_false = [](const Value& condition) { return lower(condition["status"].text()) == "false"; };
   return {.controller = std::string(object.at("spec.controllerName").text()),
+          .parameters = std::string(object.at("spec.parameters.name").text()),
           .inactive = std::ranges::any_of(object.at("status.conditions").items(), is_false)};
+}
+
+ProvisioningRequestConfig ProvisioningRequestConfig::read(const Value& object) {
+  return {.adds_nodes = !object.at("spec.provisioningClassName").text().starts_with("check-capacity."),
+          .managed_resources = strings_of(object.at("spec.managedResources"))};
 }
 
 KueueSettings KueueSettings::read(const Value& configuration) {

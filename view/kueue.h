@@ -81,7 +81,9 @@ struct ClusterQueue {
   std::vector<std::string> cohorts;  // outermost first
   std::string inactive_because;      // such as: its AdmissionCheck "a" does not exist
   bool nodes_come_later = false;     // it has an admission check that provisions nodes, or may do so
-  bool runs_elsewhere = false;       // it has a MultiKueue admission check, or may have one
+  // Or it has one that does so only for the pod sets that request one of these.
+  std::vector<std::string> provisioned_resources;
+  bool runs_elsewhere = false;  // it has a MultiKueue admission check, or may have one
 
   // Setting each quota to 0 is a common way to pause a queue.
   bool has_no_quota_at_all() const;
@@ -108,13 +110,29 @@ struct Topology {
 };
 
 struct AdmissionCheck {
-  static constexpr Collection kCollection = kueue_collection(
-      "AdmissionCheck", "admissionchecks", "spec(controllerName) status(conditions=Active(type status))",
-      "whether nodes come on demand, or work runs elsewhere");
+  static constexpr Collection kCollection =
+      kueue_collection("AdmissionCheck", "admissionchecks",
+                       "spec(controllerName parameters(name)) status(conditions=Active(type status))",
+                       "whether nodes come on demand, or work runs elsewhere");
   static AdmissionCheck read(const Value& object);
 
   std::string controller;
+  std::string parameters;  // the name of the controller's own object
   bool inactive = false;
+};
+
+struct ProvisioningRequestConfig {
+  static constexpr Collection kCollection{.name = "provisioningrequestconfigs",
+                                          .group = kKueueGroup,
+                                          .versions = "v1beta2 v1beta1",
+                                          .kind = "ProvisioningRequestConfig",
+                                          .resource = "provisioningrequestconfigs",
+                                          .fields = "spec(provisioningClassName managedResources)",
+                                          .purpose = "whether an admission check adds nodes"};
+  static ProvisioningRequestConfig read(const Value& object);
+
+  bool adds_nodes = true;
+  std::vector<std::string> managed_resources;  // none means all
 };
 
 struct WorkloadPriorityClass {

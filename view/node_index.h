@@ -63,6 +63,9 @@ struct NodeIndex {
   PackedNodes of_unknown_size;                          // written by hand, without a status
   std::vector<std::shared_ptr<const Resources>> sizes;  // what each node can allocate
   ByName<Domains> topologies;
+  // The nodes' labels show GKE, EKS, AKS or OKE.
+  bool is_managed_service = false;
+  std::string cluster_api_name;  // of this cluster, if Cluster API made its nodes
   std::vector<SharedGpus> shared_gpus;
 
   NodeSet all() const;

@@ -2,15 +2,14 @@
 
 #include "base/json.h"
 #include "inspect/fit/fit.h"
-#include "scheduling/room.h"
+#include "inspect/pools.h"
+#include "scheduling/new_nodes.h"
 #include "validators/queue/queue_limits.h"
 #include "validators/rule.h"
 #include "validators/subject.h"
 
 namespace usher::inspect::fit {
 namespace {
-
-bool is_device(std::string_view resource) { return resource.find('/') != std::string_view::npos; }
 
 // Sizes are searched in steps that people write.
 Quantity step_of(std::string_view resource) {
@@ -90,7 +89,7 @@ class Prober {
     const validators::Subject subject(workload, {.user = question_.user}, question_.context);
     const scheduling::PodSetDemand& demand = subject.demand(workload.pod_sets.front());
     if (const std::optional<scheduling::NodeFit>& fit = subject.fitting().node_fit(demand))
-      most = std::min(most, scheduling::Room(*subject.cluster.nodes, fit->tolerated, demand.requests).pods_held(most));
+      most = std::min(most, find_growth(subject.fitting().supply(), demand, *fit, kNoLimit, most).held);
     for (const auto& [name, quota] : subject.known<ResourceQuota>().all()) {
       const Quantity* hard = find_amount(quota->hard, "requests." + resource);
       if (hard != nullptr && quota->scopes.empty()) most = std::min(most, hard->holds(one));
@@ -136,6 +135,11 @@ std::vector<Offer> offers_of(const UsableQueue& queue, const Question& question)
   std::set<std::string> devices;
   if (const NodeIndex* nodes = question.context.cluster.nodes.get()) {
     for (const auto& entry : nodes->offers) devices.insert(entry.first);
+  }
+  for (const NodeTemplate* nodes : templates_of(pools_of(question.context.cluster, question.context.policy))) {
+    for (const Resources* listed : {&nodes->size, &nodes->limits}) {
+      for (const Resource& resource : *listed) devices.insert(resource.name);
+    }
   }
   for (const std::string& name : devices) {
     if (is_device(name)) bounds.push_back({name, Quantity::unlimited()});

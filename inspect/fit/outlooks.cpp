@@ -3,6 +3,8 @@
 #include <numeric>
 
 #include "inspect/fit/fit.h"
+#include "inspect/pools.h"
+#include "scheduling/new_nodes.h"
 #include "validators/queue/kueue_chain.h"
 #include "validators/topology/topology_request.h"
 #include "workload/adapters/adapter.h"
@@ -42,12 +44,28 @@ std::optional<std::int64_t> most_pods_of(const Value& object, const Question& qu
   return most == 0 ? 0 : pods_in(workload) - *largest->count + most;
 }
 
+// Empty unless the workload would not start without the pools whose shape is unknown.
+std::string doubt_about_pools(const Value& object, const Question& question) {
+  const validators::Context& context = question.context;
+  const std::vector<std::string_view> unknown = pools_of_unknown_shape(pools_of(context.cluster, context.policy));
+  if (unknown.empty()) return {};
+  auto known = std::make_shared<NodePools>(*context.cluster.pools);
+  known->unread_autoscaler.clear();
+  std::erase_if(known->groups, [](const NodeGroup& group) { return group.existing <= 0; });
+  ClusterView without = context.cluster;
+  without.pools = std::move(known);
+  const Question narrower{{context.policy, without}, question.namespace_name, question.user};
+  if (first_obstacle(narrower.decide(object)) == nullptr) return {};
+  return "it needs a new node, and usher does not know what these could add: " + list_of(unknown, 3);
+}
+
 std::string doubt_about(const Value& object, const Question& question) {
   if (std::string unread = limits_not_read(question); !unread.empty()) return unread;
   const Workload workload = question.decode(object);
   const validators::KueueChain chain =
       validators::follow_kueue_chain(workload, question.context.cluster, validators::Door::kFile);
-  return chain.is_named() && !chain.sound ? fmt::format("the quota of queue {} is not known", quote(chain.name)) : "";
+  return chain.is_named() && !chain.sound ? fmt::format("the quota of queue {} is not known", quote(chain.name))
+                                          : doubt_about_pools(object, question);
 }
 
 Outlook outlook_in(const UsableQueue& queue, const Value& object, const Question& question) {

@@ -106,6 +106,9 @@ class Cases(unittest.TestCase):
     def test_node(self) -> None:
         self.check_folder("node")
 
+    def test_autoscale(self) -> None:
+        self.check_folder("autoscale")
+
     def test_label(self) -> None:
         self.check_folder("label")
 

@@ -7,7 +7,9 @@ import json
 import os
 import random
 
-from tests.e2e.harness import Cluster, Json
+from tests.e2e.harness import Cluster, Json, wait_until
+
+PODS = "/api/v1/namespaces/ml/pods"
 
 
 def chance() -> random.Random:
@@ -28,3 +30,25 @@ def findings_of(cluster: Cluster, workloads: list[Json], *flags: str) -> list[li
     for finding in json.loads(done.stdout)["findings"]:
         found[finding["line"] // 2 - 1].append(finding)
     return found
+
+
+def bound_pods(cluster: Cluster, jobs: list[Json]) -> list[int]:
+    """Runs Jobs that share no node, and leaves the cluster idle again."""
+    for manifest in jobs:
+        template = manifest["spec"]["template"]
+        for _ in range(manifest["spec"]["parallelism"]):
+            cluster.api.expect(
+                "POST", PODS, template | {"metadata": template["metadata"] | {"generateName": "pod-"}}
+            )
+
+    def judged_pods() -> list[Json]:
+        pods: list[Json] = cluster.api.expect("GET", PODS)["items"]
+        return pods if all(pod["status"].get("conditions") for pod in pods) else []
+
+    bound = [
+        pod["metadata"]["labels"]["app"]
+        for pod in wait_until(judged_pods, "the scheduler")
+        if "nodeName" in pod["spec"]
+    ]
+    cluster.api.expect("DELETE", f"{PODS}?gracePeriodSeconds=0")
+    return [bound.count(manifest["metadata"]["name"]) for manifest in jobs]

@@ -8,7 +8,6 @@ from tests.differential import islands, mutations
 from tests.e2e.harness import ClusterTest, Json, Release, wait_until
 from tests.e2e.queue_objects import job
 
-PODS = "/api/v1/namespaces/ml/pods"
 SANDBOX = {"apiVersion": "node.k8s.io/v1", "kind": "RuntimeClass", "metadata": {"name": "sandbox"}, "handler": "runsc"}
 
 
@@ -132,27 +131,6 @@ class AgainstTheScheduler(ClusterTest):
         )
         self.cluster.api.expect("PATCH", f"{claims}/{name}/status", {"status": {"phase": "Bound"}})
 
-    def bound_pods(self, jobs: list[Json]) -> list[int]:
-        """Runs Jobs that share no node, and leaves the cluster idle again."""
-        for manifest in jobs:
-            template = manifest["spec"]["template"]
-            for _ in range(manifest["spec"]["parallelism"]):
-                self.cluster.api.expect(
-                    "POST", PODS, template | {"metadata": template["metadata"] | {"generateName": "pod-"}}
-                )
-
-        def judged_pods() -> list[Json]:
-            pods: list[Json] = self.cluster.api.expect("GET", PODS)["items"]
-            return pods if all(pod["status"].get("conditions") for pod in pods) else []
-
-        bound = [
-            pod["metadata"]["labels"]["app"]
-            for pod in wait_until(judged_pods, "the scheduler")
-            if "nodeName" in pod["spec"]
-        ]
-        self.cluster.api.expect("DELETE", f"{PODS}?gracePeriodSeconds=0")
-        return [bound.count(manifest["metadata"]["name"]) for manifest in jobs]
-
     def test_generated_jobs(self) -> None:
         chance = differential.chance()
         names = [f"island-{number}" for number in range(50)]
@@ -170,7 +148,7 @@ class AgainstTheScheduler(ClusterTest):
         bound = [
             count
             for first in range(0, len(jobs), len(names))
-            for count in self.bound_pods(jobs[first : first + len(names)])
+            for count in differential.bound_pods(self.cluster, jobs[first : first + len(names)])
         ]
         policy = self.cluster.folder / "policy.yaml"
         policy.write_text("nodes: {extendedResourceToleration: false}")

@@ -25,7 +25,8 @@ inline const NodeIndex* lasting_nodes(const Subject& subject) {
 
 // Whether nodes may come that are unlike any of today's.
 inline bool may_gain_other_nodes(const Subject& subject) {
-  return subject.policy.nodes.all_on_demand || !subject.policy.nodes.pools_on_demand.empty();
+  return subject.policy.nodes.all_on_demand || !subject.policy.nodes.pools_on_demand.empty() ||
+         subject.get<read_supply>().has_pools();
 }
 
 }  // namespace usher::validators

@@ -1,3 +1,4 @@
+#include "scheduling/new_nodes.h"
 #include "validators/config/config.h"
 #include "validators/rule_kit.h"
 
@@ -5,6 +6,8 @@ namespace usher::validators {
 namespace {
 
 void check_flavor_labels(const Subject& subject, const NodeIndex& index, Report& report) {
+  const Labels labels = read_labels(subject.workload.object->at("spec.nodeLabels"));
+  if (could_make_node_with(subject.get<read_supply>(), labels)) return;
   NodeSet nodes = index.all();
   for (const Value& label : subject.workload.object->at("spec.nodeLabels").members()) {
     const auto names_pool = [&](const std::string& pool) { return glob_matches(pool, label.text()); };
@@ -46,6 +49,8 @@ bool serves_only_other_clusters(const Subject& subject) {
 }
 
 void check_topology_levels(const Subject& subject, const NodeIndex& index, Report& report) {
+  // A cloud labels a node with its place once it runs, and no pool says so beforehand.
+  if (subject.get<read_supply>().has_pools()) return;
   NodeSet nodes = index.all();
   for (const Value& level : subject.workload.object->at("spec.levels").items()) {
     index.keep_matching(nodes, {std::string(level["nodeLabel"].text()), Operator::kExists});

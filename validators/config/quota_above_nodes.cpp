@@ -1,3 +1,4 @@
+#include "scheduling/new_nodes.h"
 #include "validators/config/config.h"
 #include "validators/rule_kit.h"
 
@@ -44,7 +45,8 @@ void check_quota_above_nodes(const Subject& subject, Report& report) {
                  return glob_matches(pool, label.second);
                });
       };
-      if (std::ranges::none_of(subject.policy.nodes.pools_on_demand, may_grow))
+      if (std::ranges::none_of(subject.policy.nodes.pools_on_demand, may_grow) &&
+          !could_make_node_with(subject.get<read_supply>(), flavor->node_labels))
         check_flavor_quota(*lasting_nodes(subject), entry, *flavor, report);
     }
   }

@@ -16,7 +16,7 @@ void check_untolerated_taint(const Subject& subject, Report& report) {
         taint.key.starts_with("node.kubernetes.io/") || std::ranges::count(flavor.taints, taint.key, &Taint::key) > 0 ||
         std::ranges::any_of(flavor.tolerations,
                             [&, &one = taint](const Toleration& toleration) { return toleration.tolerates(one); }) ||
-        (subject.policy.nodes.extended_resource_toleration != false && index->offers.contains(taint.key));
+        (taint.effect == "NoSchedule" && index->offers.contains(taint.key) && runs_toleration_plugin(subject));
     if (is_provided_for || !nodes.intersects(tainted)) continue;
     if (first == nullptr) first = &taint;
     nodes.remove(tainted);

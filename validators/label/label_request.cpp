@@ -6,8 +6,8 @@
 #include "base/keys.h"
 #include "base/names.h"
 #include "base/text.h"
+#include "scheduling/satisfiable.h"
 #include "validators/label/partitions.h"
-#include "validators/label/satisfiable.h"
 #include "validators/subject.h"
 
 namespace usher::validators {
@@ -28,14 +28,19 @@ void sort_by_key(Requirements& requirements) {
   });
 }
 
-LabelRequest::Clash clash_among(const Requirements& requirements) {
+// Each requirement here was written in the object, and so has its field.
+const NodeRequirement& as_written(const Requirement* requirement) {
+  return *static_cast<const NodeRequirement*>(requirement);
+}
+
+LabelRequest::Clash clash_among(const std::vector<const Requirement*>& requirements) {
   for (std::size_t second = 1; second < requirements.size(); ++second) {
     for (std::size_t first = 0; first < second; ++first) {
       const std::array pair{requirements[first], requirements[second]};
-      if (!solve_key(pair).satisfiable) return {*pair[0], *pair[1]};
+      if (!scheduling::solve_key(pair).satisfiable) return {as_written(pair[0]), as_written(pair[1])};
     }
   }
-  return {*requirements.front(), *requirements.back()};
+  return {as_written(requirements.front()), as_written(requirements.back())};
 }
 
 // Works out each alternative that a nodeSelector and the affinity terms leave.
@@ -65,18 +70,18 @@ class TermSolver {
     for (auto next = sorted.begin(); next != sorted.end();) {
       const std::string& key = (*next)->key;
       const auto in_selector = std::ranges::equal_range(selector_, key, {}, &NodeRequirement::key);
-      Requirements on_key(in_selector.begin(), in_selector.end());
+      std::vector<const Requirement*> on_key(in_selector.begin(), in_selector.end());
       for (; next != sorted.end() && (*next)->key == key; ++next) {
         if (on_key.size() < kMostPerKey) on_key.push_back(*next);
       }
-      const KeyOutcome outcome = solve_key(on_key);
+      const scheduling::KeyOutcome outcome = scheduling::solve_key(on_key);
       if (!outcome.satisfiable) {
         if (clash.first.key.empty()) clash = clash_among(on_key);
         return std::nullopt;
       }
       if (!in_selector.empty() || !is_partition_key(key, policy_)) continue;
       for (const std::string_view label : outcome.values) {
-        if (!label.empty()) requested_labels.push_back({key, label, outcome.listing->field});
+        if (!label.empty()) requested_labels.push_back({key, label, as_written(outcome.listing).field});
       }
     }
     return requested_labels;

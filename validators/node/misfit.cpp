@@ -1,5 +1,6 @@
 #include "validators/node/misfit.h"
 
+#include "scheduling/daemon_room.h"
 #include "scheduling/node_shortage.h"
 #include "validators/device/shortage.h"
 #include "validators/node/constraints.h"
@@ -53,7 +54,7 @@ void report_too_large(const Subject& subject, const PodSet& pods, const scheduli
                            met.empty() ? "" : " with " + list_of(views_of(met)), shortage.largest.text()))
       .cause = resource + shortage.largest.text();
   for (const NodeRequirement& entry : pods.selector) report.remove(*entry.field);
-  advise_smaller_pods(subject, pods, resource, shortage.largest, report);
+  advise_smaller_pods(subject, pods, resource, shortage.largest_request, report);
   report.remedy(fmt::format("ask an administrator for a node with {} {}", amount.text(), printable(resource)))
       .needs_administrator();
 }
@@ -81,8 +82,8 @@ void report_tainted(const Subject& subject, const PodSet& pods, const NodeFit& f
   advise_toleration(pods, taint, report);
   if (fit.tolerated.empty()) return;
   for (const Resource& resource : subject.demand(pods).requests) {
-    advise_smaller_pods(subject, pods, resource.name, subject.cluster.nodes->largest(fit.tolerated, resource.name),
-                        report);
+    advise_smaller_pods(subject, pods, resource.name,
+                        largest_request(subject.fitting().supply(), fit.tolerated, resource.name), report);
   }
 }
 

@@ -1,4 +1,5 @@
 #include "validators/node/misfit.h"
+#include "validators/node/nearest_pool.h"
 #include "validators/rule_kit.h"
 
 namespace usher::validators {
@@ -10,7 +11,7 @@ void check_no_node(const Subject& subject, Report& report) {
     const std::optional<NodeFit>& fit = subject.fitting().node_fit(subject.demand(pods));
     if (!fit || fit->has_node() || fit->lacks_devices()) continue;
     const std::size_t before = report.findings().size();
-    report_misfit(subject, pods, *fit, report);
+    report_without_node(subject, pods, *fit, report, [&] { report_misfit(subject, pods, *fit, report); });
     if (report.findings().size() == before || fit->flavors.empty()) continue;
     const KueueFlavor& first = *fit->flavors.front();
     for (const KueueFlavor& other : subject.kueue().flavors) {
@@ -27,7 +28,7 @@ extern constinit const Rule kNoNodeRule{
     .needs = Needs::kNodes,
     .stops_at = Stage::kNode,
     .depends_on_queue = true,
-    .summary = "No node could take one of the pods, even if it were empty.",
+    .summary = "No node could take one of the pods, even if it were empty, and no pool could make one.",
     .explanation =
         "One node has to meet the selectors, tolerations, volumes and topology keys, and be large enough for the "
         "requests as the scheduler adds them up. Under Kueue it must also belong to the flavor that the pods get on an "

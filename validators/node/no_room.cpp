@@ -3,6 +3,7 @@
 #include "validators/gang/gang.h"
 #include "validators/node/constraints.h"
 #include "validators/node/misfit.h"
+#include "validators/node/nearest_pool.h"
 #include "validators/node/tolerations.h"
 #include "validators/resizing.h"
 #include "validators/rule_kit.h"
@@ -25,7 +26,6 @@ void advise_more_room(const Subject& subject, const PodSet& pods, const NodeFit&
     advise_smaller_gang(subject, subject.workload.owner_of(pods), *gang,
                         gang->minimum - (pods_at_once(subject, pods) - most), report);
   }
-  report.remedy("ask an administrator for more nodes" + name_nodes(subject, pods, fit)).needs_administrator();
 }
 
 // The request of which the largest node holds the fewest.
@@ -44,24 +44,37 @@ std::string scarcest_request(const Subject& subject, const PodSetDemand& pods, c
              : fmt::format("each requests {} {}", scarcest->amount.text(), printable(scarcest->name));
 }
 
+// What stops the pool that holds the most.
+std::string bound_of_pool(const scheduling::Crowding& crowding) {
+  const std::string pool = name_pool(*crowding.pool) + (crowding.pools > 1 ? ", the largest," : "");
+  if (crowding.limit != nullptr)
+    return fmt::format("{} has a limit of {} {}", pool, crowding.limit->amount.text(), printable(crowding.limit->name));
+  return fmt::format("{} has at most {}", pool, count_of(crowding.pool->most_nodes.value_or(0), "node"));
+}
+
 void report_crowding(const Subject& subject, const PodSet& pods, const scheduling::Crowding& crowding, Report& report) {
   const NodeFit& fit = *subject.fitting().node_fit(subject.demand(pods));
-  const Blame cause =
-      crowding.spacing != nullptr
-          ? blame(pods, crowding)
-          : Blame{pods.pod_template, scarcest_request(subject, subject.demand(pods), fit, crowding.needed())};
+  Blame cause = crowding.spacing != nullptr ? blame(pods, crowding) : Blame{pods.pod_template};
+  if (crowding.pool != nullptr) cause.words += (cause.words.empty() ? "" : ", and ") + bound_of_pool(crowding);
+  if (cause.words.empty()) cause.words = scarcest_request(subject, subject.demand(pods), fit, crowding.needed());
+  const std::string nodes = crowding.pools > 0 ? " that could ever take them" : name_nodes(subject, pods, fit);
   report
-      .warning(
-          *cause.field,
-          fmt::format("{} needs {} at once, and the nodes{} hold only {} of them: {}",
-                      crowding.rivals > 0 ? "the " + subject.workload.kind->name : name_pods(subject.workload, pods),
-                      count_of(crowding.needed(), "pod"), name_nodes(subject, pods, fit), crowding.held, cause.words))
+      .warning(*cause.field, fmt::format("{} needs {} at once, and the nodes{} hold only {} of them: {}",
+                                         crowding.rivals > 0 ? "the " + subject.workload.kind->name
+                                                             : name_pods(subject.workload, pods),
+                                         count_of(crowding.needed(), "pod"), nodes, crowding.held, cause.words))
       .grows_with_request = true;
   const PodSet& largest =
       crowding.own > 1 ? pods : *std::ranges::max_element(subject.workload.pod_sets, {}, &PodSet::count);
   const std::optional<NodeFit>& its_fit = subject.fitting().node_fit(subject.demand(largest));
   const std::int64_t most = subject.demand(largest).at_once - (crowding.needed() - crowding.held);
   advise_more_room(subject, largest, its_fit ? *its_fit : fit, cause, std::max<std::int64_t>(most, 1), report);
+  report
+      .remedy(crowding.pool != nullptr
+                  ? fmt::format("ask an administrator to let {} grow by {}", name_pool(*crowding.pool),
+                                count_of(crowding.needed() - crowding.held, "such pod"))
+                  : "ask an administrator for more nodes" + name_nodes(subject, pods, fit))
+      .needs_administrator();
 }
 
 void check_no_room(const Subject& subject, Report& report) {
@@ -88,7 +101,8 @@ extern constinit const Rule kNoRoomRule{
         "That is an Indexed Job with all its pods at once, a training job's roles, a gang, or the replicas of a "
         "service. "
         "usher counts the nodes' size, host ports, required affinity and anti-affinity among the pods, spread "
-        "constraints, and ReadWriteOncePod claims. Pods that can run in turns are no fault.",
+        "constraints, and ReadWriteOncePod claims. Each pool counts as grown to its limit. Pods that can run in turns "
+        "are no fault.",
     .example = {R"(
  apiVersion: batch/v1
  kind: Job

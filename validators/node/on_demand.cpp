@@ -4,7 +4,17 @@
 
 namespace usher::validators {
 
+bool all_nodes_come_on_demand(const Subject& subject) {
+  const ClusterQueue* queue = subject.kueue().cluster_queue;
+  return subject.policy.nodes.all_on_demand || (queue != nullptr && queue->nodes_come_later);
+}
+
 bool may_get_new_nodes(const Subject& subject, const PodSet& pods) {
+  const ClusterQueue* queue = subject.kueue().cluster_queue;
+  const auto is_requested = [&](const std::string& name) { return !amount_of(subject.requests(pods), name).is_zero(); };
+  if (all_nodes_come_on_demand(subject) ||
+      (queue != nullptr && std::ranges::any_of(queue->provisioned_resources, is_requested)))
+    return true;
   const std::vector<std::string>& pools = subject.policy.nodes.pools_on_demand;
   if (pools.empty()) return false;
   const auto grows = [&](const RequestedLabel& requested) {

@@ -1,9 +1,12 @@
 #include "validators/node/tolerations.h"
 
+#include <algorithm>
+
 #include <fmt/format.h>
 
 #include <algorithm>
 
+#include "base/keys.h"
 #include "validators/subject.h"
 
 namespace usher::validators {
@@ -22,6 +25,13 @@ bool keeps_all_work_away(const Taint& taint) {
 
 }  // namespace
 
+bool runs_toleration_plugin(const Subject& subject) {
+  if (const std::optional<bool>& stated = subject.policy.nodes.extended_resource_toleration) return *stated;
+  // A Pod that the API server has accepted has been through its plugins.
+  if (subject.workload.kind->is_pod() && subject.is_accepted_by_api_server()) return false;
+  return subject.context.toleration_plugin_ran.value_or(subject.cluster.nodes->is_managed_service);
+}
+
 scheduling::PodTolerations read_pod_tolerations(const Subject& subject, const PodSet& pods) {
   scheduling::PodTolerations tolerations{.in_template = pods.tolerations,
                                          .template_is_unknown = pods.unknown.tolerations};
@@ -31,12 +41,19 @@ scheduling::PodTolerations read_pod_tolerations(const Subject& subject, const Po
   // A pod that names its node never meets the scheduler.
   tolerations.pod_is_unknown =
       pods.setting("nodeName").is_set() || (runtime == nullptr && pods.setting("runtimeClassName").is_set());
-  // The ExtendedResourceToleration plugin, which GKE and EKS run.
   for (const auto& [resource, amount] : subject.requests(pods)) {
-    if (subject.policy.nodes.extended_resource_toleration != false && resource.find('/') != std::string::npos &&
-        !amount.is_zero())
-      tolerations.added_to_pod.push_back({.key = resource, .op = "Exists"});
+    if (is_device(resource) && !amount.is_zero() && runs_toleration_plugin(subject))
+      tolerations.added_to_pod.push_back({.key = resource, .op = "Exists", .effect = "NoSchedule"});
   }
+  // GKE lets a pod onto the nodes of the compute class that it picks.
+  const auto picks_class = [](const NodeRequirement& one) {
+    return one.key == keys::kComputeClass && one.op == Operator::kIn;
+  };
+  const auto term_picks_class = [&](const AffinityTerm& term) {
+    return std::ranges::any_of(term.requirements, picks_class);
+  };
+  if (std::ranges::any_of(pods.selector, picks_class) || std::ranges::any_of(pods.affinity, term_picks_class))
+    tolerations.added_to_pod.push_back({.key = std::string(keys::kComputeClass), .op = "Exists"});
   return tolerations;
 }
 

@@ -8,6 +8,10 @@ namespace usher::validators {
 
 class Subject;
 
+// Whether the API server runs the admission plugin ExtendedResourceToleration, which lets a pod tolerate the NoSchedule
+// taint of a device that it requests. The nodes must be known.
+bool runs_toleration_plugin(const Subject& subject);
+
 scheduling::PodTolerations read_pod_tolerations(const Subject& subject, const PodSet& pods);
 
 // "key=value:NoSchedule"

@@ -1,3 +1,4 @@
+#include "scheduling/daemon_room.h"
 #include "validators/node/tolerations.h"
 #include "validators/resizing.h"
 #include "validators/rule_kit.h"
@@ -28,7 +29,8 @@ void advise_on_shortfall(const Subject& subject, const PodSet& pods, const Short
   NodeSet nodes = subject.fitting().selected_nodes(*shortfall.pods);
   subject.cluster.nodes->keep_labelled(nodes, shortfall.flavor->flavor->node_labels);
   for (const Resource& resource : subject.requests(pods)) {
-    advise_smaller_pods(subject, pods, resource.name, subject.cluster.nodes->largest(nodes, resource.name), report);
+    advise_smaller_pods(subject, pods, resource.name, largest_request(subject.fitting().supply(), nodes, resource.name),
+                        report);
   }
   if (shortfall.held == 0) {
     const scheduling::Tolerations tolerations(subject.fitting().supply(), *shortfall.pods, scheduling::SeenBy::kKueue);

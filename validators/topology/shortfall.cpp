@@ -1,5 +1,6 @@
 #include "validators/topology/shortfall.h"
 
+#include "scheduling/new_nodes.h"
 #include "scheduling/node_shortage.h"
 #include "validators/node/tolerations.h"
 #include "validators/rule_kit.h"
@@ -54,6 +55,8 @@ std::string describe(const Subject& subject, const scheduling::Shortfall& shortf
       text += ": " + why_no_node(*shortage);
   }
   if (shortfall.by_order_of_flavors) text += "; Kueue tries no flavors with more room for the whole workload";
+  if (could_make_node_with(subject.fitting().supply(), shortfall.flavor->flavor->node_labels))
+    text += "; a pool could add nodes, but under a topology Kueue asks for none without a provisioning admission check";
   return text;
 }
 

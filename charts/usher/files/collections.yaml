@@ -2,14 +2,19 @@
 cluster:
   apiextensions.k8s.io:
     - customresourcedefinitions
+  cloud.google.com:
+    - computeclasses
   core:
     - namespaces
     - nodes
     - persistentvolumes
+  karpenter.sh:
+    - nodepools
   kueue.x-k8s.io:
     - admissionchecks
     - clusterqueues
     - cohorts
+    - provisioningrequestconfigs
     - resourceflavors
     - topologies
     - workloadpriorityclasses
@@ -28,6 +33,12 @@ cluster:
   trainer.kubeflow.org:
     - clustertrainingruntimes
 namespace:
+  apps:
+    - daemonsets
+  cluster.x-k8s.io:
+    - machinedeployments
+    - machinepools
+    - machinesets
   core:
     - limitranges
     - persistentvolumeclaims

@@ -75,6 +75,6 @@ labels:
 {{ include "usher.resourceRules" (rest .) }}
 - apiGroups: [""]
   resources: [configmaps]
-  resourceNames: [{{ base (first .).Values.cluster.kueueConfigMap }}, yunikorn-configs, yunikorn-defaults]
+  resourceNames: [{{ base (first .).Values.cluster.kueueConfigMap }}, yunikorn-configs, yunikorn-defaults, cluster-autoscaler-status]
   verbs: {{ last . }}
 {{- end -}}

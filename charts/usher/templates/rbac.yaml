@@ -48,6 +48,7 @@ metadata:
 rules:
   {{- include "usher.readRules" (list $ (.Files.Get "files/collections.yaml" | fromYaml).cluster "[get, list]") | nindent 2 }}
   - {apiGroups: [kueue.x-k8s.io], resources: [localqueues], verbs: [get, list]}
+  - {apiGroups: [cluster.x-k8s.io], resources: [machinedeployments, machinepools, machinesets], verbs: [get, list]}
   - {apiGroups: [""], resources: [configmaps], resourceNames: [{{ include "usher.fullname" . }}-policy], verbs: [get]}
   - {apiGroups: [admissionregistration.k8s.io], resources: [validatingwebhookconfigurations], verbs: [list]}
 {{- with .Values.rbac.reader.groups }}

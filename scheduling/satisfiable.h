@@ -6,18 +6,18 @@
 #include <string_view>
 #include <vector>
 
-#include "workload/workload.h"
+#include "base/selectors.h"
 
-namespace usher::validators {
+namespace usher::scheduling {
 
 // What requirements on one key leave of its values.
 struct KeyOutcome {
   bool satisfiable = true;
   // The requirement that lists values, if one does, and those of them that all the others admit.
-  const NodeRequirement* listing = nullptr;
+  const Requirement* listing = nullptr;
   std::vector<std::string_view> values;
 };
 
-KeyOutcome solve_key(std::span<const NodeRequirement* const> requirements);
+KeyOutcome solve_key(std::span<const Requirement* const> requirements);
 
-}  // namespace usher::validators
+}  // namespace usher::scheduling
