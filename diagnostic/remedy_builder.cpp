@@ -9,7 +9,10 @@ namespace usher {
 
 FieldPath Field::path_in(const Value& object) const {
   if (value_ == nullptr) return path_;
-  if (!value_->is_within(object)) return {};
+  // A value of a built pod is edited where it was written, unless that is in another object.
+  for (const Value* at = value_; at != &object; at = at->built_from() != nullptr ? at->built_from() : at->parent()) {
+    if (at == nullptr) return {};
+  }
   FieldPath path = FieldPath::of(*value_, object);
   return key_.empty() ? path : std::move(path).child(key_);
 }

@@ -6,7 +6,8 @@ namespace usher {
 
 Namespace Namespace::read(const Value& object) {
   const Value& metadata = object["metadata"];
-  Namespace record{read_labels(metadata["labels"]), read_labels(metadata["annotations"])};
+  Namespace record{read_labels(metadata["labels"]), read_labels(metadata["annotations"]),
+                   metadata["deletionTimestamp"].is_set()};
   // The API server adds it, and a file seldom has it.
   if (!label_value(record.labels, keys::kNamespaceName)) {
     record.labels.emplace_back(keys::kNamespaceName, metadata["name"].text());

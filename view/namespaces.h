@@ -18,7 +18,8 @@ struct Namespace {
       .kind = "Namespace",
       .resource = "namespaces",
       .fields =
-          "metadata(labels annotations(yunikorn.apache.org/parentqueue yunikorn.apache.org/namespace.enableYuniKorn "
+          "metadata(deletionTimestamp labels annotations(yunikorn.apache.org/parentqueue "
+          "yunikorn.apache.org/namespace.enableYuniKorn "
           "scheduling.volcano.sh/queue-name))",
       .purpose = "namespace selectors, Pod Security, and a scheduler's annotations",
       .implied_by_files = true};
@@ -26,6 +27,7 @@ struct Namespace {
 
   Labels labels;
   Labels annotations;
+  bool is_terminating = false;
 };
 
 struct LimitRange {

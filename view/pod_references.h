@@ -1,5 +1,7 @@
 #pragma once
 
+#include <cstdint>
+#include <optional>
 #include <vector>
 
 #include "base/quantity.h"
@@ -21,12 +23,21 @@ struct ServiceAccount {
 };
 
 struct PriorityClass {
-  static constexpr Collection kCollection{.name = "priorityclasses",
-                                          .group = "scheduling.k8s.io",
-                                          .versions = "v1",
-                                          .kind = "PriorityClass",
-                                          .resource = "priorityclasses",
-                                          .purpose = "whether a pod's priority class exists"};
+  static constexpr Collection kCollection{
+      .name = "priorityclasses",
+      .group = "scheduling.k8s.io",
+      .versions = "v1",
+      .kind = "PriorityClass",
+      .resource = "priorityclasses",
+      .fields = "value preemptionPolicy globalDefault",
+      .purpose = "whether a pod's priority class exists, and what it gives the pod"};
+  static PriorityClass read(const Value& object) {
+    return {object["value"].integer(), object["preemptionPolicy"].text() == "Never", object["globalDefault"].is_true()};
+  }
+
+  std::optional<std::int64_t> value;  // without it, the other two are unknown
+  bool never_preempts = false;
+  bool is_default = false;
 };
 
 struct RuntimeClass {

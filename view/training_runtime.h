@@ -15,7 +15,8 @@ struct TrainingRuntime {
       .resource = "trainingruntimes",
       .scope = Collection::Scope::kNamespace,
       .fields =
-          "spec(mlPolicy(numNodes) template(spec(replicatedJobs(name template(spec(template(spec("
+          "spec(mlPolicy(numNodes torch mpi) template(spec(replicatedJobs(name template("
+          "metadata(labels(trainer.kubeflow.org/trainjob-ancestor-step)) spec(parallelism template(spec("
           "containers(name resources) initContainers(name resources restartPolicy) nodeSelector affinity(nodeAffinity) "
           "tolerations runtimeClassName priorityClassName serviceAccountName schedulerName))))))))",
       .purpose = "the pods of a TrainJob"};

@@ -17,7 +17,13 @@ PersistentVolume PersistentVolume::read(const Value& object) {
 }
 
 StorageClass StorageClass::read(const Value& object) {
-  StorageClass storage;
+  const auto says_default = [](const Value& entry) {
+    return entry.key().ends_with("/is-default-class") && entry.text() == "true";
+  };
+  // Every class has a provisioner, so a record without one was cut down further, and does not tell.
+  StorageClass storage{.may_be_default =
+                           !object["provisioner"].is_set() ||
+                           std::ranges::any_of(object.at("metadata.annotations").members(), says_default)};
   for (const Value& term : object["allowedTopologies"].items()) {
     std::vector<Requirement>& requirements = storage.nodes.emplace_back();
     for (const Value& expression : term["matchLabelExpressions"].items()) {

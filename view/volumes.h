@@ -42,16 +42,20 @@ struct PersistentVolume {
 };
 
 struct StorageClass {
-  static constexpr Collection kCollection{.name = "storageclasses",
-                                          .group = "storage.k8s.io",
-                                          .versions = "v1",
-                                          .kind = "StorageClass",
-                                          .resource = "storageclasses",
-                                          .fields = "allowedTopologies",
-                                          .purpose = "the nodes for which a new volume can be made"};
+  static constexpr Collection kCollection{
+      .name = "storageclasses",
+      .group = "storage.k8s.io",
+      .versions = "v1",
+      .kind = "StorageClass",
+      .resource = "storageclasses",
+      .fields =
+          "allowedTopologies provisioner metadata(annotations(storageclass.kubernetes.io/is-default-class "
+          "storageclass.beta.kubernetes.io/is-default-class))",
+      .purpose = "which is the default, and the nodes for which a volume can be made"};
   static StorageClass read(const Value& object);
 
   NodeTerms nodes;
+  bool may_be_default = false;
 };
 
 }  // namespace usher

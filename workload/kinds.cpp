@@ -63,6 +63,8 @@ const Kind* find_meant_kind(std::string_view api_version, std::string_view kind)
   constexpr auto kKubernetesGroups = std::to_array<std::string_view>({"", "core", "apps", "batch", "extensions"});
   const std::string group = lower(group_of(api_version));
   const std::string name = lower(kind);
+  // Kubernetes has a PodGroup of its own here, two letters from the coscheduling plugin's.
+  if (group == "scheduling.k8s.io" && !api_version.ends_with("/v1alpha1")) return nullptr;
   for (const Kind& row : built_in_kinds()) {
     if (api_version.empty() || row.name.size() != name.size() || lower(row.name) != name) continue;
     const bool is_near = row.group.size() > 8 ? edit_distance(group, row.group, 2) <= 2 : group == row.group;

@@ -134,7 +134,6 @@ kinds:
       - at: spec.runtimePatches[].trainingRuntimeSpec.template.spec.replicatedJobs[]
         template: template.spec.template
         shape: overlay
-      - {at: "spec.podTemplateOverrides[]", name: override, shape: overlay}
     adapter: trainJob
     validated: withThePod
     traits: [podsRunTogether]

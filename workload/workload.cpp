@@ -120,13 +120,16 @@ class Decoder {
   }
 
   void add_owner(const Value& object, const Kind& kind) {
-    add_owner(object, kind, [&](const Description& description) {
-      for (const TemplateSite& site : kind.sites) {
-        const auto add = [&](const Value& role) { add_pod_set(description, site, role); };
-        for_each_at(object, site.role, {object}, std::cref(add));
-      }
-      if (kind.adapter != nullptr && kind.adapter->describe != nullptr) kind.adapter->describe(description);
-    });
+    add_owner(object, kind, [&](const Description& description) { describe(description); });
+  }
+
+  void describe(const Description& description) {
+    const Kind& kind = *description.owner.kind;
+    for (const TemplateSite& site : kind.sites) {
+      const auto add = [&](const Value& role) { add_pod_set(description, site, role); };
+      for_each_at(description.object(), site.role, {description.object()}, std::cref(add));
+    }
+    if (kind.adapter != nullptr && kind.adapter->describe != nullptr) kind.adapter->describe(description);
   }
 
   void add_pod_set(const Description& description, const TemplateSite& site, const Value& role) {
@@ -166,19 +169,18 @@ class Decoder {
     }
     if (component["podSets"].size() > 0) {
       add_owner(wrapped, kind != nullptr ? *kind : *workload_.kind, [&](const Description& description) {
-        // The adapter still says where the object names its scheduler and queue.
-        if (kind != nullptr && kind->adapter != nullptr && kind->adapter->describe != nullptr) {
-          kind->adapter->describe(description);
-          workload_.pod_sets.resize(description.owner.first_pod_set);
-        }
-        add_declared_pod_sets(component, wrapped);
+        // The kind still says where the object names its scheduler and queue, and what its controller does to a pod.
+        if (kind != nullptr && kind->adapter != nullptr) describe(description);
+        const std::vector<PodSet> described(description.pod_sets().begin(), description.pod_sets().end());
+        workload_.pod_sets.resize(description.owner.first_pod_set);
+        add_declared_pod_sets(component, wrapped, described);
       });
     } else if (kind != nullptr) {
       add_owner(wrapped, *kind);
     }
   }
 
-  void add_declared_pod_sets(const Value& component, const Value& wrapped) {
+  void add_declared_pod_sets(const Value& component, const Value& wrapped, std::span<const PodSet> described) {
     // A template is read once, however many declarations point at it.
     std::unordered_set<const Value*> seen;
     for (const Value& declared : component["podSets"].items()) {
@@ -194,6 +196,13 @@ class Decoder {
         PodSet& pods = workload_.pod_sets.emplace_back(from_template(pod_template));
         pods.name = name_in(wrapped["metadata"]);
         pods.count = pods.least_admitted = count_in(declared["replicas"], 1);
+        const auto same = std::ranges::find(described, &pod_template, &PodSet::pod_template);
+        if (same == described.end()) return;
+        pods.job_spec = same->job_spec;
+        pods.job_is_indexed = same->job_is_indexed;
+        pods.restart_policy_has_default = same->restart_policy_has_default;
+        pods.added_volumes = same->added_volumes;
+        pods.overwritten = same->overwritten;
       });
     }
   }

@@ -88,12 +88,15 @@ struct PodSet {
   std::int64_t pods_per_replica = 1;
   bool runs_together = false;  // else the pods may take turns
   const Value* gang_minimum = &Value::absent();
+  Count default_gang_minimum;  // where that field is absent; nothing means all its pods
 
   // What the controller puts in place of the containers' requests, for Kueue and for the scheduler.
   std::optional<Resources> kueue_requests;
   std::optional<Resources> scheduler_requests;
-  Resources added_requests;  // of containers that it adds
+  Resources added_requests;       // of containers that it adds
+  Resources added_init_requests;  // of an init container that it adds, which Kueue does not count
   std::vector<std::string_view> added_volumes;
+  std::span<const std::string_view> overwritten;  // fields of `spec` that it sets whatever they say
 
   // `spec` is a whole pod spec that the author wrote.
   bool is_whole_template = true;
@@ -125,6 +128,7 @@ struct Gang {
 struct Owner {
   const Kind* kind = nullptr;
   const Value* object = nullptr;
+  const Value* runtime = &Value::absent();  // the spec of the cluster object that holds its templates, if known
   std::size_t first_pod_set = 0;
   std::size_t pod_set_count = 0;
   bool ignored_by_kueue = false;
@@ -179,6 +183,8 @@ struct Workload {
   std::vector<const Value*> submitted;
   // Owns the built templates and the objects that were read from strings. Null if there are none.
   std::shared_ptr<PodBuilder> builder;
+  // Owns the pod specs that an adapter has merged from patches. Null if there are none.
+  std::shared_ptr<Document> merged;
 
   const Owner& owner_of(const PodSet& pods) const { return owners[pods.owner]; }
   std::span<const PodSet> pod_sets_of(const Owner& owner) const {

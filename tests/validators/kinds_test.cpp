@@ -54,7 +54,7 @@ const std::vector<KindCase>& kind_cases() {
        "TrainJob",
        "spec: {trainer: {numNodes: 5}, runtimePatches: [{trainingRuntimeSpec: {template: {spec: {replicatedJobs: "
        "[{name: node, template: {spec: {template: {POD}}}}]}}}}]}",
-       {5, 5}},
+       {5}},
       {"ray.io/v1", "RayCluster", "spec: " + kRay, {1, 8, 0}},
       {"ray.io/v1", "RayJob", "spec: {submitterPodTemplate: {POD}, rayClusterSpec: " + kRay + "}", {1, 8, 0, 1}},
       {"ray.io/v1",

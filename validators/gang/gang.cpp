@@ -15,7 +15,8 @@ constexpr std::int64_t kMostGangPods = std::int64_t{1} << 31;
 
 // What a task must contribute where the job states no minimum of its own.
 std::int64_t own_minimum(const PodSet& pods) {
-  return std::min({pods.gang_minimum->integer().value_or(kMostGangPods), pods.count.value_or(0), kMostGangPods});
+  const std::int64_t by_default = pods.default_gang_minimum.value_or(kMostGangPods);
+  return std::min({pods.gang_minimum->integer().value_or(by_default), pods.count.value_or(0), kMostGangPods});
 }
 
 std::optional<Gang> gang_of_pod_group(const Subject& subject, const PodSet& pods, Gang gang) {

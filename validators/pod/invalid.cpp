@@ -105,11 +105,24 @@ void validate_name(const Subject& subject, Report& report) {
   report.write(name, nearest_object_name(name.text()));
 }
 
+// The API server never sees what the user wrote in such a field.
+void drop_findings_on_overwritten(const Workload& workload, std::vector<Finding>& findings) {
+  if (findings.empty()) return;
+  for (const PodSet& pods : workload.pod_sets) {
+    for (const std::string_view key : pods.overwritten) {
+      if (!(*pods.spec)[key].exists()) continue;
+      const FieldPath path = workload.path_of((*pods.spec)[key]);
+      std::erase_if(findings, [&](const Finding& finding) { return finding.path == path; });
+    }
+  }
+}
+
 void check_invalid_pod(const Subject& subject, Report& report) {
   if (subject.schema_comparison().matches.empty()) return;
   if (subject.workload.kind->is_built_into_kubernetes()) validate_name(subject, report);
   report_unknown_choices(subject, report);
   ValidationWalk(subject, report).run(subject.schema_comparison().matches);
+  drop_findings_on_overwritten(subject.workload, report.findings());
 }
 
 }  // namespace

@@ -1,39 +1,14 @@
+#include "validators/pod/claims.h"
 #include "validators/pod/containers.h"
 #include "validators/reference.h"
 #include "validators/rule_kit.h"
-#include "view/volumes.h"
+#include "view/scheduler_queues.h"
 #include "workload/adapters/adapter.h"
 
 namespace usher::validators {
 namespace {
 
 constexpr std::string_view kPodsWait = "so the pods wait until it exists";
-
-// A class that no StorageClass defines still pairs a claim with a volume that was made by hand.
-bool nothing_provides(const Subject& subject, std::string_view storage_class) {
-  if (storage_class.empty() || !subject.known<StorageClass>().lacks(storage_class)) return false;
-  const auto volumes = subject.known<PersistentVolume>();
-  return (volumes || !subject.cluster.live) && std::ranges::none_of(volumes.all(), [&](const auto& volume) {
-           return volume.second->storage_class == storage_class;
-         });
-}
-
-void check_claim(const Subject& subject, const Value& volume, Report& report) {
-  if (const Value& name = volume.at("ephemeral.volumeClaimTemplate.spec.storageClassName");
-      nothing_provides(subject, name.string())) {
-    report_if_missing<StorageClass>(subject, name, Severity::kWarning, kPodsWait, report);
-  }
-  const Value& name = volume["persistentVolumeClaim"]["claimName"];
-  if (!name.is_string() ||
-      report_if_missing<PersistentVolumeClaim>(subject, name, Severity::kWarning, kPodsWait, report))
-    return;
-  const PersistentVolumeClaim* claim = subject.known<PersistentVolumeClaim>().find(name.text());
-  if (claim == nullptr || !claim->volume.empty() || !nothing_provides(subject, claim->storage_class)) return;
-  report.warning(name,
-                 fmt::format("the claim {} cannot bind, since the cluster has no StorageClass {}", quote(name.text()),
-                             quote(claim->storage_class)),
-                 "create the claim again with one of: " + list_of(subject.known<StorageClass>().names()));
-}
 
 // `holder` is a volume, a projection, an item of envFrom or a variable's valueFrom.
 void check_configuration(const Subject& subject, const Value& holder, Report& report) {
@@ -53,6 +28,14 @@ void check_configuration(const Subject& subject, const Value& holder, Report& re
   }
 }
 
+// Volcano makes no PodGroup for a pod that names one, and looks for it only in the pod's namespace. An operator may
+// make one, though.
+void check_pod_group(const Subject& subject, const PodSet& pods, Report& report) {
+  if (pods.setting("schedulerName").text() != "volcano" || !subject.workload.kind->is_built_into_kubernetes()) return;
+  report_if_missing<VolcanoPodGroup>(subject, pods.metadata.annotations[keys::kVolcanoPodGroup], Severity::kWarning,
+                                     kPodsWait, report);
+}
+
 void check_missing_object(const Subject& subject, Report& report) {
   if (subject.cluster.tables.empty() || !subject.runs_here()) return;
   const bool knows_configuration = subject.known<ConfigMap>() || subject.known<Secret>();
@@ -63,15 +46,15 @@ void check_missing_object(const Subject& subject, Report& report) {
       report_if_missing<ServiceAccount>(subject, account, Severity::kWarning,
                                         "so no pod can be created until it exists", report);
     }
+    check_pod_group(subject, pods, report);
+    check_claims(subject, pods, report);
+    if (!knows_configuration) continue;
     for (const Value& volume : (*pods.spec)["volumes"].items()) {
       // A controller replaces the volume that has the name of one of its claim templates.
       if (contains(pods.added_volumes, volume["name"].text())) continue;
-      check_claim(subject, volume, report);
-      if (!knows_configuration) continue;
       check_configuration(subject, volume, report);
       for (const Value& source : volume.at("projected.sources").items()) check_configuration(subject, source, report);
     }
-    if (!knows_configuration) continue;
     for_each_container(*pods.spec, [&](const Value& container) {
       for (const Value& source : container["envFrom"].items()) check_configuration(subject, source, report);
       for (const Value& variable : container["env"].items())
@@ -88,10 +71,11 @@ extern constinit const Rule kMissingObjectRule{
     .needs = Needs::kCluster,
     .stops_at = Stage::kPodCreation,
     .is_general = true,
-    .summary = "A ServiceAccount, claim, StorageClass, ConfigMap or Secret that the pods need does not exist.",
+    .summary = "A ServiceAccount, claim, StorageClass, PodGroup, ConfigMap or Secret that the pods need is missing.",
     .explanation =
         "It may come a moment later, so this is a warning. Only the commands check ConfigMaps and Secrets, by their "
-        "names and with the user's own rights. A reference with `optional: true` passes.",
+        "names and with the user's own rights. A reference with `optional: true` passes. A claim without a class needs "
+        "a default StorageClass, or a volume without a class.",
     .example = {.diff = R"(
  apiVersion: v1
  kind: Pod

@@ -26,7 +26,10 @@ extern constinit const Rule kOperatorRule{
     .summary = "The kind's operator refuses the object, or makes no pods for it.",
     .explanation =
         "Kubeflow's operators want a container named for the framework, and know only some roles. JobSet, KubeRay and "
-        "Volcano want distinct names that can be part of a pod's, and references to them must lead somewhere.",
+        "Volcano want distinct names that can be part of a pod's, and references to them must lead somewhere. KubeRay, "
+        "LeaderWorkerSet, Trainer and the MPI and Spark operators each refuse some settings or pairs of them, often "
+        "only in an event. "
+        "What only newer releases refuse is a warning.",
     .example = {R"(
  apiVersion: kubeflow.org/v1
  kind: PyTorchJob

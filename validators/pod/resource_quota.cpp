@@ -56,9 +56,33 @@ void check_quota_entry(const Subject& subject, std::string_view name, const Reso
   advise_larger_quota(name, hard, total, report);
 }
 
+// Unlike `pods`, this entry counts a pod until it is deleted, and a Job keeps those that have ended.
+void check_pod_objects(const Subject& subject, std::string_view name, const ResourceQuota& quota, const Resource& hard,
+                       Report& report) {
+  for_each_pod_to_admit(subject, [&](const PodSet& pods) {
+    const Value& completions = (*pods.job_spec)["completions"];
+    const Count all = count_in(completions, 0);
+    if (!all || all <= pods.count || Quantity::units(*all) <= hard.amount || !quota_covers(quota, subject, pods))
+      return;
+    report
+        .warning(completions,
+                 fmt::format("the Job makes {} pods in all, and the ResourceQuota {} allows {} under count/pods, "
+                             "which also counts those that have ended",
+                             *all, quote(name), hard.amount.text()))
+        .grows_with_request = true;
+    advise_larger_quota(name, hard, Quantity::units(*all), report);
+    report.remedy("delete the pods that have ended while the Job runs");
+  });
+}
+
 void check_resource_quota(const Subject& subject, Report& report) {
   for (const auto& [name, quota] : subject.known<ResourceQuota>().all()) {
-    for (const Resource& hard : quota->hard) check_quota_entry(subject, name, *quota, hard, report);
+    for (const Resource& hard : quota->hard) {
+      const std::size_t before = report.findings().size();
+      check_quota_entry(subject, name, *quota, hard, report);
+      if (hard.name == "count/pods" && report.findings().size() == before)
+        check_pod_objects(subject, name, *quota, hard, report);
+    }
   }
 }
 

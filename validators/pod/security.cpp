@@ -35,7 +35,9 @@ constexpr auto kSafeSysctls = std::to_array<Allowed>({{"kernel.shm_rmid_forced"}
                                                       {"net.ipv4.tcp_keepalive_intvl", 29},
                                                       {"net.ipv4.tcp_keepalive_probes", 29},
                                                       {"net.ipv4.tcp_rmem", 32},
-                                                      {"net.ipv4.tcp_wmem", 32}});
+                                                      {"net.ipv4.tcp_wmem", 32},
+                                                      {"net.ipv4.tcp_slow_start_after_idle", 37},
+                                                      {"net.ipv4.tcp_notsent_lowat", 37}});
 constexpr auto kSeLinuxTypes = std::to_array<Allowed>(
     {{""}, {"container_t"}, {"container_init_t"}, {"container_kvm_t"}, {"container_engine_t", 31}});
 constexpr auto kRestrictedVolumeFields = std::to_array<Allowed>({{"name"},

@@ -39,7 +39,9 @@ void check_tpu_topology(const Subject& subject, Report& report) {
   if (subject.workload.kind->pods_admitted_alone || subject.is_partial) return;
   std::map<std::string_view, std::pair<const Value*, std::int64_t>> requested;
   for (const PodSet& pods : subject.workload.pod_sets) {
-    const Value& topology = pods.node_selector[kTopology];
+    // Pods may take a part of the slice that they select.
+    const Value& part = pods.metadata.annotations["cloud.google.com/gke-tpu-slice-topology"];
+    const Value& topology = part.is_string() ? part : pods.node_selector[kTopology];
     if (!topology.is_string()) continue;
     const std::int64_t each = amount_of(subject.scheduler_requests(pods), "google.com/tpu").holds(Quantity::units(1));
     if (!pods.count || each > 1024 || (each == 0 && subject.has_placeholders)) return;

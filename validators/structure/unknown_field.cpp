@@ -77,7 +77,9 @@ void report_unknown_field(const Subject& subject, const Mismatch& mismatch, Repo
     report
         .add(error_if(!could_be_a_field), entry,
              fmt::format("usher knows no field {} here{}", name,
-                         could_be_a_field ? "; kubectl refuses it, unless it is newer than usher" : ""),
+                         could_be_a_field && mismatch.source != schema::Source::kOpen
+                             ? "; kubectl refuses it, unless it is newer than usher"
+                             : ""),
              "remove it, or check its indentation")
         .at_key = true;
   }

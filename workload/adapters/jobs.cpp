@@ -2,12 +2,11 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <unordered_set>
+#include <array>
 
 #include "base/keys.h"
-#include "base/names.h"
-#include "base/nearest_valid.h"
 #include "workload/adapters/adapter.h"
+#include "workload/adapters/demands.h"
 
 namespace usher {
 namespace {
@@ -78,11 +77,14 @@ void describe_job_set(const Description& description) {
     return std::ranges::any_of((*pods.role)["dependsOn"].items(),
                                [](const Value& need) { return need["status"].string() == "Complete"; });
   };
+  static constexpr auto kOverwritten = std::to_array<std::string_view>({"subdomain"});
+  const bool sets_subdomain = description.object().at("spec.network.enableDNSHostnames").text() != "false";
   const bool has_stages = std::ranges::any_of(description.pod_sets(), waits_for_an_end);
   for (PodSet& pods : description.pod_sets()) {
     describe_job_pods(pods, true);
     add_job_template(description, pods);
     pods.restart_policy_has_default = true;
+    if (sets_subdomain) pods.overwritten = kOverwritten;
     for (const Value& policy : description.object().at("spec.volumeClaimPolicies").items()) {
       for (const Value& claim : policy["templates"].items())
         pods.added_volumes.push_back(claim.at("metadata.name").text());
@@ -151,42 +153,6 @@ NameRules job_set_names(const Owner& owner, std::size_t name_length) {
                      subdomain.empty() ? std::string(name_length, 'x') : std::string(subdomain))});
   }
   return rules;
-}
-
-void check_job_set(const Workload& /*workload*/, const Owner& owner, Report& report) {
-  const Value& spec = (*owner.object)["spec"];
-  check_unique(spec["replicatedJobs"], "name", "replicated job", report);
-  std::vector<std::string_view> names;
-  for (const Value& job : spec["replicatedJobs"].items()) {
-    const Value& name = job["name"];
-    names.push_back(name.text());
-    const std::string_view cause = name.is_string() ? dns_label_error("a-" + std::string(name.text()) + "-0") : "";
-    // A name that is only too long is structure/name-too-long's to report.
-    if (cause.empty() || name.text().size() > 59) continue;
-    report.error(name, fmt::format("the replicated job {} becomes part of its Jobs' names, so it {}",
-                                   quote(name.text()), cause));
-    report.write(name, nearest_dns_label(name.text()));
-  }
-  std::unordered_set<std::string_view> known;
-  const auto check_target = [&](const Value& target) {
-    if (!target.is_string()) return;
-    if (known.empty()) known.insert(names.begin(), names.end());
-    if (known.contains(target.text())) return;
-    report.error(target, fmt::format("the JobSet has no replicated job named {}", quote(target.text())),
-                 "write one of: " + list_of(names));
-    for (const std::string_view near :
-         nearest_names(target.text(), std::span(names).first(std::min<std::size_t>(names.size(), 64)), 1)) {
-      report.write(target, near);
-    }
-  };
-  check_target(spec.at("coordinator.replicatedJob"));
-  std::ranges::for_each(spec.at("successPolicy.targetReplicatedJobs").items(), check_target);
-  for (const Value& rule : spec.at("failurePolicy.rules").items()) {
-    std::ranges::for_each(rule["targetReplicatedJobs"].items(), check_target);
-  }
-  for (const Value& job : spec["replicatedJobs"].items()) {
-    for (const Value& need : job["dependsOn"].items()) check_target(need["name"]);
-  }
 }
 
 }  // namespace

@@ -45,7 +45,9 @@ void describe_kubeflow_job(const Description& description) {
   owner.gang = {&policy["minAvailable"], &policy["minResources"], true};
   // Kueue knows only the MPIJob of v2beta1.
   owner.ignored_by_kueue = is_mpi(*owner.kind) && object["apiVersion"].text() == "kubeflow.org/v1";
+  static constexpr auto kOverwritten = std::to_array<std::string_view>({"restartPolicy"});
   for (PodSet& pods : description.pod_sets()) {
+    pods.overwritten = kOverwritten;
     // An elastic job starts with the workers that there are, and TensorFlow's evaluator runs when it can.
     if (object.at("spec.elasticPolicy").is_set() || pods.name == "Evaluator") pods.runs_together = false;
     if (is_mpi(*owner.kind)) pods.added_volumes = {"mpi-job-config", "ssh-auth", "mpi-job-kubectl"};
@@ -88,6 +90,22 @@ void check_role(const Framework& framework, std::string_view kind, const Value& 
   report.write({first, "name"}, framework.container);
 }
 
+// The MPI operator, which serves v2beta1, gives its objections only in an event.
+void check_mpi_roles(const Workload& workload, const Value& roles, Report& report) {
+  for (const Value& role : roles.members()) {
+    const Value& policy = role["restartPolicy"];
+    if (policy.string().empty() || policy.text() == "Never" || policy.text() == "OnFailure") continue;
+    report.error(policy, fmt::format("the MPI operator takes the restartPolicy Never or OnFailure, and not {}",
+                                     quote(policy.text())));
+    for (const std::string_view choice : {"OnFailure", "Never"}) report.write(policy, choice);
+  }
+  const Value& worker = roles["Worker"];
+  if (!worker.is_object() || (worker["replicas"].is_set() && worker["replicas"].integer().value_or(1) > 0)) return;
+  const FieldPath path = workload.path_of(worker).child("replicas");
+  report.error(path, "the MPI operator needs a Worker's replicas to be 1 or more, and their default is 0");
+  report.write(path, 1);
+}
+
 void check_kubeflow_job(const Workload& workload, const Owner& owner, Report& report) {
   if (framework_of(*owner.kind) == nullptr) return;
   const Framework& framework = *framework_of(*owner.kind);
@@ -104,6 +122,8 @@ void check_kubeflow_job(const Workload& workload, const Owner& owner, Report& re
         fmt::format("write each role under its name, as in\n{}:\n  Worker: {{replicas: 2, template: ...}}", field));
   }
   for (const Value& role : roles.members()) check_role(framework, kind, role, report);
+  if (is_mpi(*owner.kind) && (*owner.object)["apiVersion"].text().ends_with("/v2beta1"))
+    check_mpi_roles(workload, roles, report);
   const auto is_single = [&](const Value& role) { return lower(role.key()) == lower(framework.single); };
   if (framework.needs_single && roles.size() > 0 && roles.is_object() &&
       std::ranges::none_of(roles.members(), is_single)) {

@@ -5,30 +5,28 @@
 
 #include "base/keys.h"
 #include "workload/adapters/adapter.h"
+#include "workload/adapters/demands.h"
 #include "workload/pod_requests.h"
 
 namespace usher {
 namespace {
 
-const Value& ray_cluster_spec(const Owner& owner) {
-  const std::string_view head = owner.kind->sites.front().role;
-  return owner.object->at(head.substr(0, head.rfind('.')));
-}
-
-// Absent unless the kind runs a job.
-const Value& ray_job_spec(const Owner& owner) {
-  const TemplateSite& last = owner.kind->sites.back();
-  return last.name == "submitter" ? owner.object->at(last.role) : Value::absent();
-}
-
 Resources half_a_core_and(std::string_view memory) {
   return {{"cpu", *Quantity::parse("500m")}, {"memory", *Quantity::parse(memory)}};
 }
 
-void describe_worker_group(PodSet& pods) {
-  pods.pods_per_replica = std::max<std::int64_t>(count_in((*pods.role)["numOfHosts"], 1).value_or(1), 1);
-  if ((*pods.role)["suspend"].is_true()) pods.runs_together = false;
-  if (pods.count) pods.count = pods.least_admitted = *pods.count * pods.pods_per_replica;
+// Kueue reserves room for `replicas` as written. KubeRay keeps it within the group's bounds.
+void describe_worker_group(PodSet& pods, bool autoscales) {
+  const Value& group = *pods.role;
+  pods.pods_per_replica = std::max<std::int64_t>(count_in(group["numOfHosts"], 1).value_or(1), 1);
+  const std::int64_t least = count_in(group["minReplicas"], 0).value_or(0);
+  if (autoscales) pods.default_gang_minimum = least * pods.pods_per_replica;
+  if (pods.count) {
+    pods.least_admitted = *pods.count * pods.pods_per_replica;
+    const std::int64_t wanted = std::max(*pods.count, least);
+    pods.count = std::min(wanted, count_in(group["maxReplicas"], wanted).value_or(wanted)) * pods.pods_per_replica;
+  }
+  if (group["suspend"].is_true()) pods.count = 0;
 }
 
 void describe_ray(const Description& description) {
@@ -44,6 +42,7 @@ void describe_ray(const Description& description) {
     owner.yunikorn_queue = &labels[keys::kYuniKornQueue];
     owner.volcano_queue = &labels[keys::kVolcanoQueueLabel];
     owner.volcano_queue_is_certain = true;
+    owner.gang.all_by_default = owner.scheduler == "volcano";
   }
 
   const bool autoscales = cluster["enableInTreeAutoscaling"].is_true();
@@ -54,8 +53,9 @@ void describe_ray(const Description& description) {
     pods.runs_together = owner.kind->pods_run_together && !autoscales;
     if (pods.role == &job) {
       pods.count = pods.least_admitted = has_submitter ? 1 : 0;
+      pods.default_gang_minimum = 0;
     } else if (pods.role->key() != "headGroupSpec") {
-      describe_worker_group(pods);
+      describe_worker_group(pods, autoscales);
     } else if (autoscales) {
       const Value& resources = cluster.at("autoscalerOptions.resources");
       pods.added_requests = resources.is_set() ? container_requests(resources) : half_a_core_and("512Mi");
@@ -63,7 +63,9 @@ void describe_ray(const Description& description) {
     pods.added_volumes = {"shared-mem", "ray-logs"};
   }
   if (has_submitter && cluster.is_object() && !job["submitterPodTemplate"].is_object()) {
-    description.add_implied("submitter", job).added_requests = half_a_core_and("200Mi");
+    PodSet& submitter = description.add_implied("submitter", job);
+    submitter.added_requests = half_a_core_and("200Mi");
+    submitter.default_gang_minimum = 0;
   }
 }
 
@@ -72,18 +74,6 @@ NameRules ray_names(const Owner& owner, std::size_t /*name_length*/) {
   // A RayCronJob's jobs get shortened names.
   if (owner.runs_on_a_schedule) return {};
   return {{{"its name, to which KubeRay adds,", "", limit}}, true};
-}
-
-void check_ray(const Workload& /*workload*/, const Owner& owner, Report& report) {
-  const Value& groups = ray_cluster_spec(owner)["workerGroupSpecs"];
-  check_unique(groups, "groupName", "worker group", report);
-  for (const Value& group : groups.items()) {
-    const Count least = group["minReplicas"].integer();
-    const Count most = group["maxReplicas"].integer();
-    if (!least || !most || *least <= *most) continue;
-    report.error(group["minReplicas"], fmt::format("minReplicas is {}, which is above maxReplicas, {}", *least, *most));
-    report.write(group["maxReplicas"], *least);
-  }
 }
 
 void check_ray_in_queue(const Workload& workload, const Owner& owner, Report& report) {
@@ -116,6 +106,16 @@ void check_ray_in_queue(const Workload& workload, const Owner& owner, Report& re
 }
 
 }  // namespace
+
+const Value& ray_cluster_spec(const Owner& owner) {
+  const std::string_view head = owner.kind->sites.front().role;
+  return owner.object->at(head.substr(0, head.rfind('.')));
+}
+
+const Value& ray_job_spec(const Owner& owner) {
+  const TemplateSite& last = owner.kind->sites.back();
+  return last.name == "submitter" ? owner.object->at(last.role) : Value::absent();
+}
 
 const Adapter kRayAdapter{
     .describe = describe_ray, .names = ray_names, .check_operator = check_ray, .check_kueue = check_ray_in_queue};

@@ -3,6 +3,7 @@
 
 #include "base/keys.h"
 #include "workload/adapters/adapter.h"
+#include "workload/adapters/demands.h"
 
 namespace usher {
 namespace {
@@ -69,7 +70,9 @@ NameRules leader_worker_set_names(const Owner& owner, std::size_t /*name_length*
 
 const Adapter kStatefulSetAdapter{.describe = describe_stateful_set, .names = stateful_set_names};
 const Adapter kDaemonSetAdapter{.describe = describe_daemon_set};
-const Adapter kLeaderWorkerSetAdapter{
-    .describe = describe_leader_worker_set, .names = leader_worker_set_names, .resize = resize_group};
+const Adapter kLeaderWorkerSetAdapter{.describe = describe_leader_worker_set,
+                                      .names = leader_worker_set_names,
+                                      .resize = resize_group,
+                                      .check_operator = check_leader_worker_set};
 
 }  // namespace usher

@@ -1,4 +1,6 @@
 // SparkApplication and ScheduledSparkApplication. Their roles state what they need outside any container.
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <cstdlib>
 
@@ -38,6 +40,17 @@ Quantity memory_overhead(const Value& spec, const Value& role, Quantity memory) 
   return Quantity::units(static_cast<std::int64_t>(mebibytes) << 20U);
 }
 
+// A role's own field comes before the same setting in sparkConf.
+const Value& role_setting(const Value& spec, const Value& role, std::string_view field, std::string_view prefix,
+                          std::string_view suffix) {
+  return first_given({&role[field], &spec["sparkConf"][fmt::format("{}.{}.{}", prefix, role.key(), suffix)]});
+}
+
+const Value& requested_cores(const Value& spec, const Value& role) {
+  return first_given({&role_setting(spec, role, "coreRequest", "spark.kubernetes", "request.cores"),
+                      &role_setting(spec, role, "cores", "spark", "cores")});
+}
+
 // Kueue reads the role's own fields and sidecars. The scheduler sees the pod that Spark makes of them.
 void add_spark_requests(const Value& spec, PodSet& pods) {
   const Value& role = *pods.role;
@@ -56,7 +69,7 @@ void add_spark_requests(const Value& spec, PodSet& pods) {
   add(for_kueue, "cpu", Quantity::parse(first_given({&role["coreRequest"], &role["coreLimit"]}).text()));
   add(for_kueue, "memory", java_memory(first_given({&role["memory"], &role["memoryLimit"]})));
   Resources& for_scheduler = pods.scheduler_requests.emplace(both);
-  add(for_scheduler, "cpu", Quantity::parse(first_given({&role["coreRequest"], &role["cores"]}).text()));
+  add(for_scheduler, "cpu", Quantity::parse(requested_cores(spec, role).text()));
   if (const auto memory = java_memory(role["memory"]))
     add(for_scheduler, "memory", *memory + memory_overhead(spec, role, *memory));
 }
@@ -93,8 +106,22 @@ NameRules spark_names(const Owner& owner, std::size_t /*name_length*/) {
   return {{{"the name of its application", owner.runs_on_a_schedule ? "-xxxxxxxx" : ""}}, true};
 }
 
+void check_core_limit(const Value& spec, const Value& role, Report& report) {
+  const Value& requested = requested_cores(spec, role);
+  const Value& limit = role_setting(spec, role, "coreLimit", "spark.kubernetes", "limit.cores");
+  if (!Quantity::parse(limit.text()) || Quantity::parse(requested.text()) <= Quantity::parse(limit.text())) return;
+  // A ConfigMap of Spark's settings may hold a lower request.
+  report.add(error_if(!spec["sparkConfigMap"].is_set()), limit,
+             fmt::format("the {} requests {} cores and is limited to {}, so its pod is refused", role.key(),
+                         printable(requested.text()), printable(limit.text())),
+             {});
+  report.write(limit, requested.text());
+  report.write({role, "coreRequest"}, limit.text()).smaller_pods();
+}
+
 void check_spark(const Workload& /*workload*/, const Owner& owner, Report& report) {
   const Value& spec = spark_spec(owner);
+  for (const std::string_view role : {"driver", "executor"}) check_core_limit(spec, spec[role], report);
   for (const std::string_view role : {"driver.nodeSelector", "executor.nodeSelector"}) {
     if (spec["nodeSelector"].size() == 0 || spec.at(role).size() == 0) continue;
     report.error(spec["nodeSelector"], "the operator refuses a nodeSelector for the application beside one for a role",

@@ -21,7 +21,13 @@ void describe_volcano_job(const Description& description) {
   owner.volcano_queue = &spec["queue"];
   owner.volcano_spec = &spec;
   owner.gang = {.minimum = &spec["minAvailable"], .all_by_default = true};
-  for (PodSet& pods : description.pod_sets()) pods.gang_minimum = &(*pods.role)["minAvailable"];
+  for (PodSet& pods : description.pod_sets()) {
+    pods.gang_minimum = &(*pods.role)["minAvailable"];
+    const Value& policy = (*pods.role)["partitionPolicy"];
+    const Count partitions = count_in(policy["minPartitions"], 0);
+    if (partitions == 0) continue;
+    pods.default_gang_minimum = partitions.value_or(1) * count_in(policy["partitionSize"], 1).value_or(1);
+  }
 }
 
 NameRules volcano_names(const Owner& owner, std::size_t /*name_length*/) {

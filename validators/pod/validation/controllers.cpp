@@ -153,6 +153,34 @@ void validate_selector(const Value& spec, const Validation& validation) {
   }
 }
 
+// The API server labels a Job's pods with the Job's name and uid, and selects them by that. A manifest that was copied
+// from another Job still has those of the other.
+void validate_generated_labels(const Value& job, const Validation& validation) {
+  const Value& labels = job["template"]["metadata"]["labels"];
+  const Value& holder = *job.parent();
+  if ((labels.size() == 0 && !job["selector"].is_set()) || holder["metadata"]["uid"].is_set()) return;
+  const std::string_view name = holder["kind"].exists() ? holder["metadata"]["name"].text() : "";
+  const auto is_name_key = [](std::string_view key) {
+    return key == "job-name" || key == "batch.kubernetes.io/job-name";
+  };
+  const auto is_another = [&](std::string_view text) { return text != name && !validation.subject.has_placeholders; };
+  for (const Value& label : labels.members()) {
+    const bool is_uid_key = label.key() == "controller-uid" || label.key() == "batch.kubernetes.io/controller-uid";
+    if (!label.is_string() || !(is_uid_key || (is_name_key(label.key()) && is_another(label.text())))) continue;
+    validation.forbid(label,
+                      fmt::format("the label {} is {}, and the API server sets it for each Job{}", label.key(),
+                                  quote(label.text()), is_uid_key || name.empty() ? "" : ", here to " + quote(name)));
+  }
+  const auto is_met = [&](const Requirement& wanted) {
+    return wanted.admits(is_name_key(wanted.key) ? std::optional(name) : std::nullopt);
+  };
+  if (!std::ranges::all_of(read_label_selector(job["selector"]), is_met)) {
+    validation.refuse(job["selector"], "a Job may have a selector of its own only with manualSelector: true")
+        .is_about_omission = true;
+    validation.report.remove(job["selector"]);
+  }
+}
+
 void validate_job_spec(const Value& job, const Validation& validation) {
   if (const Value& policy = job["template"]["spec"]["restartPolicy"]; policy.text() == "Always") {
     validation.refuse(policy, "a Job's pods cannot have restartPolicy Always, which would never let them end");
@@ -160,7 +188,11 @@ void validate_job_spec(const Value& job, const Validation& validation) {
   }
   validate_indexes(job, validation);
   validate_failure_policy(job, validation);
-  if (job["manualSelector"].is_true()) validate_selector(job, validation);
+  if (job["manualSelector"].is_true()) {
+    validate_selector(job, validation);
+  } else {
+    validate_generated_labels(job, validation);
+  }
 }
 
 void validate_lasting_pods(const Value& spec, const Validation& validation) {

@@ -190,7 +190,6 @@ constexpr auto kFieldChecks = std::to_array<FieldCheck>({
     {"ResourceClaim.request", kLabel},
 
     {"Toleration.key", kKey},
-    {"Toleration.value", label_value_error},
     {"NodeSelectorRequirement.key", kKey},
     {"LabelSelectorRequirement.key", kKey},
     {"LabelSelectorRequirement.operator", choice_error<kSelectorOperators>},

@@ -58,6 +58,16 @@ void validate_namespaces(const Value& spec, const Validation& validation) {
   if (spec["hostPID"].is_true() && spec["shareProcessNamespace"].is_true()) {
     validation.forbid(spec["shareProcessNamespace"], "a pod cannot have both hostPID and shareProcessNamespace");
   }
+  for (const Value& sysctl : spec["securityContext"]["sysctls"].items()) {
+    std::string name(sysctl["name"].text());
+    std::ranges::replace(name, '/', '.');
+    const bool is_of_ipc = name == "kernel.sem" || name.starts_with("kernel.shm") || name.starts_with("kernel.msg") ||
+                           name.starts_with("fs.mqueue.");
+    const Value& shared = name.starts_with("net.") ? spec["hostNetwork"] : spec[is_of_ipc ? "hostIPC" : ""];
+    if (!shared.is_true()) continue;
+    validation.forbid(sysctl, fmt::format("a pod with {} cannot set the sysctl {}, which would change the host",
+                                          shared.key(), quote(sysctl["name"].text())));
+  }
   const bool has_own_users = spec["hostUsers"].text() == "false";
   for (const std::string_view key : {"hostPID", "hostIPC"}) {
     if (has_own_users && spec[key].is_true())

@@ -53,6 +53,13 @@ std::optional<Quantity> valid_amount(const Value& field, bool for_pod, const Val
                       fmt::format("{} comes in whole units, and this is {}", quote(field.key()), quote(field.text())));
     validation.report.write(field, amount->whole_units().text());
     return std::nullopt;
+  } else if (const auto page =
+                 field.key().starts_with("hugepages-") ? Quantity::parse(field.key().substr(10)) : std::nullopt;
+             amount && page && !page->is_zero() && *page * amount->holds(*page) != *amount) {
+    validation.refuse(field,
+                      fmt::format("{} comes in whole pages, and this is {}", quote(field.key()), quote(field.text())));
+    validation.report.write(field, (*page * (amount->holds(*page) + 1)).text());
+    return std::nullopt;
   }
   return amount;
 }
@@ -105,6 +112,14 @@ void validate_pod_budget(const Value& resources, const Validation& validation) {
   }
 }
 
+// The API server adds its containers' cpu and memory to the requests of a pod, but not to those of a template.
+bool gets_requests_of_containers(const Validation& validation) {
+  const Kind& kind = *validation.subject.workload.owner_of(*validation.pods).kind;
+  const Resources needed = pod_requests(*validation.pods);
+  return (kind.is_pod() || kind.validation == ValidatedWhen::kWithThePod) &&
+         (find_amount(needed, "cpu") != nullptr || find_amount(needed, "memory") != nullptr);
+}
+
 void validate_resources(const Value& resources, const Validation& validation) {
   // Real pods name a handful of resources, and each costs a search of the other map.
   constexpr std::size_t kMostResources = 64;
@@ -120,6 +135,7 @@ void validate_resources(const Value& resources, const Validation& validation) {
       has_cpu_or_memory = has_cpu_or_memory || field.key() == "cpu" || field.key() == "memory";
     }
   }
+  if (huge_pages != nullptr && for_pod && gets_requests_of_containers(validation)) has_cpu_or_memory = true;
   if (huge_pages != nullptr && !has_cpu_or_memory) {
     validation.refuse(*huge_pages, "huge pages need cpu or memory beside them").is_about_omission = true;
     validation.report.write({*huge_pages->parent(), "memory"}, "1Gi");
@@ -127,9 +143,19 @@ void validate_resources(const Value& resources, const Validation& validation) {
   if (for_pod) validate_pod_budget(resources, validation);
 }
 
+// These are laid over the resources of a runtime's container, which may have what they lack. The adapter checks both
+// together.
+void validate_overlaid_resources(const Value& resources, const Validation& validation) {
+  std::vector<Finding>& findings = validation.report.findings();
+  const auto before = static_cast<std::ptrdiff_t>(findings.size());
+  validate_resources(resources, validation);
+  findings.erase(std::remove_if(findings.begin() + before, findings.end(), std::mem_fn(&Finding::is_about_omission)),
+                 findings.end());
+}
+
 constexpr auto kResourceChecks = std::to_array<TypeCheck>({
     {"ResourceRequirements", validate_resources},
-    {"TrainJob.resourcesPerNode", validate_resources},
+    {"TrainJob.resourcesPerNode", validate_overlaid_resources},
 });
 
 }  // namespace

@@ -12,6 +12,13 @@ void validate_toleration(const Value& toleration, const Validation& validation) 
     validation.forbid(toleration["value"], "a toleration with the operator Exists takes no value");
     validation.report.write(toleration["operator"], "Equal");
   }
+  const Value& value = toleration["value"];
+  const bool compares_numbers = toleration["operator"].text() == "Gt" || toleration["operator"].text() == "Lt";
+  if (const std::string_view cause = label_value_error(value.string());
+      !cause.empty() && !takes_any_value && !(compares_numbers && parse_integer(value.text()))) {
+    validation.refuse(value, fmt::format("the value {} {}", quote(value.text()), cause));
+    validation.report.write(value, nearest_label_value(value.text()));
+  }
   if (!takes_any_value && toleration["key"].text().empty()) {
     validation.demand(toleration, "key", "a toleration without a key needs the operator Exists",
                       "add the taint's \"key:\"");

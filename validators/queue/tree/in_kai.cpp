@@ -38,10 +38,13 @@ Placement resolve_in_kai(const QueueTree& tree, const Question& question) {
 std::optional<Placement> place_in_kai(const Workload& workload, const PodSet& pods, const ClusterView& cluster) {
   constexpr std::string_view kLabel = "kai.scheduler/queue";
   if (cluster.kai == nullptr || scheduler_of(workload.owner_of(pods), pods) != "kai-scheduler") return std::nullopt;
-  // The topmost owner's label comes before the pod's own.
-  const StringMap& labels = workload.metadata.labels.has(kLabel) ? workload.metadata.labels : pods.metadata.labels;
-  if (!labels.has(kLabel) &&
-      (pods.unknown.metadata || labels.has("project") || workload.metadata.labels.has("project")))
+  // Such a pod is in the queue of the PodGroup that it names.
+  if (workload.kind->is_pod() && pods.metadata.annotations.has("pod-group-name")) return std::nullopt;
+  // The topmost owner's label comes before the pod's own. Under a CronJob, KAI takes each Job for the topmost.
+  const StringMap& owners =
+      (workload.kind->queue_site == QueueSite::kJobTemplate ? pods.job_metadata : workload.metadata).labels;
+  const StringMap& labels = owners.has(kLabel) ? owners : pods.metadata.labels;
+  if (!labels.has(kLabel) && (pods.unknown.metadata || labels.has("project") || owners.has("project")))
     return std::nullopt;
   Placement placement = resolve_in_kai(*cluster.kai, {Source::kKai, labels[kLabel].text(), kLabel});
   placement.field = labels.has(kLabel) ? workload.path_of(labels[kLabel]) : labels.path(*workload.object).child(kLabel);
