@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 
 import yaml
 
-from bench import samples
+from bench import house_rules, samples
 from bench.command_line import as_manifest, timed
 from bench.load import Work, compare
 from bench.setting import Setting
@@ -95,6 +95,14 @@ def with_affinity_terms(count: int) -> Case:
     return Case(review)
 
 
+def with_house_rules(count: int) -> Case:
+    return Case(policy=house_rules.policy_with(house_rules.EXPRESSIONS * (count // len(house_rules.EXPRESSIONS))))
+
+
+def with_admission_policies(count: int) -> Case:
+    return Case(cluster=samples.cluster() + house_rules.admission_policies(count))
+
+
 def documents(count: int) -> tuple[str, int]:
     return "---\n".join([yaml.safe_dump(as_manifest(samples.jobset()))] * count), 0
 
@@ -158,6 +166,8 @@ def growth(setting: Setting) -> Iterator[Row]:
         ("affinity terms", 4, with_affinity_terms),
         ("flavors", 6, lambda count: Case(cluster=samples.cluster(flavors=count))),
         ("queues", 1000, lambda count: Case(policy=samples.policy(count))),
+        ("house rules", 20, with_house_rules),
+        ("admission policies", 10, with_admission_policies),
     ]
     for name, usual, case in served:
         yield row(f"{name}, a review", usual, *serving(setting, case(usual), case(10 * usual)))

@@ -32,6 +32,7 @@ void add_render_flags(CLI::App& command, CheckFlags& flags) {
 Exit run_check(CheckFlags& flags) {
   for (const std::string& value : flags.set_values) flags.render.helm_arguments.push_back("--set=" + value);
   if (flags.renders) flags.run.render = flags.render;
+  flags.run.flags.submits_dry_runs = true;
   return run_on_files(flags);
 }
 

@@ -53,6 +53,15 @@ void add_connection_flags(CLI::App& command, Inputs& inputs) {
       ->capture_default_str();
 }
 
+void add_parameter_flag(CLI::App& command, Inputs& inputs) {
+  command
+      .add_option("--policy-parameter", inputs.cluster.policy_parameters,
+                  "A ConfigMap that an admission policy takes as its parameter; may be repeated")
+      ->type_name("NS/NAME")
+      ->allow_extra_args(false)
+      ->check(config_map_flag_error);
+}
+
 void add_namespace_flag(CLI::App& command, Inputs& inputs) {
   command
       .add_option("-n,--namespace", inputs.namespace_name,

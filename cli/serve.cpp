@@ -98,6 +98,7 @@ void add_serve(CLI::App& app, Exit& /*exit*/) {
   add_policy_flag(command, flags->inputs);
   add_cluster_file_flags(command, flags->inputs);
   add_connection_flags(command, flags->inputs);
+  add_parameter_flag(command, flags->inputs);
   add_process_flags(command, flags->options);
   command.footer(
       "The certificate and the policy are read again when they change.\n\nExample:\n"

@@ -5,7 +5,10 @@
 
 #include "cluster/node_record.h"
 #include "cluster/pools/pools.h"
+#include "cluster/resource_slice.h"
+#include "view/admission_policies.h"
 #include "view/custom_resource_definition.h"
+#include "view/devices.h"
 #include "view/kueue.h"
 #include "view/namespaces.h"
 #include "view/pod_references.h"
@@ -61,10 +64,16 @@ using AllRecords = RecordTypes<
     PersistentVolumeClaim,
     PersistentVolume,
     StorageClass,
+    DeviceClass,
+    ResourceSlice,
+    ResourceClaim,
+    ResourceClaimTemplate,
     KaiQueue,
     PodGroup,
     VolcanoPodGroup,
     CustomResourceDefinition,
+    AdmissionPolicy,
+    AdmissionPolicyBinding,
     KarpenterNodePool,
     ComputeClass,
     MachineDeployment,
@@ -108,6 +117,7 @@ const Collection* collection_of(const Value& object) {
 }
 
 std::shared_ptr<StoredObject> read_record(const Collection& collection, const Value& object) {
+  if (&collection == &PolicyParameter::kCollection) return read_as<PolicyParameter>(object);
   const auto position = std::ranges::find(collections(), &collection) - collections().begin();
   return AllRecords::kReaders.at(static_cast<std::size_t>(position))(object);
 }

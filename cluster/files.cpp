@@ -7,6 +7,7 @@
 #include <stdexcept>
 
 #include "base/file.h"
+#include "cluster/parameters.h"
 #include "document/objects.h"
 #include "view/custom_resource_definition.h"
 
@@ -21,8 +22,8 @@ class FileReader {
   explicit FileReader(std::string_view namespace_name) : namespace_name_(namespace_name) {}
 
   void read(const std::string& file) {
-    const std::string text = read_file(file, kMostFileBytes);
-    holds_something_ = false;
+    files_.push_back({file, read_file(file, kMostFileBytes)});
+    const std::string& text = files_.back().text;
     has_object_ = text.find("List") != std::string::npos;  // a List may have no items
     ends_awaited_ = 0;
     try {
@@ -37,13 +38,15 @@ class FileReader {
           fmt::format("{}: the snapshot was cut short; take it again with `usher snapshot`", file));
     }
     if (!has_object_) throw std::runtime_error(fmt::format("{} holds no object: it is empty, or was cut short", file));
-    if (!holds_something_) {
-      fmt::print(stderr, "usher: {} holds no object that usher reads: `usher rules --collections` lists their kinds\n",
-                 printable(file));
-    }
   }
 
   Store finish() && {
+    read_parameters();
+    for (const File& file : files_) {
+      if (file.holds_something) continue;
+      fmt::print(stderr, "usher: {} holds no object that usher reads: `usher rules --collections` lists their kinds\n",
+                 printable(file.name));
+    }
     const bool tells_of_kueue = has_kueue_ || is_snapshot_ || !has_other_scheduler_;
     for (const Collection* collection : collections()) {
       const bool implied = collection->implied_by_files && (tells_of_kueue || collection->group != kKueueGroup);
@@ -55,6 +58,26 @@ class FileReader {
   }
 
  private:
+  struct File {
+    std::string name;
+    std::string text;
+    bool holds_something = false;
+    bool is_snapshot = false;
+  };
+
+  // Only the policies and bindings of all the files tell which objects are parameters.
+  void read_parameters() {
+    const std::vector<ParameterName> names = parameter_names(store_);
+    if (names.empty()) return;
+    for (File& file : files_) {
+      document::for_each_object(file.text, file.name, [&](const Value& object) {
+        // A snapshot's other objects are cut down, so an expression would miss their fields.
+        const Value& parameter = file.is_snapshot ? object["object"] : object;
+        file.holds_something |= put_if_parameter(store_, parameter, names, namespace_name_);
+      });
+    }
+  }
+
   void read_objects(std::string_view text, const std::string& file) {
     document::for_each_object(text, file, [&](const Value& object) {
       if (object[kSnapshotEndKey].exists()) ++ends_awaited_;
@@ -62,7 +85,7 @@ class FileReader {
       has_object_ = has_object_ || object["kind"].exists() || object["partitions"].exists();
       if (!object["kind"].exists() && object["partitions"].exists()) {
         store_.put_yunikorn_file(text, file);
-        has_other_scheduler_ = holds_something_ = true;
+        has_other_scheduler_ = files_.back().holds_something = true;
         return;
       }
       try {
@@ -74,7 +97,7 @@ class FileReader {
   }
 
   void read_snapshot_header(const Value& header) {
-    is_snapshot_ = holds_something_ = true;
+    is_snapshot_ = files_.back().is_snapshot = files_.back().holds_something = true;
     for (const Value& name : header["unknown"].items()) unknown_.emplace(name.string());
     const std::vector<std::string> read_whole = strings_of(header["read"]);
     for (const Collection* collection : collections()) {
@@ -101,7 +124,7 @@ class FileReader {
       throw std::runtime_error(fmt::format("a {} has no metadata.name", collection->kind));
     }
     store_.put(*collection, object, namespace_name_);
-    holds_something_ = true;
+    files_.back().holds_something = true;
     if (!collection->implied_by_files) note_that_files_hold(Store::name_of(*collection, object, namespace_name_));
     has_kueue_ |= (collection->group == kKueueGroup && collection->implied_by_files) || is_kueue_config;
     has_other_scheduler_ |= collection->kind == "Queue" || collection->name.starts_with("yunikorn");
@@ -122,8 +145,8 @@ class FileReader {
   Store store_;
   std::set<std::string, std::less<>> unknown_;
   bool is_snapshot_ = false;
-  // These three are about the file that is being read.
-  bool holds_something_ = false;
+  std::vector<File> files_;
+  // These two are about the file that is being read.
   bool has_object_ = false;
   int ends_awaited_ = 0;
   bool has_kueue_ = false;

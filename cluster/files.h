@@ -17,6 +17,9 @@ inline constexpr std::string_view kSnapshotKind = "Snapshot";
 // is known as such. The first two formats made no such promise.
 inline constexpr std::string_view kSnapshotEndKey = "endsWith";
 inline constexpr std::string_view kSnapshotEndKind = "SnapshotEnd";
+// A snapshot holds each parameter of an admission policy as the `object` of this kind. A bare ConfigMap would stand for
+// all those of its namespace.
+inline constexpr std::string_view kSnapshotParameterKind = "PolicyParameter";
 
 // What `--cluster` files say. `namespace_name` is for objects that name no namespace.
 // Throws std::runtime_error, with the file's name and the cause.

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "cluster/store.h"
@@ -19,6 +20,10 @@ struct ParameterName {
 
 // Each once. A Secret is never among them.
 std::vector<ParameterName> parameter_names(const Store& store);
-bool is_parameter(const Value& object, const std::vector<ParameterName>& names);
+// Stores the object as a parameter if one of the names stands for it, and says whether it did.
+bool put_if_parameter(Store& store, const Value& object, const std::vector<ParameterName>& names,
+                      std::string_view namespace_name);
+// All that an expression may read of a parameter: the object without the metadata that changes with each write.
+Document cut_down_parameter(const Value& object);
 
 }  // namespace usher::cluster

@@ -10,6 +10,7 @@
 #include "base/json.h"
 #include "cluster/definitions.h"
 #include "cluster/queries.h"
+#include "view/admission_policies.h"
 #include "view/custom_resource_definition.h"
 
 namespace usher::cluster {
@@ -129,6 +130,9 @@ Store Reader::read_store(std::vector<Gap>& gaps, const ReadScope& scope,
   }
   if (!read_anything && !scope.may_be_empty)
     throw std::runtime_error("nothing of the cluster could be read: " + gaps.back().cause);
+  read_parameters(store, gaps, scope, [&](const Value& object) {
+    if (visit) visit(PolicyParameter::kCollection, &object);
+  });
   if (std::optional<Gap> gap = yunikorn_gap(store)) gaps.push_back(std::move(*gap));
   return store;
 }

@@ -15,6 +15,8 @@
 
 namespace usher::cluster {
 
+struct ParameterName;
+
 // Where to read the collections that have namespaces.
 struct ReadScope {
   std::vector<std::string> namespaces;
@@ -61,6 +63,8 @@ class Reader {
   std::optional<Gap> read_collection(const Collection& collection, const ReadScope& scope,
                                      const std::function<void()>& begin, const Visitor& visit);
   std::optional<Gap> read_definitions(const std::function<void()>& begin, const Visitor& visit);
+  void read_parameters(Store& store, std::vector<Gap>& gaps, const ReadScope& scope, const Visitor& visit);
+  std::optional<Gap> read_parameter(const ParameterName& name, const ReadScope& scope, const Visitor& visit);
   std::vector<std::string> versions_of(const std::string& group);
   std::optional<Document> fetch(const std::string& target);
 

@@ -5,7 +5,9 @@
 
 #include "base/json.h"
 #include "cluster/cut_down.h"
+#include "cluster/parameters.h"
 #include "policy/schedulers.h"
+#include "view/admission_policies.h"
 
 namespace usher::cluster {
 namespace {
@@ -21,6 +23,8 @@ void keep_unmentioned(Labels& labels, const Labels& earlier) {
 Store::Store() {
   stop_writing_in_place();
   for (const Collection* collection : collections()) tables_[collection] = std::make_shared<Table>();
+  // Parameters are read one by one, and no rule concludes anything from one that is not here.
+  tables_[&PolicyParameter::kCollection] = std::make_shared<Table>(Table{.known_everywhere = true});
 }
 
 void Store::stop_writing_in_place() {
@@ -53,6 +57,8 @@ Table::Objects& Store::writable(const Collection& collection, const std::string&
 ObjectName Store::name_of(const Collection& collection, const Value& object, std::string_view namespace_name) {
   if (collection.scope == Collection::Scope::kOneObject) return {&collection};
   ObjectName name{.collection = &collection, .name = std::string(object.at("metadata.name").text())};
+  if (&collection == &PolicyParameter::kCollection)
+    name.name = PolicyParameter::key_of(object["apiVersion"].text(), object["kind"].text(), name.name);
   const std::string_view own = object.at("metadata.namespace").text();
   if (collection.scope == Collection::Scope::kNamespace) name.namespace_name = own.empty() ? namespace_name : own;
   return name;
@@ -86,7 +92,8 @@ std::size_t Store::count(const Collection& collection, std::string_view namespac
 }
 
 bool Store::put(const Collection& collection, const Value& object, std::string_view namespace_name) {
-  const Document kept = cut_down(collection, object);
+  const Document kept =
+      &collection == &PolicyParameter::kCollection ? cut_down_parameter(object) : cut_down(collection, object);
   const std::size_t fingerprint = NameHash{}(to_json(kept.root()));
   const ObjectName name = name_of(collection, object, namespace_name);
   if (const StoredObject* old = find(name); old != nullptr && old->fingerprint == fingerprint) {

@@ -6,7 +6,9 @@
 #include <utility>
 
 #include "cluster/cohorts.h"
+#include "cluster/index_devices.h"
 #include "cluster/pools/pools.h"
+#include "cluster/resource_slice.h"
 #include "cluster/store.h"
 #include "cluster/yunikorn_view.h"
 #include "policy/schedulers.h"
@@ -101,9 +103,9 @@ std::shared_ptr<const ClusterView> Store::view(std::shared_ptr<const NodeIndex> 
   const auto old_queues = queues_changed ? nullptr : last_.tables.at(&ClusterQueue::kCollection);
 
   last_.tables.clear();
-  for (const Collection* collection : collections()) {
+  for (const auto& [collection, records] : tables_) {
     // Rules see nodes only through their index.
-    if (collection != &NodeRecord::kCollection) last_.tables.emplace(collection, tables_.at(collection));
+    if (collection != &NodeRecord::kCollection) last_.tables.emplace(collection, records);
   }
   last_.tables.at(&ClusterQueue::kCollection) = queues_changed ? completed_queues(last_) : old_queues;
   if (!known(NodeRecord::kCollection)) node_index = nullptr;
@@ -113,6 +115,7 @@ std::shared_ptr<const ClusterView> Store::view(std::shared_ptr<const NodeIndex> 
           .operator()<KarpenterNodePool, ComputeClass, MachineDeployment, MachineSet, MachinePool, AutoscalerStatus>())
     last_.pools = find_node_pools(last_);
   if (changed.operator()<DaemonSetRecord>()) last_.daemons = find_node_daemons(last_);
+  if (nodes_changed || changed.operator()<ResourceSlice, DeviceClass>()) last_.devices = index_devices(last_);
   if (changed.operator()<YuniKornDefaults, YuniKornConfigs>()) yunikorn_problem_ = add_yunikorn(last_);
   if (yunikorn_file_) last_.yunikorn = yunikorn_file_;
   if (changed.operator()<VolcanoQueue>()) {

@@ -7,10 +7,13 @@
 
 #include "base/keys.h"
 #include "base/text.h"
+#include "cluster/parameters.h"
 #include "diagnostic/remedy_builder.h"
 #include "document/tree.h"
+#include "inspect/live/dry_runner.h"
 #include "validators/decide.h"
 #include "validators/rule.h"
+#include "view/admission_policies.h"
 
 namespace usher::inspect {
 namespace {
@@ -24,7 +27,9 @@ void turn_off(const std::string& pattern, Policy& policy) {
                                          near.empty() ? "see `usher rules`" : "perhaps " + list_of(near)));
   }
   for (const std::string_view id : ids) {
-    if (is_named(id)) policy.severities[std::string(id)] = Severity::kOff;
+    if (!is_named(id)) continue;
+    policy.severities[std::string(id)] = Severity::kOff;
+    for (NamespaceRules& entry : policy.namespace_rules) entry.severities[std::string(id)] = Severity::kOff;
   }
 }
 
@@ -51,6 +56,7 @@ Checker::Checker(const Settings& settings, const std::set<std::string>& namespac
     store_ = std::make_shared<cluster::Store>(std::move(*store));
   }
   view_ = store_ ? store_->view() : std::make_shared<const ClusterView>();
+  if (settings.submits_dry_runs && reads_live(inputs)) dry_runner_ = live::make_dry_runner(inputs.cluster);
   basis_ = std::make_shared<const Basis>(std::move(basis));
   rules_ = validators::RuleSet(basis_->policy);
 }
@@ -60,6 +66,15 @@ Checker Checker::with(std::span<const Brought> objects) {
   if (objects.empty()) return checker;
   checker.store_ = std::make_shared<cluster::Store>(store_ ? store_->fork() : cluster::Store());
   for (const Brought& brought : objects) add_on_top(*checker.store_, brought.object->root(), brought.namespace_name);
+  const std::vector<cluster::ParameterName> parameters = cluster::parameter_names(*checker.store_);
+  for (const Brought& brought : objects) {
+    const Value& object = brought.object->root();
+    // The cluster would answer a dry run by the policy that these files replace.
+    if (cluster::put_if_parameter(*checker.store_, object, parameters, brought.namespace_name) ||
+        object["kind"].text().starts_with(AdmissionPolicy::kCollection.kind)) {
+      checker.dry_runner_ = nullptr;
+    }
+  }
   checker.view_ = checker.store_->view();
   return checker;
 }
@@ -118,7 +133,11 @@ Decision Checker::decide(const Value& object, manifest::Unfinished unfinished) c
                              .user = basis_->user ? &*basis_->user : nullptr,
                              .has_placeholders = unfinished.has_placeholders,
                              .is_partial = unfinished.is_partial},
-                            {.policy = policy(), .cluster = *view_, .pod_groups = pod_groups_.get(), .rules = rules_});
+                            {.policy = policy(),
+                             .cluster = *view_,
+                             .pod_groups = pod_groups_.get(),
+                             .dry_runner = dry_runner_.get(),
+                             .rules = rules_});
 }
 
 // In a file any waiver counts, so this judges a copy whose annotation names only the rules that the policy allows.

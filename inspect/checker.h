@@ -10,6 +10,7 @@
 #include "inspect/files_at_hand.h"
 #include "inspect/settings.h"
 #include "manifest/examine.h"
+#include "validators/house/dry_runs.h"
 #include "validators/rule_set.h"
 
 namespace usher::inspect {
@@ -63,6 +64,7 @@ class Checker {
   std::shared_ptr<cluster::Store> store_;  // null without cluster data
   cluster::ViewPointer view_;
   std::shared_ptr<const validators::PodGroups> pod_groups_;
+  std::shared_ptr<const validators::DryRunner> dry_runner_;
 };
 
 // Why kubectl would refuse a text, where no finding says so: it is empty, or a document is no object. Else empty.

@@ -6,7 +6,9 @@
 
 #include "base/names.h"
 #include "cluster/store.h"
+#include "view/admission_policies.h"
 #include "view/custom_resource_definition.h"
+#include "workload/kinds.h"
 
 namespace usher::inspect {
 namespace {
@@ -14,6 +16,14 @@ namespace {
 // How many folders two paths have in common. A path has more in common with itself than with any other.
 std::ptrdiff_t shared_depth(std::string_view one, std::string_view other) {
   return std::count(one.begin(), std::ranges::mismatch(one, other).in1, '/') + (one == other ? 1 : 0);
+}
+
+// A custom resource that is no workload.
+bool may_be_parameter(const Value& object) {
+  const std::string_view api_version = object["apiVersion"].string();
+  const std::string_view group = group_of(api_version);
+  return group.find('.') != std::string_view::npos && !group.ends_with(".k8s.io") &&
+         find_kind(api_version, object["kind"].string(), {}) == nullptr;
 }
 
 }  // namespace
@@ -25,7 +35,7 @@ Contents contents_of(std::string_view text, manifest::Unfinished unfinished, boo
   const auto collect = [&](const Value& object, manifest::Unfinished state) {
     const Collection* collection = cluster::collection_of(object);
     if (state.is_partial || (!knows_cluster && collection != &definitions)) return Decision();
-    if (collection != nullptr) {
+    if (collection != nullptr || may_be_parameter(object)) {
       auto copy = std::make_shared<Document>();
       copy->copy(nullptr, {}, object);
       contents.cluster_objects.push_back(std::move(copy));
@@ -44,7 +54,8 @@ void FilesAtHand::add(const std::string& file, const std::string& namespace_name
   namespaces_.insert(contents.namespaces.begin(), contents.namespaces.end());
   pod_groups_.add(contents.pod_groups);
   for (const std::shared_ptr<const Document>& object : contents.cluster_objects) {
-    const Collection& collection = *cluster::collection_of(object->root());
+    const Collection* own = cluster::collection_of(object->root());
+    const Collection& collection = own != nullptr ? *own : PolicyParameter::kCollection;
     const ObjectName name = cluster::Store::name_of(collection, object->root(), namespace_name);
     const std::string key = fmt::format("{}/{}/{}", collection.name, name.namespace_name, name.name);
     ByFile& by_file = definitions_[key];

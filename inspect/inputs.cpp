@@ -10,14 +10,13 @@
 #include "cluster/queries.h"
 #include "inspect/live/installed_policy.h"
 #include "inspect/live/reading.h"
-#include "policy/load.h"
-#include "validators/rule.h"
+#include "validators/load_policy.h"
 
 namespace usher::inspect {
 
 Policy load_policy(const Inputs& inputs) {
   if (inputs.policy_file.empty()) return {};
-  return policy::load(read_file(inputs.policy_file), inputs.policy_file, validators::rule_ids());
+  return validators::load_policy(read_file(inputs.policy_file), inputs.policy_file);
 }
 
 std::optional<Policy> find_policy(const Inputs& inputs) {

@@ -20,6 +20,7 @@ struct Settings {
   std::string baseline;
   std::vector<std::string> values;  // files for `helm template`
   std::filesystem::path file;       // the .usher.yaml, if one was read
+  bool submits_dry_runs = false;    // of pods, if the cluster is live
 
   bool knows_cluster() const { return reads_live(inputs) || !inputs.cluster.files.empty(); }
   // As real paths. Manifests are applied together only if theirs are the same.

@@ -9,8 +9,10 @@
 
 #include "cluster/cut_down.h"
 #include "cluster/files.h"
+#include "cluster/parameters.h"
 #include "document/layout.h"
 #include "inspect/live/reading.h"
+#include "view/admission_policies.h"
 
 namespace usher::inspect {
 namespace {
@@ -56,6 +58,15 @@ std::string snapshot_document(const Collection& collection, const Value& object)
   return fmt::format("---\n{}\n", out.c_str());
 }
 
+std::string snapshot_parameter(const Value& object) {
+  YAML::Emitter out;
+  out << YAML::BeginMap << "apiVersion" << std::string(cluster::kSnapshotApiVersion);
+  out << "kind" << std::string(cluster::kSnapshotParameterKind) << "object";
+  emit_node(out, cluster::cut_down_parameter(object).root());
+  out << YAML::EndMap;
+  return fmt::format("---\n{}\n", out.c_str());
+}
+
 std::string snapshot_header(std::span<const cluster::Gap> gaps) {
   std::vector<std::string_view> read;
   std::vector<std::string_view> unknown;
@@ -81,7 +92,9 @@ std::string take_snapshot(cluster::Reader& reader, const std::string& namespace_
   std::map<const Collection*, std::string> documents;
   const auto add = [&](const Collection& collection, const Value* object) {
     std::string& text = documents[&collection];
-    object == nullptr ? text.clear() : void(text += snapshot_document(collection, *object));
+    if (object == nullptr) return text.clear();
+    text += &collection == &PolicyParameter::kCollection ? snapshot_parameter(*object)
+                                                         : snapshot_document(collection, *object);
   };
   reader.read_store(gaps, {.namespaces = {namespace_name}, .prefers_all = true}, add);
   std::string text = snapshot_header(gaps);
@@ -89,6 +102,7 @@ std::string take_snapshot(cluster::Reader& reader, const std::string& namespace_
     const auto gap = std::ranges::find(gaps, collection->name, &cluster::Gap::resource);
     if (gap == gaps.end() || !gap->read_in.empty()) text += std::exchange(documents[collection], {});
   }
+  text += documents[&PolicyParameter::kCollection];
   return text + fmt::format("---\napiVersion: {}\nkind: {}\n", cluster::kSnapshotApiVersion, cluster::kSnapshotEndKind);
 }
 

@@ -5,8 +5,7 @@
 #include <stdexcept>
 
 #include "base/version.h"
-#include "policy/load.h"
-#include "validators/rule.h"
+#include "validators/load_policy.h"
 
 namespace usher::server {
 namespace {
@@ -17,7 +16,7 @@ constexpr std::string_view kPolicyKey = "policy.yaml";
 std::string fault_in_policy(const Value& text) {
   if (!text.is_string()) return "it is missing";
   try {
-    policy::load(text.text(), kPolicyKey, validators::rule_ids());
+    validators::load_policy(text.text(), kPolicyKey);
     return {};
   } catch (const std::runtime_error& error) {
     return printable(error.what());

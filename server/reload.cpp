@@ -10,7 +10,7 @@
 
 #include "base/file.h"
 #include "cluster/heap.h"
-#include "policy/load.h"
+#include "validators/load_policy.h"
 #include "validators/rule.h"
 #include "validators/rule_set.h"
 
@@ -29,7 +29,7 @@ WatchedFiles watch_policy(const std::string& path, State& state) {
         if (!std::exchange(is_first, false) && texts[0].empty()) {
           throw std::runtime_error(path + " is empty, so the old policy stays; write {} for a policy without settings");
         }
-        auto loaded = std::make_shared<const Policy>(policy::load(texts[0], path, validators::rule_ids()));
+        auto loaded = std::make_shared<const Policy>(validators::load_policy(texts[0], path));
         state.metrics.expect_requests(loaded->mode);
         state.metrics.expect_findings(validators::RuleSet(*loaded).ids());
         state.policy.set(std::move(loaded));

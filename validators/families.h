@@ -18,6 +18,7 @@ using RuleList = std::vector<const Rule*>;
 // Each is in FAMILY/rules.cpp, in the order in which the family's findings are reported.
 RuleList structure_rules();
 RuleList pod_rules();
+RuleList built_in_house_rules();
 RuleList label_rules();
 RuleList topology_rules();
 RuleList queue_rules();

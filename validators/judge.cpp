@@ -10,6 +10,8 @@
 #include "base/text.h"
 #include "validators/built_pods.h"
 #include "validators/config/config.h"
+#include "validators/exceptions.h"
+#include "validators/house/dry_runs.h"
 #include "validators/stages.h"
 #include "validators/unknown_text.h"
 
@@ -125,11 +127,13 @@ bool is_waived(const Rule& rule, const Value& object, Door door, const Policy& p
 Judgement judge(const Subject& subject) {
   static constexpr Severity kWaived = Severity::kOff;
   Judgement judgement;
+  const bool is_same_everywhere = subject.policy.namespace_rules.empty();
   const Judges others = is_config(subject) ? Judges::kWorkloads : Judges::kConfig;
   for (const Rule* rule : subject.context.rules.all()) {
     if (rule->judges == others || (subject.door == Door::kMutate && !rule->precedes_validation)) continue;
     if (subject.context.only_access && !bears_on_access(*rule)) continue;
-    const Severity* severity = configured_severity(rule->id, subject.policy);
+    const Severity* severity = is_same_everywhere || rule->guards_access ? configured_severity(rule->id, subject.policy)
+                                                                         : severity_in_namespace(rule->id, subject);
     // A shortage of nodes that is ignored under one rule's name must not come back under the next one's.
     const bool runs_when_off = rule->stops_at == Stage::kNode;
     if (severity != nullptr && *severity == Severity::kOff && !runs_when_off) continue;
@@ -144,6 +148,8 @@ Judgement judge(const Subject& subject) {
     }
     if (report.findings().empty()) continue;
     if (is_waived(*rule, *subject.workload.object, subject.door, subject.policy)) severity = &kWaived;
+    const Waiver* waiver = rule->guards_access ? nullptr : find_waiver(rule->id, subject);
+    if (waiver != nullptr && !waiver->has_ended()) severity = &kWaived;
     drop_findings_on_unknown_text(subject, report.findings());
     if (!subject.workload.kind->parameters.empty()) {
       drop_findings_on_parameters(subject.workload, subject.policy.queues.tree && bears_on_access(*rule),
@@ -154,12 +160,14 @@ Judgement judge(const Subject& subject) {
     merge_by_cause(report.findings());
     for (Finding& finding : report.findings()) {
       grade(subject, *rule, severity, finding);
+      if (waiver != nullptr) finding.message += "; its waiver ended on " + waiver->until;
       if (finding.severity != Severity::kOff || runs_when_off) judgement.findings.push_back(std::move(finding));
     }
     if (severity != nullptr && *severity == Severity::kOff) continue;
     judgement.omitted += report.omitted();
     if (report.omitted() > 0) judgement.overflowed.push_back(rule->id);
   }
+  drop_what_dry_runs_settle(subject, judgement.findings);
   drop_echoes(subject.context.rules, judgement.findings);
   return judgement;
 }

@@ -12,6 +12,7 @@
 
 namespace usher::validators {
 
+class DryRunner;
 class PodGroups;
 
 // The way by which an object comes to usher.
@@ -53,6 +54,8 @@ struct Context {
   std::string_view field_manager;
   // Whether the admission plugin ExtendedResourceToleration ran on the last Pod that could show it.
   std::optional<bool> toleration_plugin_ran;
+  // Null unless a command may submit pods to the cluster as dry runs.
+  const DryRunner* dry_runner = nullptr;
   RuleSet rules{policy};
   Schema schema{cluster};
 };

@@ -2,9 +2,11 @@
 
 #include <algorithm>
 
+#include "validators/house/house_rules.h"
+
 namespace usher::validators {
 
-RuleSet::RuleSet(const Policy& /*policy*/) : RuleSet() {}
+RuleSet::RuleSet(const Policy& policy) : RuleSet(house_rules(policy)) {}
 
 RuleSet::RuleSet(std::vector<Rule> added) : all_(all_rules()) {
   if (added.empty()) return;

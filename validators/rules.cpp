@@ -7,8 +7,8 @@ namespace usher::validators {
 std::span<const Rule* const> all_rules() {
   static const RuleList rules = [] {
     RuleList all;
-    for (const RuleList& family : {structure_rules(), gang_rules(), pod_rules(), label_rules(), topology_rules(),
-                                   queue_rules(), node_rules(), config_rules()}) {
+    for (const RuleList& family : {structure_rules(), gang_rules(), pod_rules(), built_in_house_rules(), label_rules(),
+                                   topology_rules(), queue_rules(), device_rules(), node_rules(), config_rules()}) {
       all.insert(all.end(), family.begin(), family.end());
     }
     return all;

@@ -93,6 +93,8 @@ cluster:
   # NAMESPACE/PREFIX-manager-config. Kueue's account is taken to be PREFIX-controller-manager in that namespace.
   kueueConfigMap: kueue-system/kueue-manager-config
   yunikornNamespace: yunikorn
+  # NAMESPACE/NAME of each ConfigMap that a ValidatingAdmissionPolicy takes as its parameter. The webhook reads no other.
+  policyParameters: []
 
 threads: 2
 # Counts findings by namespace, for this many namespaces at most. Each costs two series.

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "cluster/heap.h"
+#include "view/admission_policies.h"
 #include "view/yunikorn_config.h"
 
 namespace usher::cluster {
@@ -90,6 +91,7 @@ std::size_t Cache::count(const Collection& collection, const std::string& namesp
 }
 
 std::string Cache::served_version(const Collection& collection) const {
+  if (&collection == &PolicyParameter::kCollection) return std::string(collection.versions);
   const std::lock_guard lock(mutex_);
   return health_.at(&collection).version;
 }

@@ -4,6 +4,7 @@
 
 #include "cluster/live/cache.h"
 #include "cluster/live/confirmer.h"
+#include "cluster/live/parameter_watches.h"
 #include "cluster/live/watches.h"
 
 namespace usher::cluster {
@@ -15,7 +16,8 @@ class LiveSource : public Source {
       : client_(std::move(config)),
         cache_(timing, options),
         confirmer_(client_, cache_, options, timing.confirm),
-        watches_(client_, cache_, options, timing) {}
+        watches_(client_, cache_, options, timing),
+        parameter_watches_(watch_parameters(client_, cache_, options, timing)) {}
 
   ViewPointer view() const override { return cache_.view(); }
   bool settled() const override { return cache_.settled(); }
@@ -31,6 +33,7 @@ class LiveSource : public Source {
   Cache cache_;
   Confirmer confirmer_;
   Watches watches_;
+  std::vector<std::jthread> parameter_watches_;
 };
 
 }  // namespace

@@ -8,6 +8,7 @@
 #include "base/names.h"
 #include "cluster/queries.h"
 #include "kube/error.h"
+#include "view/admission_policies.h"
 
 namespace usher::cluster {
 namespace {
@@ -72,7 +73,8 @@ void SharedReads::read_one(const ObjectName& name, Clock::time_point deadline, c
            static_cast<double>(unread_in(collection, namespace_name).size());
   };
   const std::string scope = cost_per_name("") < cost_per_name(name.namespace_name) ? "" : name.namespace_name;
-  const bool lists = name.name.empty() || cost_per_name(scope) < 1;
+  // The webhook's rights name each parameter, so it may not list them.
+  const bool lists = name.name.empty() || (cost_per_name(scope) < 1 && &collection != &PolicyParameter::kCollection);
   if (!pay(lists ? cost_of_list(collection, scope) : 1)) throw NotAsked();
   lists ? list(collection, scope, version, deadline) : get(name, version, deadline);
 }

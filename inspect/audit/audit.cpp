@@ -30,6 +30,7 @@ class Auditor {
       changed_view_ = store.view();
     }
     judge_workloads();
+    if (audit_.purpose == Purpose::kFindings) audit_.stale_waivers = waivers_.stale(audit_.namespace_name);
     if (audit_.purpose != Purpose::kReadiness) judge_kueue_objects(store, added);
     if (audit_.purpose == Purpose::kFindings) find_stuck_workloads();
   }
@@ -82,7 +83,10 @@ class Auditor {
         identified(*member.kind, &member, object, live::decide_stored(object, policy_, *audit_.view, wants_advice));
     if (!judged.decision.judged) return;
     if (audit_.purpose == Purpose::kChange) try_change(object, judged);
-    if (audit_.purpose == Purpose::kFindings) add_patch_and_waivers(object, judged);
+    if (audit_.purpose == Purpose::kFindings) {
+      add_patch_and_waivers(object, judged);
+      waivers_.add(object, judged.decision, *audit_.view);
+    }
     audit_.objects.push_back(std::move(judged));
   }
 
@@ -133,6 +137,7 @@ class Auditor {
   live::Api& api_;
   Audit& audit_;
   const Policy& policy_;
+  WaiverSurvey waivers_{policy_};
   cluster::ViewPointer changed_view_;
   std::map<std::string_view, std::vector<Document>> kueue_objects_;  // by kind
 };

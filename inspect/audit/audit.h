@@ -2,6 +2,7 @@
 
 #include <map>
 
+#include "inspect/audit/waivers.h"
 #include "inspect/live/installed_policy.h"
 #include "inspect/stuck/situation.h"
 
@@ -52,6 +53,7 @@ struct Audit {
   std::map<std::string_view, Kind> kueue_kinds;
   std::vector<Judged> objects;  // the workloads, and then Kueue's objects that have findings
   std::size_t workloads = 0;
+  std::vector<StaleWaiver> stale_waivers;
   std::vector<cluster::Gap> gaps;
 
   // Of workloads.

@@ -106,11 +106,22 @@ std::string patches_and_waivers_text(const Audit& audit) {
   return text;
 }
 
+std::string stale_waivers_text(const Audit& audit) {
+  Groups<std::string_view> groups;
+  for (const StaleWaiver& stale : audit.stale_waivers)
+    groups[stale.has_ended ? "waivers that have ended" : "waivers that match nothing"].push_back(stale.text());
+  std::string text;
+  for (const auto& [heading, lines] : groups)
+    text += fmt::format("{}: {}\n  {}\n\n", heading, lines.size(), fmt::join(lines, "\n  "));
+  return text;
+}
+
 }  // namespace
 
 std::string audit_text(const Audit& audit) {
   std::string text = stuck_text(audit) + findings_text(audit) + patches_and_waivers_text(audit);
   const bool has_listing = !text.empty();
+  text += stale_waivers_text(audit);
   const auto is_stuck = [](const Judged& object) { return object.situation && object.situation->needs_action(); };
   text += fmt::format("{} in {}: {} would be refused, {} warned, {} stuck\n",
                       count_of(static_cast<std::int64_t>(audit.workloads), "workload"), scope_text(audit),
@@ -123,7 +134,8 @@ std::string audit_text(const Audit& audit) {
 Json audit_json(const Audit& audit) {
   Json json{
       {"judged", audit.workloads}, {"denied", audit.count(Verdict::kDeny)}, {"warned", audit.count(Verdict::kWarn)}};
-  for (const char* list : {"rules", "objects", "stuck", "patched", "waivers"}) json[list] = Json::array();
+  for (const char* list : {"rules", "objects", "stuck", "patched", "waivers", "staleWaivers"})
+    json[list] = Json::array();
   for (const auto& [heading, by_namespace] : group_by_rule(audit)) {
     for (const auto& [name, group] : by_namespace) {
       json["rules"].push_back({{"rule", heading.second},
@@ -145,6 +157,14 @@ Json audit_json(const Audit& audit) {
     if (!object.patch.empty()) add("patched", {{"patch", Json::parse(to_json(object.patch))}});
     for (const std::string& waiver : object.waivers)
       add("waivers", {{"waiver", waiver}, {"allowed", is_heeded(waiver, audit.policy.policy)}});
+  }
+  for (const auto& [waiver, has_ended] : audit.stale_waivers) {
+    json["staleWaivers"].push_back({{"rule", waiver->rule},
+                                    {"namespaces", waiver->namespaces},
+                                    {"workloads", waiver->workloads},
+                                    {"reason", waiver->reason},
+                                    {"until", waiver->until},
+                                    {"ended", has_ended}});
   }
   return json;
 }

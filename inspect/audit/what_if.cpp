@@ -1,5 +1,6 @@
 #include <fmt/format.h>
 
+#include "cluster/parameters.h"
 #include "document/objects.h"
 #include "inspect/audit/formats.h"
 #include "inspect/files/paths.h"
@@ -36,9 +37,10 @@ std::vector<Document> apply_change(const Change& change, std::string_view namesp
     const std::size_t before = added.size();
     document::for_each_object(files::read({file}), file, [&](const Value& object) {
       const Collection* collection = cluster::collection_of(object);
-      if (collection == nullptr) return;
-      store.apply(*collection, object, namespace_name);
-      added.emplace_back().copy(nullptr, {}, object);
+      if (collection != nullptr) store.apply(*collection, object, namespace_name);
+      const bool is_parameter =
+          cluster::put_if_parameter(store, object, cluster::parameter_names(store), namespace_name);
+      if (collection != nullptr || is_parameter) added.emplace_back().copy(nullptr, {}, object);
     });
     if (added.size() == before)
       throw std::runtime_error(

@@ -3,8 +3,7 @@
 #include <fmt/format.h>
 
 #include "base/file.h"
-#include "policy/load.h"
-#include "validators/rule.h"
+#include "validators/load_policy.h"
 
 namespace usher::inspect::live {
 namespace {
@@ -39,14 +38,14 @@ ChosenPolicy choose_policy(const std::string& policy_file, cluster::Reader& read
   const Installation installed = find_installation(reader);
   ChosenPolicy chosen{{}, policy_file, installed.namespace_selector};
   if (!policy_file.empty()) {
-    chosen.policy = policy::load(read_file(policy_file), policy_file, validators::rule_ids());
+    chosen.policy = validators::load_policy(read_file(policy_file), policy_file);
     return chosen;
   }
   const std::string source = fmt::format("ConfigMap {}/{}-policy", installed.namespace_name, installed.name);
   std::string obstacle = "no installed one was found";
   try {
     if (const auto map = reader.get({.resource = "configmaps"}, installed.namespace_name, installed.name + "-policy")) {
-      chosen.policy = policy::load(map->root()["data"]["policy.yaml"].text(), source, validators::rule_ids());
+      chosen.policy = validators::load_policy(map->root()["data"]["policy.yaml"].text(), source);
       chosen.source = source;
       fmt::print(stderr, "usher: using the installed policy, {}\n", printable(source));
       return chosen;

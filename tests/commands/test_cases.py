@@ -118,5 +118,8 @@ class Cases(unittest.TestCase):
     def test_wrapping(self) -> None:
         self.check_folder("wrapping")
 
+    def test_admission_policy(self) -> None:
+        self.check_folder("admission-policy")
+
     def test_kueue(self) -> None:
         self.check_folder("kueue")

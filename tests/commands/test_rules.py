@@ -45,6 +45,8 @@ class RulesTest(unittest.TestCase):
         listed = [rule["id"] for rule in json.loads(usher("rules", "--format", "json").stdout)["rules"]]
         self.assertEqual(list(sections), listed)
         for rule, section in sections.items():
+            if "Needs a live cluster" in section:
+                continue  # The end-to-end tests have such a rule's cases.
             with self.subTest(rule):
                 diff = section.split("```diff\n")[1].split("```")[0]
                 self.assertEqual(rules_found(version_of(diff, "-"), section), {rule})

@@ -2,16 +2,15 @@
 #include <cstdint>
 #include <stdexcept>
 
-#include "policy/load.h"
+#include "validators/load_policy.h"
 #include "validators/queue/tree/resolve.h"
-#include "validators/rule.h"
 
 // A policy is refused with a message, or it loads and answers.
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
   const std::string_view text(reinterpret_cast<const char*>(data), size);
   usher::Policy policy;
   try {
-    policy = usher::policy::load(text, "policy", usher::validators::rule_ids());
+    policy = usher::validators::load_policy(text, "policy");
   } catch (const std::runtime_error&) {
     return 0;
   }

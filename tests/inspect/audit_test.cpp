@@ -55,6 +55,24 @@ TEST_CASE("the audit lists what is stuck, and leaves out children and finished w
   CHECK(Json::parse(audit_of(cluster, Format::kJson).text)["stuck"].size() == 3);
 }
 
+TEST_CASE("the audit lists the waivers that have ended or match nothing") {
+  Cluster cluster(mixed_workloads());
+  const std::string_view text = R"(
+houseRules: [{id: staff, expression: "'staff' in user.groups", message: m}]
+waivers:
+  - {rule: queue/exceeds-quota, namespaces: [ml], workloads: [large], reason: in use, until: 2999-01-01}
+  - {rule: house/staff, namespaces: [ml], reason: may be in use, until: 2999-01-01}
+  - {rule: queue/exceeds-quota, namespaces: [ml], workloads: [fine], reason: idle, until: 2999-01-01}
+  - {rule: queue, namespaces: [ml], reason: over, until: 2020-01-01})";
+  const auto printed = [&](Format format) {
+    return audit_of(cluster, format, {.policy = {policy::load(text, "p", validators::rule_ids())}}).text;
+  };
+  CHECK_THAT(printed(Format::kText), says("have ended: 1\n  queue in ml, until 2020-01-01 (over)\n"));
+  CHECK_THAT(printed(Format::kText),
+             says("match nothing: 1\n  queue/exceeds-quota for fine in ml, until 2999-01-01 (idle)\n"));
+  CHECK(Json::parse(printed(Format::kJson))["staleWaivers"][1]["ended"] == true);
+}
+
 TEST_CASE("the audit tries a change") {
   Cluster cluster(mixed_workloads());
   const Printout printout = audit_of(

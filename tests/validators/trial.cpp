@@ -8,9 +8,8 @@
 #include "base/json.h"
 #include "cluster/store.h"
 #include "document/objects.h"
-#include "policy/load.h"
 #include "validators/decide.h"
-#include "validators/rule.h"
+#include "validators/load_policy.h"
 
 namespace usher::testing {
 
@@ -32,7 +31,7 @@ Json job(std::string_view metadata, std::string_view pod_metadata, std::string_v
 }
 
 Trial::Trial(std::string_view policy_yaml, std::string_view cluster_yaml)
-    : policy(policy::load(policy_yaml, "policy", validators::rule_ids())), store_(std::make_shared<cluster::Store>()) {
+    : policy(validators::load_policy(policy_yaml, "policy")), store_(std::make_shared<cluster::Store>()) {
   if (policy_yaml.find("rules: {}") == std::string_view::npos) {
     for (const char* family : {"pod", "node", "structure/unknown-field"})
       policy.severities.emplace(family, Severity::kOff);

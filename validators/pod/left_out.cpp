@@ -27,6 +27,7 @@ extern constinit const Rule kLeftOutRule{
     .severity = Severity::kWarning,
     .stops_at = Stage::kPodCreation,
     .needs_whole_object = true,
+    .yields_to_dry_run = true,
     .summary = "A pod that an operator creates lacks an image, or the volume for a mount.",
     .explanation =
         "Such a pod is validated only after other webhooks have added to it, so one of them may supply the rest. In a "

@@ -66,6 +66,7 @@ extern constinit const Rule kSecurityContextRule{
     .needs = Needs::kCluster,
     .stops_at = Stage::kPodCreation,
     .needs_whole_object = true,
+    .yields_to_dry_run = true,
     .summary = "The namespace enforces the level restricted, and a container leaves out what that wants.",
     .explanation =
         "Many clusters have a webhook that adds a security context to each pod, so this is a warning. Where none does, "

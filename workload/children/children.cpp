@@ -171,7 +171,8 @@ Child pod_of(const Workload& workload, const PodSet& pods, const PodAdditions& a
                                   pods.pod_template->exists() ? *pods.pod_template : *pods.role),
             .creator = controller != nullptr ? controller->account : "",
             .is_by_operator = controller == nullptr,
-            .is_outline = !pods.is_whole_template || pods.is_implied || pods.is_built()};
+            .is_outline = !pods.is_whole_template || pods.is_implied || pods.is_built() ||
+                          owner.kind->is_run_by_others || owner.kind->operator_may_complete_pods};
   pod.object.set("apiVersion", "v1");
   pod.object.set("kind", "Pod");
   Forecast& spec = pod.object.set("spec", pods.is_whole_template || pods.is_built()

@@ -1,5 +1,8 @@
 # What usher watches, by scope and API group. Written by scripts/render from "usher rules --collections".
 cluster:
+  admissionregistration.k8s.io:
+    - validatingadmissionpolicies
+    - validatingadmissionpolicybindings
   apiextensions.k8s.io:
     - customresourcedefinitions
   cloud.google.com:
@@ -20,6 +23,9 @@ cluster:
     - workloadpriorityclasses
   node.k8s.io:
     - runtimeclasses
+  resource.k8s.io:
+    - deviceclasses
+    - resourceslices
   scheduling.k8s.io:
     - priorityclasses
   scheduling.run.ai:
@@ -46,6 +52,9 @@ namespace:
     - serviceaccounts
   kueue.x-k8s.io:
     - localqueues
+  resource.k8s.io:
+    - resourceclaims
+    - resourceclaimtemplates
   scheduling.volcano.sh:
     - podgroups
   scheduling.x-k8s.io:

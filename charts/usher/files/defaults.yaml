@@ -65,6 +65,7 @@ cluster:
   live: true
   kueueConfigMap: kueue-system/kueue-manager-config
   yunikornNamespace: yunikorn
+  policyParameters: []
 threads: 2
 metricNamespaces: 0
 logMessages: false

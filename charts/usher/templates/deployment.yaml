@@ -79,6 +79,9 @@ spec:
             - --live
             - --kueue-config-map={{ .Values.cluster.kueueConfigMap }}
             - --yunikorn-namespace={{ .Values.cluster.yunikornNamespace }}
+            {{- range .Values.cluster.policyParameters }}
+            - --policy-parameter={{ . }}
+            {{- end }}
             {{- end }}
             {{- with .Values.metricNamespaces }}
             - --metric-namespaces={{ . }}

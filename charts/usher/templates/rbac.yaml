@@ -24,6 +24,9 @@ rules:
   {{- $read := .Files.Get "files/collections.yaml" | fromYaml }}
   {{- include "usher.readRules" (list $ $read.cluster "[get, list, watch]") | nindent 2 }}
   {{- include "usher.resourceRules" (list $read.namespace "[get, list, watch]") | nindent 2 }}
+  {{- range .Values.cluster.policyParameters }}
+  - {apiGroups: [""], resources: [configmaps], resourceNames: [{{ base . | quote }}], verbs: [get, list, watch]}
+  {{- end }}
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRoleBinding
