@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <map>
+#include <span>
 #include <stdexcept>
 #include <string>
 #include <vector>
@@ -70,7 +71,8 @@ const Fields& fields_of(const Collection& collection) {
   return table.at(&collection);
 }
 
-void copy_fields(Document& out, Value& target, const Value& source, const Fields& fields) {
+// The copy's keys point into `fields`.
+void copy_fields(Document& out, Value& target, const Value& source, std::span<const Field> fields) {
   for (const Field& field : fields) {
     const Value& value = source[field.name];
     if (!value.is_set()) continue;
@@ -123,7 +125,7 @@ void copy_kueue_config(Document& out, const Value& config_map) {
 
 void copy_definition(Document& out, const Value& definition) {
   Value& root = out.add(nullptr, {}, Type::kObject);
-  copy_fields(out, root, definition, {fields_of(CustomResourceDefinition::kCollection).front()});
+  copy_fields(out, root, definition, std::span(fields_of(CustomResourceDefinition::kCollection)).first(1));
   add_definition_spec(out, root, definition);
 }
 

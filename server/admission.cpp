@@ -12,6 +12,7 @@
 #include "server/decision_log.h"
 #include "server/policy_check.h"
 #include "server/toleration_plugin.h"
+#include "validators/advice/help.h"
 #include "validators/bypass.h"
 #include "validators/decide.h"
 
@@ -36,11 +37,12 @@ HttpResponse not_a_review(std::string_view reason) {
 }
 
 // The outline may lack the pod template that names a closed queue, so what the rules made of it does not count.
-void disregard_rules(Decision& decision, bool refuses) {
+void disregard_rules(Decision& decision, bool refuses, const Policy& policy) {
   decision.findings.clear();
   decision.rests_on.clear();
   decision.patch.clear();
   decision.omitted_findings = 0;
+  decision.help = refuses ? validators::help_line(policy.help) : "";
   decision.verdict = refuses ? Verdict::kDeny : Verdict::kAllow;
   if (!refuses) return;
   Finding& finding = decision.findings.emplace_back();
@@ -158,7 +160,8 @@ std::optional<Decision> Admission::decide_in_time(const Review& review) {
   }
   Decision decision = decide(review);
   if (outline_ == Outline::kFirstItems) {
-    disregard_rules(decision, decision.judged && webhook_ == Webhook::kValidate && validators::guards_queues(*policy_));
+    disregard_rules(decision, decision.judged && webhook_ == Webhook::kValidate && validators::guards_queues(*policy_),
+                    *policy_);
   }
   return decision;
 }
@@ -167,12 +170,15 @@ Decision Admission::decide(const Review& review) const {
   if (webhook_ == Webhook::kValidate && review.operation == validators::Operation::kCreate) {
     if (const auto ran = plugin_shown_by(*review.object)) state_.toleration_plugin_ran = ran;
   }
-  return validators::decide(review.request(webhook_), {.policy = *policy_,
-                                                       .cluster = *view_,
-                                                       .view_is_fresh = view_is_fresh_,
-                                                       .only_access = !why_only_access_.empty(),
-                                                       .field_manager = review.field_manager,
-                                                       .toleration_plugin_ran = state_.toleration_plugin_ran.load()});
+  validators::Request request = review.request(webhook_);
+  // No limit ends a judgement on access, so it leaves out the search for remedies.
+  request.wants_advice = why_only_access_.empty();
+  return validators::decide(request, {.policy = *policy_,
+                                      .cluster = *view_,
+                                      .view_is_fresh = view_is_fresh_,
+                                      .only_access = !why_only_access_.empty(),
+                                      .field_manager = review.field_manager,
+                                      .toleration_plugin_ran = state_.toleration_plugin_ran.load()});
 }
 
 void Admission::judge_only_access(ErrorReason reason, std::string_view cause) {

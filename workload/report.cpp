@@ -7,6 +7,7 @@
 
 #include "base/json.h"
 #include "base/text.h"
+#include "base/work_limit.h"
 
 namespace usher {
 
@@ -18,6 +19,7 @@ Finding& Report::add(Severity severity, FieldPath path, std::string message, std
   finding.hint = std::move(hint);
   if (findings_.size() < kMostFindings) return *(last_ = &findings_.emplace_back(std::move(finding)));
 
+  spend_work(kMostFindings);
   // However many warnings came first, an error has to count.
   ++omitted_;
   const auto warning = std::ranges::find(findings_, Severity::kWarning, &Finding::severity);

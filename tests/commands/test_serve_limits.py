@@ -95,6 +95,29 @@ class Sizes(ServeTest):
             self.assertRegex(read_response(connection)[1], '"allowed":true.*only its access to queues was checked')
         self.assertEqual(server.errors("json_limit"), 1)
 
+    def test_a_review_that_would_take_long_is_judged_for_access_alone(self) -> None:
+        """Each of its terms has to be held against each node."""
+        nodes = [
+            {"apiVersion": "v1", "kind": "Node", "metadata": {"name": f"n{n}", "labels": {"rank": str(n)}}}
+            for n in range(5000)
+        ]
+        cluster, policy = self.folder / "nodes.json", self.folder / "closed.yaml"
+        cluster.write_bytes(encode({"apiVersion": "v1", "kind": "List", "items": nodes}))
+        policy.write_text("queues: {tree: [{name: open}, {name: vault, submit: {users: [carol]}}]}")
+        server = self.serve(f"--cluster={cluster}", f"--policy={policy}")
+        review = captured("job-create")
+        job = review["request"]["object"]
+        terms = [{"matchExpressions": [{"key": "rank", "operator": "Gt", "values": [str(n)]}]} for n in range(30_000)]
+        required = {"requiredDuringSchedulingIgnoredDuringExecution": {"nodeSelectorTerms": terms}}
+        job["spec"]["template"]["spec"]["affinity"] = {"nodeAffinity": required}
+        for queue in ("open", "vault"):
+            job["metadata"]["labels"] = {"usher.internal/queue": queue}
+            response = server.ask(review)
+            self.assertEqual(response["allowed"], queue == "open")
+            self.assertIn("only its access to queues was checked", response["warnings"][-1])
+        self.assertRegex(response["status"]["message"], r"\[usher queue/forbidden\]\n  \S")
+        self.assertEqual(server.errors("work_limit"), 2)
+
     def test_findings(self) -> None:
         review = captured("job-create")
         review["request"]["object"]["spec"]["template"]["metadata"]["labels"] = {f"bad {n}": "" for n in range(5000)}

@@ -150,8 +150,10 @@ class Installed(ReleaseTest):
             self.assertFalse(may(*request.split()), request)
         role = self.cluster.get("clusterrole/usher")
         self.assertEqual({verb for rule in role["rules"] for verb in rule["verbs"]}, {"get", "list", "watch"})
-        synced = re.findall(r"^usher_cache_synced\S+ (\S+)$", self.release.pod.admin("/metrics")[1], re.MULTILINE)
-        self.assertEqual(set(synced), {"1"})
+        metrics = self.release.pod.admin("/metrics")[1]
+        unsynced = re.findall(r"^usher_cache_synced(\S+) 0$", metrics, re.MULTILINE)
+        self.assertEqual(set(unsynced), set(re.findall(r"^usher_cache_absent(\S+) 1$", metrics, re.MULTILINE)))
+        self.assertEqual(self.release.pod.metric("usher_cache_synced", resource="clusterqueues"), 1)
 
     def test_the_liveness_probe_answers(self) -> None:
         self.assertTrue(self.release.pod.probe("livenessProbe"))

@@ -80,6 +80,7 @@ TEST_CASE("padding in the fields on access is refused only where the policy guar
   review["request"]["object"]["spec"]["template"]["spec"]["affinity"]["nodeAffinity"] = "PADDING";
   const auto [policy, expected] = GENERATE(table<std::string, std::string>({
       {std::string(kGuardedPolicy), R"("allowed":false)"},
+      {fmt::format("{}help: '#platform'", kGuardedPolicy), R"(\nfor help: #platform")"},
       {fmt::format("{}exempt: {{users: [alice]}}", kGuardedPolicy), R"("allowed":true})"},
       {"", R"("allowed":true,"warnings")"},
   }));

@@ -7,6 +7,7 @@
 
 #include "base/keys.h"
 #include "base/text.h"
+#include "base/work_limit.h"
 #include "validators/queue/kueue_chain.h"
 #include "workload/pod_requests.h"
 
@@ -68,8 +69,13 @@ bool keeps_hardware(const PodSet& before, const PodSet& after) {
   const bool uses_devices = std::ranges::any_of(
       pod_requests(before), [](const Resource& one) { return one.name.find('/') != std::string::npos; });
   const std::vector<const Requirement*> kept = requirements_of(after);
-  return std::ranges::all_of(requirements_of(before), [&](const Requirement* asked) {
+  const std::vector<const Requirement*> all = requirements_of(before);
+  if (std::ranges::equal(all, kept, [](const Requirement* one, const Requirement* other) { return *one == *other; }))
+    return true;
+  return std::ranges::all_of(all, [&](const Requirement* asked) {
+    spend_work(kept.size() / 8);
     const auto stands_for_it = [&](const Requirement* other) {
+      spend_work(asked->values.size() * other->values.size());
       return other->op == asked->op &&
              std::ranges::find_first_of(asked->values, other->values, can_mean_the_same) != asked->values.end();
     };

@@ -4,8 +4,12 @@
 
 namespace usher::validators {
 
-std::string help_for(const Subject& subject) {
+std::string help_line(std::string_view help) {
   constexpr std::size_t kLongest = 300;
+  return printable(shorten(trim(help), kLongest));
+}
+
+std::string help_for(const Subject& subject) {
   std::string_view help;
   const auto offer = [&](std::string_view text) { help = help.empty() ? trim(text) : help; };
   const KueueChain& chain = subject.kueue();
@@ -15,7 +19,7 @@ std::string help_for(const Subject& subject) {
     for (const Queue* queue = placement.queue; queue != nullptr; queue = queue->parent) offer(queue->help);
   }
   offer(subject.policy.help);
-  return printable(shorten(help, kLongest));
+  return help_line(help);
 }
 
 }  // namespace usher::validators

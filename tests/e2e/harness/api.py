@@ -3,6 +3,7 @@
 import http.client
 import json
 import ssl
+import time
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -31,11 +32,16 @@ class Api:
         context = ssl.create_default_context(cafile=ca)
         self._connection = http.client.HTTPSConnection("127.0.0.1", port, context=context, timeout=60)
         self._token = token
+        self._last_used = time.monotonic()
 
     def request(self, method: str, path: str, body: Json | None = None) -> tuple[int, Any]:
         """The status and the body, decoded if it is JSON. A PATCH is a merge patch."""
         media_type = "application/merge-patch+json" if method == "PATCH" else "application/json"
         headers = {"Authorization": f"Bearer {self._token}", "Content-Type": media_type}
+        # The API server ends a connection that has been idle for 90 s.
+        if time.monotonic() - self._last_used > 60:
+            self.close()
+        self._last_used = time.monotonic()
         try:
             self._connection.request(method, path, None if body is None else json.dumps(body), headers)
             response = self._connection.getresponse()

@@ -43,8 +43,6 @@ class ClusterTest(unittest.TestCase):
     @classmethod
     def setUpClass(cls) -> None:
         cls.cluster = shared_cluster(cls.default_admission)
-        # The API server ends a connection that was idle while the other cluster was in use.
-        cls.cluster.api.close()
         cls.addClassCleanup(cls.cluster.reset)
         cls.cluster.create_namespace("ml")
         cls.prepare()
