@@ -24,6 +24,14 @@ std::string whose(const Subject& subject, const PodSet& pods) {
 
 }  // namespace
 
+void ask_for_quota(std::string_view holder, Quantity lacking, std::string_view resource, Report& report) {
+  const bool is_one_pod = resource == "pods" && lacking == Quantity::units(1);
+  report
+      .remedy(fmt::format("ask an administrator: {} needs {} more {}", printable(holder), lacking.text(),
+                          is_one_pod ? "pod" : printable(resource)))
+      .needs_administrator();
+}
+
 std::vector<const Value*> fields_naming(const PodSet& pods, std::string_view resource) {
   std::vector<const Value*> fields;
   const auto add = [&](const Value& resources) {

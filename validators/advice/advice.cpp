@@ -68,17 +68,34 @@ void advise_on(Finding& finding, std::span<const Remedy> queues, Trials& trials,
                      : "`usher check --live` on the manifest searches further for a remedy";
 }
 
+// The field's place in the object, for ordering findings as a report does.
+std::vector<std::size_t> position_of(const Finding& finding, const Value& object) {
+  std::vector<std::size_t> position;
+  for (const Value* value = &finding.path.nearest(object); value != &object; value = value->parent()) {
+    std::size_t index = 0;
+    const Value& parent = *value->parent();
+    for (const Value& sibling : parent.is_array() ? parent.items() : parent.members()) {
+      if (&sibling == value) break;
+      ++index;
+    }
+    position.insert(position.begin(), index);
+  }
+  return position;
+}
+
 // A program applies the first patch and submits, so that patch has to resolve every obstacle.
 // `proposed` are the findings with their rules' own remedies.
 void complete_first_patch(std::vector<Finding>& findings, std::span<const Finding> proposed,
-                          std::span<const Finding> later, std::span<const Remedy> queues, Trials& trials) {
-  const auto has_edits = [](const Finding& finding) {
-    return std::ranges::any_of(finding.remedies, [](const Remedy& remedy) { return !remedy.edits.empty(); });
+                          std::span<const Finding> later, std::span<const Remedy> queues, const Value& object,
+                          Trials& trials) {
+  const auto has_patch = [](const Finding& finding) {
+    return std::ranges::any_of(finding.remedies, [](const Remedy& remedy) { return !remedy.patch.empty(); });
   };
   const auto is_about_starting = [&](const Finding& finding) { return trials.is_about_starting(finding); };
-  const auto first = std::ranges::find_if(findings, has_edits);
-  if (first == findings.end() || findings.size() + later.size() == 1 ||
-      std::ranges::all_of(findings, is_about_starting))
+  const auto first = std::ranges::min_element(findings, {}, [&](const Finding& finding) {
+    return std::pair(!has_patch(finding), position_of(finding, object));
+  });
+  if (!has_patch(*first) || findings.size() + later.size() == 1 || std::ranges::all_of(findings, is_about_starting))
     return;
   Found found =
       search_remedies(proposed[static_cast<std::size_t>(first - findings.begin())], Goal::kEverything, queues, trials);
@@ -89,7 +106,7 @@ void complete_first_patch(std::vector<Finding>& findings, std::span<const Findin
     const auto needs_more = [&](const Finding& finding) {
       return finding.is_obstacle() && is_about_starting(finding) && !can_be_resolved(finding);
     };
-    if (std::ranges::none_of(findings, needs_more)) return;
+    if (std::ranges::none_of(findings, needs_more) && std::ranges::none_of(later, needs_more)) return;
     // No edit makes this workload start, so none is handed to a program as if it did. A sure repair is right anyway.
     for (Finding& finding : findings) {
       for (Remedy& remedy : finding.remedies) {
@@ -119,7 +136,7 @@ void advise(const Subject& subject, const Request& request, std::vector<Finding>
   const std::vector<Remedy> queues = other_queues(subject);
   const std::vector<Finding> proposed = wants_patch ? findings : std::vector<Finding>();
   for (Finding& finding : findings) advise_on(finding, queues, trials, wants_patch);
-  if (wants_patch) complete_first_patch(findings, proposed, later, queues, trials);
+  if (wants_patch) complete_first_patch(findings, proposed, later, queues, *subject.workload.object, trials);
 }
 
 }  // namespace usher::validators

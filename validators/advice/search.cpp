@@ -127,7 +127,10 @@ class Search {
   // A line that is right for its own finding is worth telling, with whatever it brings to light.
   void note_if_partial(const Candidate& candidate, const Outcome& outcome) {
     const auto is_own = [&](const Remedy& own) { return own.edits == candidate.changes.front().edits; };
-    const auto is_left = [&](const Finding& one) { return one.rule == target_.rule && one.path == target_.path; };
+    // A remedy that only leads to another finding of the same rule goes in a circle.
+    const auto is_left = [&](const Finding& one) {
+      return one.rule == target_.rule && (one.path == target_.path || !trials_.was_there_before(one));
+    };
     if (candidate.changes.size() > 1 || std::ranges::none_of(target_.remedies, is_own) ||
         std::ranges::any_of(outcome.findings, is_left))
       return;

@@ -1,5 +1,6 @@
 #include "validators/gang/gang.h"
 #include "validators/pod/quota_usage.h"
+#include "validators/resizing.h"
 #include "validators/rule_kit.h"
 
 namespace usher::validators {
@@ -34,10 +35,7 @@ void check_gang_in_quota(const Subject& subject, const Owner& owner, std::string
     finding.rests_on = {subject.name_of<ResourceQuota>(name)};
     finding.grows_with_request = true;
     if (gang) advise_smaller_gang(subject, owner, *gang, (hard.amount * gang->minimum).holds(needed), report);
-    report
-        .remedy(fmt::format("ask an administrator: ResourceQuota {} needs {} more {}", printable(name),
-                            (needed - hard.amount).text(), printable(hard.name)))
-        .needs_administrator();
+    ask_for_quota(fmt::format("ResourceQuota {}", name), needed - hard.amount, hard.name, report);
     return;
   }
 }

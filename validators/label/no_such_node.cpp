@@ -1,5 +1,7 @@
 #include <ranges>
 
+#include "scheduling/new_nodes.h"
+#include "validators/node/nearest_pool.h"
 #include "validators/node/tolerations.h"
 #include "validators/rule_kit.h"
 
@@ -16,37 +18,25 @@ std::vector<std::string_view> values_of(const NodeIndex::Key& key) {
 
 std::string values_today(const NodeIndex& nodes, const NodeRequirement& requirement) {
   const NodeIndex::Key* key = find(nodes.keys, requirement.key);
-  return key == nullptr ? "; no node has that key" : "; today's have " + list_of(values_of(*key));
+  return key == nullptr ? "; no node has that key, so check its spelling"
+                        : "; today's have " + list_of(values_of(*key));
 }
 
 void advise_values(const NodeIndex& nodes, const NodeRequirement& requirement, Report& report) {
   const NodeIndex::Key* key = find(nodes.keys, requirement.key);
-  if (key == nullptr) {
-    report.findings().back().hint =
-        fmt::format("no node has the key {}: remove it, or check its spelling", quote(requirement.key));
-    if (requirement.field != nullptr) advise_dropping(*requirement.field, report);
-    return;
-  }
-  const std::vector<std::string_view> values = values_of(*key);
-  report.findings().back().hint = fmt::format("write a value that nodes have: {}", list_of(values));
   if (requirement.field == nullptr) return;
-  if (!requirement.field->is_string()) return advise_dropping(*requirement.field, report);
+  if (key == nullptr || !requirement.field->is_string()) return advise_dropping(*requirement.field, report);
+  const std::vector<std::string_view> values = values_of(*key);
   const std::vector<std::string_view> near = nearest_names(requirement.field->text(), values);
   for (const std::string_view value : (near.empty() ? values : near) | std::views::take(3)) {
     report.write(*requirement.field, value);
   }
 }
 
-void check_pods_on_nodes(const Subject& subject, const PodSet& pods, Report& report) {
+// `taint` is on the nodes that the pods select, if there are any.
+void report_todays_nodes(const Subject& subject, const PodSet& pods, const Taint* taint, Report& report) {
   const NodeIndex& nodes = *subject.cluster.nodes;
   const LabelRequest& request = subject.label_request(pods);
-  if (request.clash || pods.count == 0 || (pods.selector.empty() && pods.affinity.empty() && !request.addition)) return;
-  const PodSetDemand& own = subject.demand(pods);
-  NodeSet left = subject.fitting().selected_nodes(own);
-  const Taint* taint =
-      scheduling::Tolerations(subject.fitting().supply(), own, scheduling::SeenBy::kScheduler).keep_tolerated(left);
-  if (!left.empty() || own.gets_nodes_on_demand) return;
-
   std::vector<NodeRequirement> demands = pods.selector;
   if (request.addition) demands.push_back(*request.addition);
   for (const AffinityTerm& term : pods.affinity) {
@@ -84,6 +74,30 @@ void check_pods_on_nodes(const Subject& subject, const PodSet& pods, Report& rep
   }
 }
 
+// Whether a pool could make a node with the pods' labels, and with no taint in their way. Its size is another question.
+bool pool_has_labels(const Subject& subject, const PodSetDemand& pods) {
+  const scheduling::Fitting& fitting = subject.fitting();
+  if (pods.gets_nodes_on_demand && unknown_shape_fits(fitting.supply(), pods, {})) return true;
+  if (!fitting.supply().has_pools()) return false;
+  if (const std::optional<NodeFit>& fit = fitting.node_fit(pods); fit && fit->has_node()) return true;
+  PodSetDemand of_no_size = pods;
+  of_no_size.requests.clear();
+  of_no_size.constraints.clear();
+  return could_get_new_node(fitting.supply(), of_no_size, {.reachable = fitting.selected_nodes(pods)});
+}
+
+void check_pods_on_nodes(const Subject& subject, const PodSet& pods, Report& report) {
+  const LabelRequest& request = subject.label_request(pods);
+  if (request.clash || pods.count == 0 || (pods.selector.empty() && pods.affinity.empty() && !request.addition)) return;
+  const PodSetDemand& own = subject.demand(pods);
+  NodeSet left = subject.fitting().selected_nodes(own);
+  const Taint* taint =
+      scheduling::Tolerations(subject.fitting().supply(), own, scheduling::SeenBy::kScheduler).keep_tolerated(left);
+  if (!left.empty() || pool_has_labels(subject, own)) return;
+  report_without_node(subject, pods, {.reachable = subject.fitting().selected_nodes(own)}, report,
+                      [&] { report_todays_nodes(subject, pods, taint, report); });
+}
+
 void check_no_such_node(const Subject& subject, Report& report) {
   if (!subject.judges_nodes()) return;
   for (const PodSet& pods : subject.workload.pod_sets) check_pods_on_nodes(subject, pods, report);
@@ -97,10 +111,11 @@ extern constinit const Rule kNoSuchNodeRule{
     .needs = Needs::kNodes,
     .stops_at = Stage::kNode,
     .is_general = true,
-    .summary = "No node has these labels, or all that do have a taint that the pod does not tolerate.",
+    .summary = "No node or pool has these labels, or all that do have a taint that the pod does not tolerate.",
     .explanation =
-        "The pod stays Pending until such a node joins. The rule is silent where nodes come on demand "
-        "(`nodes.onDemand`, or a provisioning admission check) or live elsewhere (MultiKueue).",
+        "The pod stays Pending until such a node joins. The rule is silent where a pool of unknown shape might "
+        "make one (an empty node group, `nodes.onDemand`, a provisioning admission check), or where nodes live "
+        "elsewhere (MultiKueue).",
     .example = {R"(
  apiVersion: v1
  kind: Pod

@@ -66,7 +66,7 @@ void report_unreachable(const Subject& subject, const PodSet& pods, const NodeFi
   if (field->key() == "topologyKey" || field->key() == "nodeName")
     report.remove(field->key() == "nodeName" ? *field : *field->parent());
   for (const NodeRequirement& entry : pods.selector) report.remove(*entry.field);
-  report.remedy("select nodes that have it, or ask an administrator for such a node").needs_administrator();
+  report.remedy("ask an administrator for such a node").needs_administrator();
 }
 
 void report_tainted(const Subject& subject, const PodSet& pods, const NodeFit& fit, const Taint& taint,
@@ -114,7 +114,7 @@ void advise_flavor_instead(const Subject& subject, const PodSet& pods, const Kue
                            const KueueFlavor& unwanted, Report& report) {
   for (const auto& [key, value] : wanted.flavor->node_labels) {
     if (label_value(unwanted.flavor->node_labels, key).value_or(value) == value) continue;
-    report.remedy(fmt::format("choose the flavor {} by writing {}", quote(wanted.name), entry_line(key, value)))
+    report.remedy(fmt::format("write {} (for the flavor {})", entry_line(key, value), quote(wanted.name)))
         .set(pods.node_selector.path(*subject.workload.object).child(key), value);
     return;
   }

@@ -58,6 +58,7 @@ class RangeCheck {
     add(Severity::kError, path_to(map, resource),
         fmt::format("{} has {} {} in its {}, and the LimitRange {} allows {}", who(), amount.text(),
                     printable(resource), map, quote(range_), bound));
+    report_.remedy(fmt::format("ask an administrator to widen the LimitRange {}", quote(range_))).needs_administrator();
   }
 
   void want_stated(std::string_view resource, std::string_view map, Quantity amount) {
@@ -107,8 +108,7 @@ class RangeCheck {
           fmt::format("{} requests {} {} and states no limit, so the LimitRange {} gives it the lower limit {}", who(),
                       request.text(), printable(resource), quote(range_), limit.text()))
           .is_about_omission = true;
-      report_.remedy(fmt::format("add limits: {{{}}}", entry_line(resource, request.text())))
-          .set(path_to("limits", resource), request.text());
+      report_.write(path_to("limits", resource), request.text());
     }
   }
 
@@ -123,8 +123,7 @@ class RangeCheck {
               "{} requests no {}, so Kueue gives it the default of the LimitRange {}, {}, which is above its limit",
               who(), printable(resource), quote(range_), request.text()))
           .is_about_omission = true;
-      report_.remedy(fmt::format("add requests: {{{}}}", entry_line(resource, limit.text())))
-          .set(path_to("requests", resource), limit.text());
+      report_.write(path_to("requests", resource), limit.text());
     }
   }
 

@@ -51,7 +51,7 @@ constexpr auto kRestrictedVolumeFields = std::to_array<Allowed>({{"name"},
                                                                  {"projected"},
                                                                  {"secret"}});
 
-// What a pod template writes against the level. What it only leaves out is pod/security-context's.
+// What a pod template writes against the level. Another rule reports what it only leaves out.
 class SecurityCheck {
  public:
   SecurityCheck(const Subject& subject, SecurityLevel level, const PodSet& pods, Report& report)

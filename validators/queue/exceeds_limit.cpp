@@ -73,10 +73,7 @@ class LimitCheck {
     finding.grows_with_request = true;
     finding.rests_on = objects_behind(placement_);
     advise_other_queues();
-    report_
-        .remedy(fmt::format("ask an administrator: the queue {} needs {} more {}", queue,
-                            (needed - limit.most.amount).text(), printable(limit.most.name)))
-        .needs_administrator();
+    ask_for_quota("the queue " + limit.set_by->path, needed - limit.most.amount, limit.most.name, report_);
   }
 
   void advise_other_queues() {

@@ -42,11 +42,8 @@ void advise_less(const Subject& subject, const PodSetDemand& demand, const Scarc
 }
 
 void advise_more_quota(const Subject& subject, const Scarcity& scarcity, Report& report) {
-  report
-      .remedy(fmt::format("ask an administrator: ClusterQueue {} needs {} more {}",
-                          printable(subject.kueue().local_queue->cluster_queue), scarcity.lacking().text(),
-                          printable(scarcity.needed.name)))
-      .needs_administrator();
+  ask_for_quota("ClusterQueue " + subject.kueue().local_queue->cluster_queue, scarcity.lacking(), scarcity.needed.name,
+                report);
 }
 
 void report_slot_over_quota(const Subject& subject, const QuotaShortage& shortage, Report& report) {

@@ -1,3 +1,7 @@
+#include <fmt/format.h>
+
+#include <numeric>
+
 #include "scheduling/daemon_room.h"
 #include "validators/node/tolerations.h"
 #include "validators/resizing.h"
@@ -9,6 +13,26 @@ namespace {
 
 using scheduling::Shortfall;
 
+std::int64_t largest_divisor(std::int64_t of, std::int64_t most) {
+  std::int64_t divisor = std::min<std::int64_t>(most, 4096);
+  while (of % divisor != 0) --divisor;
+  return divisor;
+}
+
+// Each layer's size has to divide that of the layer above, so the narrower ones shrink too.
+void advise_smaller_layers(const TopologyRequest& request, const Shortfall& shortfall, Report& report) {
+  std::vector<std::string> layers;
+  std::int64_t above = 0;
+  for (const SliceLayer& layer : request.layers) {
+    above = std::gcd(above, layer.size.value_or(1));
+    if (layer.level == shortfall.level) above = largest_divisor(above, shortfall.most_in_slice);
+    layers.push_back(fmt::format(R"({{"topology": {}, "size": {}}})", json_string(layer.level), above));
+  }
+  const std::string text = fmt::format("[{}]", fmt::join(layers, ", "));
+  report.remedy(fmt::format("write {}: '{}'", request.constraints->key(), printable(text)))
+      .set(*request.constraints, text);
+}
+
 void advise_on_shortfall(const Subject& subject, const PodSet& pods, const Shortfall& shortfall, Report& report) {
   const TopologyRequest& request = subject.topology_request(pods);
   if (!shortfall.wider_level.empty()) report.write(*request.required, shortfall.wider_level);
@@ -16,10 +40,10 @@ void advise_on_shortfall(const Subject& subject, const PodSet& pods, const Short
     report.remedy("let them spread, with " + entry_line(keys::kPreferredTopology, request.required->text()))
         .rename(*request.required, keys::kPreferredTopology);
   }
-  if (shortfall.most_in_slice > 0 && request.slice_size != nullptr) {
-    std::int64_t size = std::min<std::int64_t>(shortfall.most_in_slice, 4096);
-    while (*pods.least_admitted % size != 0) --size;
-    report.write(*request.slice_size, std::to_string(size));
+  if (shortfall.most_in_slice > 0 && request.constraints != nullptr) {
+    advise_smaller_layers(request, shortfall, report);
+  } else if (shortfall.most_in_slice > 0 && request.slice_size != nullptr) {
+    report.write(*request.slice_size, std::to_string(largest_divisor(*pods.least_admitted, shortfall.most_in_slice)));
   }
   advise_fewer_pods(subject, pods, shortfall.most_pods, report);
   // A head or a leader is one pod. If it finds no room beside the others, the largest set has to make some.

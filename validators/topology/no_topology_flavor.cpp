@@ -32,6 +32,7 @@ void report_missing_request(const Subject& subject, const PodSet& pods, const Fl
   }
   report.remedy("add to the pod template's annotations " + entry_line(keys::kUnconstrainedTopology, "true"))
       .set(annotations.child(keys::kUnconstrainedTopology), "true");
+  report.remedy("ask an administrator for a queue with a flavor that needs no topology request").needs_administrator();
 }
 
 void advise_a_request(const Subject& subject, const PodSet& pods, Report& report) {
@@ -51,25 +52,28 @@ void report_topology_obstacle(const Subject& subject, const FlavorSlot& slot, Re
   if (const std::string lacking = flavors_with(slot, Objection::kLacksLevel); lacking.empty()) {
     report.error(*request.asked(),
                  fmt::format("{} asks for topology, but queue {} has no node type (flavor) with a Topology for {}",
-                             name, queue, list_of(views_of(slot.group->covered))),
-                 fmt::format("remove {}, or name a queue whose flavor has a topologyName", request.asked()->key()));
+                             name, queue, list_of(views_of(slot.group->covered))));
     RemedyBuilder removal = report.remedy("remove the topology annotations");
     for (const Value* field : {request.required, request.preferred, request.unconstrained, request.slice_level,
                                request.slice_size, request.constraints, request.group}) {
       if (field != nullptr) removal.remove(*field);
     }
+    report.remedy("ask an administrator for a queue whose flavor has a topologyName").needs_administrator();
   } else if (const std::vector<std::string_view> known = reachable_levels(subject);
              std::ranges::all_of(request.levels(), [&](const auto& level) { return contains(known, level.first); })) {
     // A level that no Topology has gets a finding from another rule.
     const auto option = std::ranges::find(slot.options, Objection::kLacksLevel, &FlavorOption::objection);
     report.error(*request.asked(),
                  fmt::format("{} names a level that is missing from each flavor of queue {} that it could use: {}",
-                             name, queue, lacking),
-                 "write levels among: " + list_of(views_of(option->flavor->topology->levels), 16));
+                             name, queue, lacking));
     for (const auto& [level, field] : request.levels()) {
       if (contains(option->flavor->topology->levels, level) || field == request.constraints) continue;
       for (const std::string& known_level : option->flavor->topology->levels) report.write(*field, known_level);
     }
+    report
+        .remedy("ask an administrator for a flavor with that level; this one has " +
+                list_of(views_of(option->flavor->topology->levels)))
+        .needs_administrator();
   }
 }
 

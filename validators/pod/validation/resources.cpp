@@ -73,8 +73,8 @@ void validate_request(const Value& field, Quantity request, const Value& resourc
   if (!limit_field.is_set() && must_be_equal && !for_pod) {
     validation.refuse(field, fmt::format("a request for {} needs an equal limit", quote(field.key())))
         .is_about_omission = true;
-    validation.report.remedy(fmt::format("add limits: {{{}}}", entry_line(field.key(), field.text())))
-        .set(validation.subject.workload.path_of(resources).child("limits").child(field.key()), field.text());
+    validation.report.write(validation.subject.workload.path_of(resources).child("limits").child(field.key()),
+                            field.text());
   } else if (limit && (must_be_equal ? request != *limit : request > *limit)) {
     validation.refuse(field, fmt::format("the request for {}, {}, must be {} its limit, {}", quote(field.key()),
                                          printable(field.text()), must_be_equal ? "equal to" : "no more than",
