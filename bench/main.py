@@ -7,7 +7,7 @@ import tempfile
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
-from bench import command_line, editor, growth, house_rules, pools, real_cluster, webhook
+from bench import command_line, devices, editor, growth, house_rules, pools, real_cluster, webhook
 from bench.setting import Setting
 from bench.table import Row, render
 from tests.e2e.harness import ROOT
@@ -24,6 +24,7 @@ PARTS: dict[str, tuple[Callable[[Setting], Iterator[Row]], set[str]]] = {
     "audit": (real_cluster.audit, {"cluster"}),
     "threads": (webhook.threads, set()),
     "house": (house_rules.house_rules, set()),
+    "devices": (devices.devices, set()),
     "growth": (growth.growth, set()),
     "pools": (pools.pools, set()),
     "million": (webhook.million, set()),

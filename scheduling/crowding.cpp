@@ -17,7 +17,7 @@ const Spacing* host_port_of(const PodSetDemand& pods) {
 // The pools that could make a node for the pods. One without any bound ends the list, which is then of no use to a
 // set that has bounds.
 PoolIds pools_for(const Fitting& fitting, const PodSetDemand& pods, const NodeFit& fit) {
-  return find_growth(fitting.supply(), pods, fit, 1, Room::kMostPods).pools;
+  return find_growth(fitting.supply(), pods, fit, nullptr, 1, Room::kMostPods).pools;
 }
 
 // Whether the pods of `other` can use no node that those with `fit` cannot. `pools` are the latter's, or null to leave
@@ -166,8 +166,8 @@ Crowding with_new_nodes(const Fitting& fitting, const PodSetDemand& pods, const 
   }
   crowding.rivals = crowding.spacing != nullptr ? rivals_under(fitting, *crowding.spacing, fit, &pools)
                                                 : pods_in_the_way(fitting, pods, fit, &pools);
-  const Growth growth =
-      find_growth(fitting.supply(), pods, fit, crowding.spacing != nullptr ? 1 : Room::kMostPods, crowding.needed());
+  const Growth growth = find_growth(fitting.supply(), pods, fit, fitting.device_fit(pods),
+                                    crowding.spacing != nullptr ? 1 : Room::kMostPods, crowding.needed());
   crowding.held = growth.held;
   crowding.pools = growth.pools.size();
   crowding.pool = growth.largest;

@@ -4,6 +4,7 @@
 #include <tuple>
 
 #include "base/keys.h"
+#include "scheduling/device_fit.h"
 #include "scheduling/room.h"
 #include "scheduling/satisfiable.h"
 
@@ -27,7 +28,8 @@ void visit_candidates(const Supply& supply, const TemplateFitter& fitter, auto v
 
 // How many of the pods would fit a copy of a node that has these labels, or of any node if none has. A copy has none
 // of its model's passing taints, and another name.
-std::int64_t held_by_copy(const Supply& supply, const PodSetDemand& pods, const NodeFit& fit, const Labels& labels) {
+std::int64_t held_by_copy(const Supply& supply, const PodSetDemand& pods, const NodeFit& fit, const DeviceFit* devices,
+                          const Labels& labels) {
   const NodeIndex& index = *supply.nodes;
   const auto is_pin = [](const Requirement* one) { return one->key == keys::kHostname && one->op == Operator::kIn; };
   const auto is_pinned = [&](const NodeTerm& term) {
@@ -52,16 +54,24 @@ std::int64_t held_by_copy(const Supply& supply, const PodSetDemand& pods, const 
   std::int64_t held = std::min(index.largest(models, "pods").holds(Quantity::units(1)), Room::kMostPods);
   for (const auto& [resource, amount] : pods.requests)
     held = std::min(held, index.largest(models, resource).holds(amount));
-  return held;
+  // A node that the pods cannot use yet may not have published its devices.
+  if (devices == nullptr || !models.is_within(fit.usable)) return held;
+  std::int64_t by_devices = 0;
+  models.visit_in(index.every_node, [&](NodeNumber node) {
+    by_devices = std::max(by_devices, devices->held_by(node));
+    return by_devices < held;
+  });
+  return std::min(held, by_devices);
 }
 
 class GrowthFinder {
  public:
-  GrowthFinder(const Supply& supply, const PodSetDemand& pods, const NodeFit& fit, std::int64_t most_per_node,
-               std::int64_t enough)
+  GrowthFinder(const Supply& supply, const PodSetDemand& pods, const NodeFit& fit, const DeviceFit* devices,
+               std::int64_t most_per_node, std::int64_t enough)
       : supply_(supply),
         pods_(pods),
         fit_(fit),
+        devices_(devices),
         fitter_(supply, pods, fit),
         most_per_node_(most_per_node),
         enough_(std::min(enough, Room::kMostPods)) {}
@@ -79,12 +89,13 @@ class GrowthFinder {
 
  private:
   std::int64_t held_today(const NodeSet& nodes) const {
-    return nodes.empty() ? 0 : Room(*supply_.nodes, nodes, pods_.requests, nullptr, most_per_node_).pods_held(enough_);
+    return nodes.empty() ? 0 : Room(*supply_.nodes, nodes, pods_.requests, devices_, most_per_node_).pods_held(enough_);
   }
 
   void add_template(const NodeTemplate& nodes) {
     std::int64_t per_node = fitter_.fit(nodes).pods_per_node;
-    if (nodes.copies_its_nodes) per_node = std::max(per_node, held_by_copy(supply_, pods_, fit_, nodes.node_labels));
+    if (nodes.copies_its_nodes)
+      per_node = std::max(per_node, held_by_copy(supply_, pods_, fit_, devices_, nodes.node_labels));
     if (per_node == 0) return;
     const std::int64_t count = nodes.most_nodes.value_or(Room::kMostPods) - nodes.existing.value_or(0);
     std::int64_t held = std::min(per_node, most_per_node_) * std::clamp<std::int64_t>(count, 0, Room::kMostPods);
@@ -112,7 +123,7 @@ class GrowthFinder {
 
   // No field ties a node to its group, so a group that has nodes may add copies of any.
   void add_groups() {
-    const std::int64_t per_node = std::min(held_by_copy(supply_, pods_, fit_, {}), most_per_node_);
+    const std::int64_t per_node = std::min(held_by_copy(supply_, pods_, fit_, devices_, {}), most_per_node_);
     for (const NodeGroup& group : supply_.pools->groups) {
       if (per_node == 0 || growth_.held >= enough_) return;
       if (group.existing <= 0 || is_described(supply_, group)) continue;
@@ -124,6 +135,7 @@ class GrowthFinder {
   const Supply& supply_;
   const PodSetDemand& pods_;
   const NodeFit& fit_;
+  const DeviceFit* devices_;
   TemplateFitter fitter_;
   std::int64_t most_per_node_;
   std::int64_t enough_;
@@ -164,7 +176,7 @@ std::vector<std::string_view> pools_of_unknown_shape(const Supply& supply) {
 }
 
 bool could_get_new_node(const Supply& supply, const PodSetDemand& pods, const NodeFit& fit) {
-  return supply.has_pools() && find_growth(supply, pods, fit, 1, 1).held > 0;
+  return supply.has_pools() && find_growth(supply, pods, fit, nullptr, 1, 1).held > 0;
 }
 
 bool could_make_node_with(const Supply& supply, const Labels& labels) {
@@ -175,9 +187,9 @@ bool could_make_node_with(const Supply& supply, const Labels& labels) {
                             {.flavors = {&link}, .reachable = supply.nodes->labelled(labels)});
 }
 
-Growth find_growth(const Supply& supply, const PodSetDemand& pods, const NodeFit& fit, std::int64_t most_per_node,
-                   std::int64_t enough) {
-  Growth growth = GrowthFinder(supply, pods, fit, most_per_node, enough).find();
+Growth find_growth(const Supply& supply, const PodSetDemand& pods, const NodeFit& fit, const DeviceFit* devices,
+                   std::int64_t most_per_node, std::int64_t enough) {
+  Growth growth = GrowthFinder(supply, pods, fit, devices, most_per_node, enough).find();
   if (growth.held < enough && !pools_of_unknown_shape(supply).empty() && unknown_shape_fits(supply, pods, fit)) {
     growth.held = enough;
     growth.pools.push_back(&supply.pools->of_unknown_shape);

@@ -10,6 +10,8 @@
 // What the pools of a Supply could add to the nodes that exist. `fit` is the pods' fit on those.
 namespace usher::scheduling {
 
+struct DeviceFit;
+
 // Whether a pool whose shape nobody knows might make a node for the pods, if there is such a pool.
 bool unknown_shape_fits(const Supply& supply, const PodSetDemand& pods, const NodeFit& fit);
 // The pools of unknown shape, as a person would look them up.
@@ -32,9 +34,10 @@ struct Growth {
   const NodeTemplate* largest = nullptr;
   const Resource* limit = nullptr;
 };
-// Counts no further than `enough`, and then leaves the rest of the answer incomplete.
-Growth find_growth(const Supply& supply, const PodSetDemand& pods, const NodeFit& fit, std::int64_t most_per_node,
-                   std::int64_t enough);
+// Counts no further than `enough`, and then leaves the rest of the answer incomplete. `devices` bounds today's nodes
+// and their copies; what devices another node will have is unknown.
+Growth find_growth(const Supply& supply, const PodSetDemand& pods, const NodeFit& fit, const DeviceFit* devices,
+                   std::int64_t most_per_node, std::int64_t enough);
 
 // The pool that comes nearest to making a node for pods that get none.
 struct NearestPool {

@@ -4,6 +4,8 @@
 #include "inspect/fit/fit.h"
 #include "inspect/pools.h"
 #include "scheduling/new_nodes.h"
+#include "validators/device/charges.h"
+#include "validators/device/claims.h"
 #include "validators/queue/queue_limits.h"
 #include "validators/rule.h"
 #include "validators/subject.h"
@@ -89,7 +91,9 @@ class Prober {
     const validators::Subject subject(workload, {.user = question_.user}, question_.context);
     const scheduling::PodSetDemand& demand = subject.demand(workload.pod_sets.front());
     if (const std::optional<scheduling::NodeFit>& fit = subject.fitting().node_fit(demand))
-      most = std::min(most, find_growth(subject.fitting().supply(), demand, *fit, kNoLimit, most).held);
+      most = std::min(most, find_growth(subject.fitting().supply(), demand, *fit, subject.fitting().device_fit(demand),
+                                        kNoLimit, most)
+                                .held);
     for (const auto& [name, quota] : subject.known<ResourceQuota>().all()) {
       const Quantity* hard = find_amount(quota->hard, "requests." + resource);
       if (hard != nullptr && quota->scopes.empty()) most = std::min(most, hard->holds(one));
@@ -117,7 +121,9 @@ std::vector<Offer> kueue_offers(const Json& job, const Question& question) {
       pinned["spec"]["template"]["metadata"]["annotations"][std::string(keys::kUnconstrainedTopology)] = "true";
     Resources bounds;
     for (const Quota& quota : flavor.quotas->quotas) {
-      if (quota.resource != "pods") bounds.push_back({quota.resource, quota.most});
+      if (quota.resource == "pods") continue;
+      for (const std::string& resource : validators::resources_charged_as(subject.cluster, quota.resource))
+        bounds.push_back({resource, quota.most});
     }
     offers.push_back(Prober(std::move(pinned), std::move(bounds), question)
                          .offer(flavor.topology == nullptr ? std::span<const std::string>() : flavor.topology->levels));
@@ -141,6 +147,8 @@ std::vector<Offer> offers_of(const UsableQueue& queue, const Question& question)
       for (const Resource& resource : *listed) devices.insert(resource.name);
     }
   }
+  for (const auto& [name, device_class] : question.context.cluster.get<DeviceClass>().all())
+    devices.insert(validators::resource_of_class(name, *device_class));
   for (const std::string& name : devices) {
     if (is_device(name)) bounds.push_back({name, Quantity::unlimited()});
   }

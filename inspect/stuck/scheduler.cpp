@@ -90,7 +90,12 @@ std::optional<Observation> observe_devices(std::string_view verdict, const Facts
     return stuck_at(Stage::kNode, "no-device", "its claim can never be met: " + gist,
                     "correct the claim's deviceClassName or selector; `kubectl get deviceclasses` lists the classes");
   }
-  return waiting("busy-devices", "its turn for devices: no node has enough free ones for its claims").saying(gist);
+  const char* doubt =
+      facts.view.devices != nullptr
+          ? ""
+          : "without the ResourceSlices and DeviceClasses, usher cannot tell whether such devices exist at all";
+  return waiting("busy-devices", "its turn for devices: no node has enough free ones for its claims", doubt)
+      .saying(gist);
 }
 
 // Whether a node would take the pod if other pods left it.

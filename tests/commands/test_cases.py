@@ -121,5 +121,8 @@ class Cases(unittest.TestCase):
     def test_admission_policy(self) -> None:
         self.check_folder("admission-policy")
 
+    def test_devices(self) -> None:
+        self.check_folder("devices")
+
     def test_kueue(self) -> None:
         self.check_folder("kueue")

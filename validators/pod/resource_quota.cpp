@@ -1,4 +1,5 @@
 
+#include "validators/device/claims.h"
 #include "validators/pod/quota_usage.h"
 #include "validators/resizing.h"
 #include "validators/rule_kit.h"
@@ -24,6 +25,7 @@ void report_pod_above_quota(const Subject& subject, const PodSet& pods, std::str
   finding.rests_on = {subject.name_of<ResourceQuota>(quota)};
   if (subject.known<LimitRange>().size() > 0) finding.rests_on.push_back(subject.name_of<LimitRange>());
   finding.offender = finding.cause = fmt::format("{} {} {}", quota, hard.name, usage.text());
+  if (is_quota_on_claims(hard.name)) explain_claims_quota(subject, pods, finding);
   advise_smaller_pods(subject, pods, resource, hard.amount, report, usage);
   advise_larger_quota(quota, hard, usage, report);
 }
