@@ -25,6 +25,44 @@ class AgainstTheApiServer(ClusterTest):
                 return str(answer["message"])
         return ""
 
+    def test_what_the_api_server_adds_is_not_contradicted(self) -> None:
+        patient = {"metadata": {"name": "patient"}, "value": 5, "preemptionPolicy": "Never"}
+        self.cluster.apply(
+            [
+                SANDBOX | {"metadata": {"name": "boxed"}, "scheduling": {"nodeSelector": {"pool": "box"}}},
+                {"apiVersion": "scheduling.k8s.io/v1", "kind": "PriorityClass"} | patient,
+            ]
+        )
+        pods: list[Json] = [
+            {"priorityClassName": name, "preemptionPolicy": policy}
+            for name in ("", "patient")
+            for policy in ("Never", "PreemptLowerPriority")
+        ]
+        pods += [{"priorityClassName": "patient", "priority": number} for number in (0, 5)]
+        pods += [{"runtimeClassName": "boxed", "nodeSelector": {"pool": pool}} for pool in ("box", "other")]
+        pods += [
+            {shared: True, "securityContext": {"sysctls": [{"name": name, "value": "1"}]}}
+            for shared in ("hostNetwork", "hostIPC")
+            for name in ("net/core/somaxconn", "kernel.sem", "kernel.shmall", "fs.mqueue.msg_max", "kernel.domainname")
+        ]
+        pods += [
+            {"containers": [{"name": "a", "image": "a", "resources": {"limits": {"cpu": 1, "hugepages-2Mi": size}}}]}
+            for size in ("0", "3Mi", "4M", "1Gi")
+        ]
+        labels = [{"job-name": "train"}, {"batch.kubernetes.io/job-name": "b"}, {"controller-uid": "a"}, {"app": "a"}]
+        changes: list[tuple[Json, Json, Json]] = [(pod, {}, {}) for pod in pods]
+        changes += [({}, own, more) for own in labels for more in ({}, {"selector": {"matchLabels": own}})]
+        workloads = [job("train") for _ in changes]
+        for workload, (pod, own, more) in zip(workloads, changes):
+            workload["spec"] |= more
+            workload["spec"]["template"]["metadata"]["labels"] = own
+            workload["spec"]["template"]["spec"] |= pod
+        for change, workload, findings in zip(changes, workloads, differential.findings_of(self.cluster, workloads)):
+            errors = [finding["message"] for finding in findings if finding["severity"] == "error"]
+            refusal = self.refusal(workload)
+            with self.subTest(change):
+                self.assertEqual(bool(errors), bool(refusal), (errors, refusal))
+
     def test_mutated_workloads(self) -> None:
         self.cluster.apply(
             [

@@ -162,7 +162,8 @@ TEST_CASE("each kind has its pod sets, an allowed object and a refused one") {
 
     const Decision admitted = trial.admit(allowed);
     CHECK(found(admitted).empty());
-    const bool is_patched = row.kind != "TrainJob" && !kind->is_run_by_others;
+    // The tasks of a PipelineRun share one selector, so a label that one of them asks for has no place.
+    const bool is_patched = row.kind != "TrainJob" && row.kind != "PipelineRun" && !kind->is_run_by_others;
     CHECK(admitted.notices.size() == (is_patched ? std::max<std::size_t>(counts.size(), 1) : 0));
     CHECK(trial.admit(allowed).patch.empty());
     CHECK(found(trial.check(object_of_kind(row, "a && b"))).at(0) == "E label/expression");
