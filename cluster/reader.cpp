@@ -9,6 +9,7 @@
 
 #include "base/json.h"
 #include "cluster/definitions.h"
+#include "cluster/pools/daemon_set.h"
 #include "cluster/queries.h"
 #include "view/admission_policies.h"
 #include "view/custom_resource_definition.h"
@@ -74,10 +75,21 @@ std::optional<Gap> Reader::read_collection(const Collection& collection, const R
   if (&collection == &CustomResourceDefinition::kCollection) return read_definitions(begin, visit);
   kube::Query query = query_for(collection, options_);
   const bool namespaced = collection.scope == Collection::Scope::kNamespace;
+  const auto lacks_group = [&] {
+    try {
+      return versions_of(query.group).empty();
+    } catch (const kube::ApiError&) {
+      return false;
+    }
+  };
   std::optional<Gap> gap;
-  if (!namespaced || (scope.prefers_all && !collection.names_only)) {
+  if (!namespaced || collection.matters_in_all_namespaces || (scope.prefers_all && !collection.names_only)) {
     gap = list(query, begin, visit);
-    if (!gap || gap->absent()) return gap;
+    // Few users may list all DaemonSets, and no verdict needs them.
+    if (gap && &collection == &DaemonSetRecord::kCollection) return Gap();
+    // The API server refuses a user before it looks whether it has such a resource.
+    if (gap && !gap->absent() && lacks_group()) gap->status = kube::kNotFound;
+    if (!gap || gap->absent() || collection.matters_in_all_namespaces) return gap;
   }
   std::vector<std::string> read_in;
   for (const std::string& namespace_name : scope.namespaces) {

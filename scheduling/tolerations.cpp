@@ -28,7 +28,8 @@ const Taint* Tolerations::keep_tolerated(NodeSet& nodes) const {
   for (const auto& [taint, tainted] : supply_.nodes->taints) {
     if (!nodes.intersects(tainted) || tolerate(taint)) continue;
     nodes.remove(tainted);
-    if (first == nullptr) first = &taint;
+    // A cordon on some of the nodes is not what keeps the pods from the others.
+    if (first == nullptr || (is_passing_taint(*first) && !is_passing_taint(taint))) first = &taint;
   }
   return first;
 }

@@ -90,7 +90,7 @@ ComputeClass ComputeClass::read(const Value& object) {
 }
 
 std::optional<std::vector<std::string>> add_gke_templates(const Known<ComputeClass>& classes, const NodeIndex& nodes,
-                                                          std::vector<NodeTemplate>& templates) {
+                                                          bool knows_groups, std::vector<NodeTemplate>& templates) {
   const NodeIndex::Key* pools = find(nodes.keys, keys::kGkeNodePool);
   const bool is_autopilot = pools != nullptr && has_value_starting(&nodes.names, "gk3-");
   const bool provisions = is_autopilot || has_value_starting(pools, "nap-");
@@ -115,7 +115,9 @@ std::optional<std::vector<std::string>> add_gke_templates(const Known<ComputeCla
   for (const auto& [name, one] : classes.all()) {
     const bool creates_pools = one->creates_pools || is_autopilot;
     if (creates_pools) templates.insert(templates.end(), one->nodes.begin(), one->nodes.end());
-    if (!creates_pools || one->names_pools) made_by_hand.emplace_back(name);
+    if (creates_pools && !one->names_pools) continue;
+    made_by_hand.emplace_back(name);
+    if (!knows_groups) templates.emplace_back(class_template(name)).open_keys = {"*"};
   }
   return made_by_hand;
 }

@@ -31,8 +31,8 @@ struct ComputeClass {
 };
 
 // Adds what compute classes, Autopilot and node auto-provisioning could make. Returns the classes that a pool made by
-// hand could have, or nothing if any may.
+// hand could have, or nothing if any may. Without `knows_groups`, nothing says whether such a pool can grow.
 std::optional<std::vector<std::string>> add_gke_templates(const Known<ComputeClass>& classes, const NodeIndex& nodes,
-                                                          std::vector<NodeTemplate>& templates);
+                                                          bool knows_groups, std::vector<NodeTemplate>& templates);
 
 }  // namespace usher::cluster

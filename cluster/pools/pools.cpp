@@ -59,9 +59,9 @@ std::shared_ptr<const NodePools> find_node_pools(const ClusterView& view) {
   add_machine_groups<MachineDeployment>(view, *pools, described);
   add_machine_groups<MachineSet>(view, *pools, described);
   add_machine_groups<MachinePool>(view, *pools, described);
-  if (const AutoscalerStatus* status = view.get<AutoscalerStatus>().find())
-    add_status_groups(*status, described, *pools);
-  const auto classes = add_gke_templates(view.get<ComputeClass>(), *view.nodes, pools->templates);
+  const AutoscalerStatus* status = view.get<AutoscalerStatus>().find();
+  if (status != nullptr) add_status_groups(*status, described, *pools);
+  const auto classes = add_gke_templates(view.get<ComputeClass>(), *view.nodes, status != nullptr, pools->templates);
 
   if (pools->templates.empty() && pools->groups.empty() && pools->unread_autoscaler.empty()) return nullptr;
   add_unknown_shapes(karpenter.size() > 0, classes, *pools);

@@ -149,9 +149,9 @@ TEST_CASE("a node group adds copies of the nodes that exist, or anything if it h
        {group(0), std::string("{ not: [yaml"), std::string("autoscalerStatus: Initializing")})
     check_cases(trial_of_pools(nodes + status_map(status)), {{"unknown", gang(9, "b: c", "cpu: 99"), {}}});
 
-  const std::string pool = "labels: {pool: b, model: [x, z]}, allocatable: {cpu: 16}, maxNodes: 2";
+  const std::string pool = "labels: {pool: b, model: [x, z], rack: '*'}, allocatable: {cpu: 16}, maxNodes: 2";
   check_cases(trial_of_pools(nodes + status_map(group(0)), "nodes: {pools: [{name: a, " + pool + "}]}"),
-              {{"described", gang(2, "pool: b, model: z, topology.kubernetes.io/zone: any", "cpu: 16"), {}},
+              {{"described", gang(2, "pool: b, model: z, rack: any, topology.kubernetes.io/zone: any", "cpu: 16"), {}},
                {"too many", gang(3, "pool: b", "cpu: 16"), kNoRoom},
                {"a device that it lacks", gang(1, "pool: b", "nvidia.com/gpu: 1"), kNoNode, R"(the pool "a")"},
                {"another label", gang(1, "b: c", ""), kNoLabel}});
@@ -175,6 +175,16 @@ TEST_CASE("GKE makes what a class or auto-provisioning allows") {
                {"another type", gang(1, l4 + ", cloud.google.com/gke-accelerator: nvidia-t4", "nvidia.com/gpu: 1"),
                 kNoLabel, "nvidia-l4"},
                {"a GPU without a class", gang(1, "", "nvidia.com/gpu: 1"), kNoNode}});
+  check_cases(
+      trial_of_pools(autoscale_case("gke") + "\n---\napiVersion: v1\nkind: Namespace\nmetadata: {name: ml, labels: "
+                                             "{cloud.google.com/default-compute-class: l4-inference}}\n"),
+      {{"its namespace's class", gang(1, "", "nvidia.com/gpu: 1"), {}}});
+  const std::string by_hand = plain_node("a", "cloud.google.com/gke-nodepool: a") +
+                              "\n---\napiVersion: cloud.google.com/v1\nkind: ComputeClass\n"
+                              "metadata: {name: own}\nspec: {priorities: [{nodepools: [a]}]}\n";
+  const Json in_own = gang(1, "cloud.google.com/compute-class: own", "cpu: 99");
+  check_cases(trial_of_pools(by_hand), {{"a pool made by hand may grow", in_own, {}}});
+  check_cases(trial_of_pools(by_hand + status_map("nodeGroups: []")), {{"none can", in_own, kNoLabel}});
   const std::string tolerates_team = "tolerations: [{key: team, value: a, effect: NoSchedule}]";
   for (const std::string& cluster :
        {autoscale_case("gke-autopilot"), plain_node("a", "cloud.google.com/gke-nodepool: nap-e2-1")}) {
@@ -192,7 +202,7 @@ TEST_CASE("a TPU slice takes one pod on each host") {
                             accelerator, topology),
                 fmt::format("google.com/tpu: {}", chips));
   };
-  const Ids mismatch{"W node/tpu-slice"};
+  const Ids mismatch{"W label/tpu-slice"};
   check_cases(trial_of_pools(""), {{"four hosts", tpu_job(4, "tpu-v6e-slice", "4x4", 4), {}},
                                    {"two such slices", tpu_job(8, "tpu-v6e-slice", "4x4", 4), {}},
                                    {"a host is missing", tpu_job(3, "tpu-v6e-slice", "4x4", 4), mismatch, "4 hosts"},
@@ -218,6 +228,12 @@ TEST_CASE("a device's taint is tolerated only where the plugin is known to run")
   CHECK(
       found(trial_of_pools(gpu_node(eks, "NoSchedule"), "nodes: {extendedResourceToleration: false}").check(gpu_job)) ==
       kNoNode);
+}
+
+TEST_CASE("a cordon is named only if no other taint is in the way") {
+  const std::string nodes = plain_node("a", "pool: a", "unschedulable: true") +
+                            plain_node("b", "pool: a", "taints: [{key: team, effect: NoSchedule}]");
+  check_cases(trial_of_pools(nodes), {{"both", gang(1, "pool: a", ""), kNoLabel, "such as team:NoSchedule"}});
 }
 
 TEST_CASE("a provisioning check brings nodes only for the resources that it manages") {

@@ -10,6 +10,7 @@ RuleList label_rules() {
       USHER_RULE(kContradictionRule),
       USHER_RULE(kWithPinRule),
       USHER_RULE(kNotAccessibleRule),
+      USHER_RULE(kTpuSliceRule),
       USHER_RULE(kNoSuchNodeRule),
   };
   // clang-format on

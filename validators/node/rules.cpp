@@ -5,7 +5,6 @@ namespace usher::validators {
 RuleList node_rules() {
   // clang-format off
   return {
-      USHER_RULE(kTpuSliceRule),
       USHER_RULE(kNoNodeRule),
       USHER_RULE(kNoRoomRule),
       USHER_RULE(kFallbackFlavorRule),

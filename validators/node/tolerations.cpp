@@ -23,6 +23,15 @@ bool keeps_all_work_away(const Taint& taint) {
   return std::ranges::any_of(signs, [&](std::string_view sign) { return text.find(sign) != std::string::npos; });
 }
 
+// GKE gives the pods of such a namespace its compute class, unless they pick one.
+bool has_default_class(const Subject& subject) {
+  if (subject.cluster.pools == nullptr) return false;
+  const Namespace* record = subject.cluster.get<Namespace>().find(subject.workload.namespace_name);
+  return record != nullptr && std::ranges::any_of(record->labels, [](const auto& label) {
+           return label.first.starts_with("cloud.google.com/default-compute-class");
+         });
+}
+
 }  // namespace
 
 bool runs_toleration_plugin(const Subject& subject) {
@@ -52,7 +61,8 @@ scheduling::PodTolerations read_pod_tolerations(const Subject& subject, const Po
   const auto term_picks_class = [&](const AffinityTerm& term) {
     return std::ranges::any_of(term.requirements, picks_class);
   };
-  if (std::ranges::any_of(pods.selector, picks_class) || std::ranges::any_of(pods.affinity, term_picks_class))
+  if (std::ranges::any_of(pods.selector, picks_class) || std::ranges::any_of(pods.affinity, term_picks_class) ||
+      has_default_class(subject))
     tolerations.added_to_pod.push_back({.key = std::string(keys::kComputeClass), .op = "Exists"});
   return tolerations;
 }

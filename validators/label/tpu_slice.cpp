@@ -1,4 +1,5 @@
 #include <array>
+#include <limits>
 
 #include "base/work_limit.h"
 #include "validators/resizing.h"
@@ -112,7 +113,7 @@ void check_tpu_slice(const Subject& subject, Report& report) {
 }  // namespace
 
 extern constinit const Rule kTpuSliceRule{
-    .id = "node/tpu-slice",
+    .id = "label/tpu-slice",
     .severity = Severity::kWarning,
     .stops_at = Stage::kNode,
     .summary = "A TPU topology does not match the pods' chips, or their number.",
