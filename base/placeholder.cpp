@@ -58,14 +58,16 @@ std::size_t printf_verb(std::string_view text) {
   return verb + 1 < text.size() && is_letter_or_digit(text[verb + 1]) ? 0 : verb + 1;
 }
 
-// $name, <your bucket>, __INDEX__, @VERSION@ and %NAME%.
+// $name, <your bucket>, __INDEX__, @version@, %NAME%, ((name)) and [[ .name ]].
 std::size_t marked_name(std::string_view text) {
   if (text[0] == '$') return starts_word(text.substr(1)) ? 1 + word_at(text, 1).size() : 0;
   if (text[0] == '<') return starts_word(trim(text.substr(1))) ? in_brackets(text, {"<", ">"}) : 0;
   if (text[0] == '_') return in_brackets(word_at(text, 0), {"__", "__"}) > 4 ? word_at(text, 0).size() : 0;
+  if (text.starts_with("((")) return starts_word(text.substr(2)) ? in_brackets(text, {"((", "))"}) : 0;
+  if (text.starts_with("[[ ")) return text.substr(3).starts_with('-') ? 0 : in_brackets(text, {"[[ ", " ]]"});
   for (const std::string_view mark : {"%%", "@@", "%", "@"}) {
     const std::string_view word = word_at(text, mark.size());
-    if (text.starts_with(mark) && word.size() > 2 && is_in_capitals(word) &&
+    if (text.starts_with(mark) && word.size() > 2 && starts_word(word) &&
         text.substr(mark.size() + word.size()).starts_with(mark))
       return word.size() + (2 * mark.size());
   }
@@ -93,7 +95,7 @@ std::size_t placeholder_length(std::string_view text, bool follows_name) {
 Placeholder find_marked(std::string_view text, Brackets only) {
   // ko builds the image, and writes its name in place of this.
   if (only.open.empty() && text.starts_with("ko://")) return text;
-  const std::string_view marks = only.open.empty() ? "{$%<_@" : only.open.substr(0, 1);
+  const std::string_view marks = only.open.empty() ? "{$%<_@([" : only.open.substr(0, 1);
   for (std::size_t at = 0; (at = text.find_first_of(marks, at)) != std::string_view::npos; ++at) {
     std::string_view rest = text.substr(at, kLongestPlaceholder);
     rest = rest.substr(0, rest.find('\n'));
@@ -106,15 +108,19 @@ Placeholder find_marked(std::string_view text, Brackets only) {
 
 // MODEL_NAME, or a word that asks to be replaced. Real names have capitals too, as in NVIDIA-H100 and A100_80GB.
 bool stands_for_a_name(std::string_view word) {
-  constexpr std::array kWords{"NAME",   "NAMESPACE", "IMAGE",    "TAG",       "VERSION",    "PROJECT",
-                              "BUCKET", "REGISTRY",  "USERNAME", "USER",      "YOUR",       "TODO",
-                              "CHANGE", "CHANGEME",  "REPLACE",  "REPLACEME", "PLACEHOLDER"};
+  constexpr std::array kWords{"NAMESPACE", "IMAGE",    "TAG",     "VERSION",   "PROJECT",    "BUCKET", "REGISTRY",
+                              "USER",      "YOUR",     "INDEX",   "PORT",      "TODO",       "FIXME",  "FILL",
+                              "CHANGE",    "CHANGEME", "REPLACE", "REPLACEME", "PLACEHOLDER"};
+  // As clouds' own tools spell these values.
+  constexpr std::array kValues{"NO_SCHEDULE", "PREFER_NO_SCHEDULE", "NO_EXECUTE",
+                               "ON_FAILURE",  "IF_NOT_PRESENT",     "ON_DEMAND"};
   const auto is_plain_word = [](std::string_view part) {
     return part.size() > 2 && part.find_first_not_of(kCapitals) == std::string_view::npos;
   };
-  if (!is_in_capitals(word)) return false;
+  if (!is_in_capitals(word) || contains(kValues, word)) return false;
   const std::vector<std::string_view> parts = split(word, '_');
-  return parts.size() > 1 ? std::ranges::any_of(parts, is_plain_word) : contains(kWords, word);
+  return parts.size() > 1 ? std::ranges::any_of(parts, is_plain_word)
+                          : contains(kWords, word) || word.ends_with("NAME");
 }
 
 Placeholder find_capitals(std::string_view text) {
@@ -142,7 +148,7 @@ bool UnknownText::takes_capitals(const Value& field) {
   if (holder == nullptr) return false;
   if (field.key() == "key") return holder->key().ends_with("KeyRef");
   const Value* list = field.key() == "name" ? holder->parent() : holder;
-  return list != nullptr && list->is_array() && list->key() == "env";
+  return list != nullptr && list->is_array() && (list->key() == "env" || list->key() == "add" || list->key() == "drop");
 }
 
 std::optional<std::string_view> UnknownText::find_in(std::string_view text, bool capitals_are_real) const {

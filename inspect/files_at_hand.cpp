@@ -85,7 +85,13 @@ std::vector<Brought> FilesAtHand::nearest_to(const std::string& file) const {
                                                                        shared_depth(nearest->first, file))) {
       --nearest;
     }
-    objects.push_back(nearest->second);
+    // A repository may keep the CRDs of many releases, and a guess among them would fault what the right one allows.
+    const auto is_as_near = [&](auto other) {
+      return shared_depth(other->first, file) == shared_depth(nearest->first, file);
+    };
+    const bool is_tied = (nearest != by_file.begin() && is_as_near(std::prev(nearest))) ||
+                         (std::next(nearest) != by_file.end() && is_as_near(std::next(nearest)));
+    if (!is_tied || !key.starts_with(CustomResourceDefinition::kCollection.name)) objects.push_back(nearest->second);
   }
   return objects;
 }

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/placeholder.h"
+#include "base/text.h"
 #include "document/layout.h"
 #include "manifest/examiner.h"
 #include "manifest/placeholders.h"
@@ -27,6 +28,37 @@ void unmask(const MaskedTemplate& masked, Notes& notes) {
     for (PlacedFinding::Line& line : placed.write) masked.unmask(line.text);
     for (Edit& edit : placed.replacements) masked.unmask(edit.text);
   }
+}
+
+bool has_word(std::string_view text, std::string_view word) {
+  const auto is_in_word = [&](std::size_t at) { return at < text.size() && is_letter_or_digit(text[at]); };
+  for (std::size_t at = 0; !word.empty() && (at = text.find(word, at)) != std::string_view::npos; ++at) {
+    if (!is_in_word(at - 1) && !is_in_word(at + word.size())) return true;
+  }
+  return false;
+}
+
+// Whether the error is about a field, or a named item such as a volume, that the changes seem to write.
+bool may_be_supplied(const Finding& finding, const Value& object, std::string_view changes) {
+  const Value& field = finding.path.find(object);
+  if (finding.severity != Severity::kError || (field.is_set() && !finding.is_about_omission)) return false;
+  const std::string_view key = finding.path.last_key();
+  const bool sets_selectors = has_word(changes, "commonLabels") || has_word(changes, "includeSelectors");
+  if (std::ranges::count(finding.path.steps(), FieldPath::Step("selector")) > 0 && sets_selectors) return true;
+  if (key == "labels" && (sets_selectors || has_word(changes, "includeTemplates"))) return true;
+  return field.is_set() ? key == "name" && has_word(changes, field.text()) : has_word(changes, key);
+}
+
+// An object that a kustomization completes is judged as a part, as a patch is.
+Rules allowing_for_changes(Rules rules) {
+  rules.judge = [judge = rules.judge](const Value& object, Unfinished text) {
+    Decision decision = judge(object, text);
+    text.is_partial = std::ranges::any_of(
+        decision.findings, [&](const Finding& finding) { return may_be_supplied(finding, object, text.changes); });
+    if (text.is_partial) decision = judge(object, text);
+    return decision;
+  };
+  return rules;
 }
 
 // Turns offsets into lines and columns.
@@ -56,7 +88,10 @@ Notes take_notes(std::string_view text, const Rules& rules, Examiner::Task task)
   if (rules.text.has_placeholders && find_placeholder(text)) text = masked.emplace(text).text();
   Notes notes;
   Tree tree;
-  for (const Piece& piece : split_documents(text)) Examiner(text, piece, rules, task, tree, notes).run();
+  std::optional<Rules> changed;
+  if (!rules.text.changes.empty()) changed = allowing_for_changes(rules);
+  for (const Piece& piece : split_documents(text))
+    Examiner(text, piece, changed ? *changed : rules, task, tree, notes).run();
   if (masked) unmask(*masked, notes);
   return notes;
 }

@@ -16,6 +16,7 @@ namespace usher::manifest {
 struct Unfinished {
   bool has_placeholders = false;  // each is an unknown value, and no fault
   bool is_partial = false;        // it will gain fields, as a kustomize patch does
+  std::string_view changes;       // the text of the kustomizations and patches that will change it
 };
 
 struct Rules {

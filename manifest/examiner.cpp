@@ -194,7 +194,9 @@ bool Examiner::repair_syntax() {
     Correction correction = diagnose(source(), piece_.may_be_json, budget_);
     if (!may_write(correction.edits)) correction.trust = std::min(correction.trust, Trust::kGuess);
     // A line that rendering supplies, or leaves out, may be all that is wrong.
-    if (has_branches_ && (correction.trust != Trust::kSure || correction.edits.empty())) {
+    const std::string_view before = trim(draft_.text().substr(0, line_begin(draft_.text(), correction.begin)));
+    const bool follows_directive = has_directives_ && has_directives(before.substr(line_begin(before, before.size())));
+    if ((has_branches_ || follows_directive) && (correction.trust != Trust::kSure || correction.edits.empty())) {
       notes_.has_unread_template = true;
       return false;
     }

@@ -103,7 +103,8 @@ std::vector<PlacedFinding> duplicate_findings(const Source& source) {
     const Document earlier = data_of(tape, duplicate.earlier);
     const Document later = data_of(tape, duplicate.later);
     const bool equal = same_data(earlier.root(), later.root());
-    const bool loses_nothing = equal || (later.root().is_object() && !earlier.root().is_set());
+    const bool loses_nothing =
+        equal || ((later.root().is_object() || later.root().is_array()) && !earlier.root().is_set());
     const bool mergeable = can_merge(earlier.root(), later.root());
     const std::string_view parent = duplicate.map->key();
     if (!mergeable || parent == "limits" || parent == "requests") doubtful.insert(duplicate.map);

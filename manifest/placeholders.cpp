@@ -42,7 +42,7 @@ std::size_t end_of_directive(std::string_view text, std::size_t first) {
 }
 
 bool troubles_yaml(std::string_view placeholder) {
-  return is_one_of(placeholder.front(), "%@") || placeholder.find_first_of("{:#") != std::string_view::npos;
+  return is_one_of(placeholder.front(), "%@[") || placeholder.find_first_of("{:#") != std::string_view::npos;
 }
 
 }  // namespace
@@ -125,7 +125,10 @@ bool has_directives(std::string_view masked) {
   return masked.find(kLinesMark) != std::string_view::npos || has_branches(masked);
 }
 
-bool has_branches(std::string_view masked) { return masked.find(kBranchMark) != std::string_view::npos; }
+// ytt writes its directives, and the values that it fills in, as comments.
+bool has_branches(std::string_view masked) {
+  return masked.find(kBranchMark) != std::string_view::npos || masked.find("#@ ") != std::string_view::npos;
+}
 
 bool holds_for_any_rendering(std::string_view masked, const Edits& edits) {
   const auto count = [](std::string_view text, std::string_view bytes) {

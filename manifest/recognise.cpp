@@ -62,7 +62,7 @@ TopKeys top_keys(std::string_view text) {
     end = std::min(text.find_first_of("\r\n", at), text.size());
     const std::string_view line = text.substr(at, end - at);
     const std::size_t indent = line.find_first_not_of(" \t");
-    if (indent == std::string_view::npos || line[indent] == '#') continue;
+    if (indent == std::string_view::npos || line[indent] == '#' || line.starts_with("```")) continue;
     const std::string_view rest = line.substr(indent);
     if (line.starts_with("---")) {
       keys.names_type = keys.names_type || line.find("apiVersion") != std::string_view::npos;

@@ -46,6 +46,12 @@ std::string step_for(const Value& field) {
   return is_field ? '.' + std::string(field.key()) : ".*";
 }
 
+bool has_template_named(const Value& value, std::string_view name) {
+  if (value.at("spec.accessModes").exists()) return value.at("metadata.name").text() == name;
+  return std::ranges::any_of(value.is_array() ? value.items() : value.members(),
+                             [&](const Value& child) { return has_template_named(child, name); });
+}
+
 class ShapeFinder {
  public:
   ShapeFinder(const Value& object, bool with_counts) : object_(object), with_counts_(with_counts) {
@@ -76,7 +82,10 @@ class ShapeFinder {
       std::vector<std::string_view> fields;
       for (const Value& entry : spec.members()) {
         // Beside the containers, `resources` is more often the kind's own field than a pod's.
-        if (pod_spec.field(entry.key()) != nullptr && entry.key() != "containers" && entry.key() != "resources") {
+        // So is a map in place of a name.
+        const schema::Field* field = pod_spec.field(entry.key());
+        if (field != nullptr && !(field->type->is_scalar() && entry.is_object()) && entry.key() != "containers" &&
+            entry.key() != "resources") {
           fields.push_back(entry.key());
         }
       }
@@ -120,6 +129,11 @@ void judge_by_shape(const Request& request, const Context& context, Decision& de
   // Its controller may have parameters of any syntax.
   as_workload.has_placeholders = true;
   std::vector<Finding> findings = decide(as_workload, context).findings;
+  // As a StatefulSet's does, its controller may make a volume of each claim template.
+  std::erase_if(findings, [&](const Finding& finding) {
+    const Value& field = finding.path.find(object);
+    return field.key() == "name" && has_template_named(object["spec"], field.text());
+  });
   if (findings.empty()) return;
   findings.front().hint +=
       "\n(usher found these pods by their shape; `usher rules --kinds FILE` prints a description "

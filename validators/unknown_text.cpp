@@ -7,8 +7,11 @@ namespace usher::validators {
 void drop_findings_on_unknown_text(const Subject& subject, std::vector<Finding>& findings) {
   const Value& object = *subject.workload.object;
   if (subject.is_partial) {
+    // A patch with a target needs a name, which nothing reads.
+    const Value& name = object.at("metadata.name");
     std::erase_if(findings, [&](const Finding& finding) {
-      return finding.is_about_omission || !finding.path.find(object).is_set();
+      const Value& field = finding.path.find(object);
+      return finding.is_about_omission || !field.is_set() || &field == &name;
     });
   }
   if (!subject.has_placeholders) return;

@@ -66,6 +66,10 @@ const Kind* find_meant_kind(std::string_view api_version, std::string_view kind)
   // Kubernetes has a PodGroup of its own here, two letters from the coscheduling plugin's.
   if (group == "scheduling.k8s.io" && !api_version.ends_with("/v1alpha1")) return nullptr;
   for (const Kind& row : built_in_kinds()) {
+    // No other kind in the group of one of Kubernetes' own workloads is one letter away from it.
+    const bool is_typo =
+        row.is_built_into_kubernetes() && group == row.group && edit_distance(name, lower(row.name), 1) == 1;
+    if (is_typo && !api_version.empty()) return &row;
     if (api_version.empty() || row.name.size() != name.size() || lower(row.name) != name) continue;
     const bool is_near = row.group.size() > 8 ? edit_distance(group, row.group, 2) <= 2 : group == row.group;
     if (is_near || contains(kKubernetesGroups, group)) return &row;

@@ -4,6 +4,7 @@
 
 #include <stdexcept>
 
+#include "base/text.h"
 #include "document/encoding.h"
 #include "inspect/files/write.h"
 
@@ -35,9 +36,12 @@ void Job::check(std::string_view text) {
   Checked checked = checker->check(text, unfinished());
   kinds_passed_over = std::move(checked.kinds_passed_over);
   file = {.name = name, .found = std::move(checked.found), .is_standard_input = path.is_standard_input()};
-  if (!path.is_standard_input() || has_error()) return;
-  // A generator that failed writes nothing, or its complaint.
-  if (const std::string cause = why_not_objects(text); !cause.empty()) {
+  if (!path.is_standard_input()) return;
+  // A generator that failed writes nothing, or its complaint, which need not be YAML.
+  std::string cause = has_error() ? "" : why_not_objects(text);
+  if (cause.empty() && lower(text.substr(0, 7)) == "error: ")
+    cause = fmt::format("it starts with {}", quote(text.substr(0, text.find('\n'))));
+  if (!cause.empty()) {
     failure = fmt::format("standard input is no manifest: {}", cause);
     if (file->found.objects.empty()) file.reset();
   }

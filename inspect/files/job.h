@@ -23,7 +23,9 @@ class Job {
   // As UTF-8. Nothing for a file that is not Kubernetes'. Throws std::runtime_error if it cannot be read.
   std::optional<std::string_view> text();
   // Text on standard input, or in a file that is named, is about to be applied as it stands.
-  manifest::Unfinished unfinished() const { return {.has_placeholders = !path.named, .is_partial = path.is_patch}; }
+  manifest::Unfinished unfinished() const {
+    return {.has_placeholders = !path.named, .is_partial = path.is_patch, .changes = changes};
+  }
   // Fills in the results. It changes no file.
   void examine(Task task);
   // Writes the repairs. If it cannot, that is its failure, and the report is on the text as it was.
@@ -34,6 +36,7 @@ class Job {
   std::string name;
   const Settings* settings;
   const render::Target* target = nullptr;  // null for a file
+  std::string changes;                     // as in Unfinished
   Contents contents;
   std::optional<Checker> checker;
 

@@ -57,6 +57,9 @@ class KustomizationReader {
     for (const std::string_view key : {"resources", "bases", "components"}) {
       for (const Value& entry : kustomization[key].items()) add(entry, result.resources);
     }
+    for (const Value& entry : kustomization["components"].items()) {
+      if (!is_remote(entry.text())) add(entry, result.components);
+    }
     for (const std::string_view key : kPatchKeys) {
       for (const Value& entry : kustomization[key].items()) add(entry, result.patches);
     }
@@ -133,15 +136,6 @@ std::optional<fs::path> kustomization_in(const fs::path& folder) {
 
 Kustomization read_kustomization(const fs::path& file) { return KustomizationReader(file).result; }
 
-std::set<fs::path> patches_named_by(const fs::path& file) {
-  try {
-    const std::vector<fs::path> patches = read_kustomization(file).patches;
-    return {patches.begin(), patches.end()};
-  } catch (const std::runtime_error&) {
-    return {};
-  }
-}
-
 std::optional<fs::path> repository_of(const fs::path& file) {
   for (fs::path folder = file.parent_path(); folder.has_relative_path(); folder = folder.parent_path()) {
     if (is_there(folder / ".git")) return folder;
@@ -150,17 +144,68 @@ std::optional<fs::path> repository_of(const fs::path& file) {
   return is_within(file, here) ? std::optional(here) : std::nullopt;
 }
 
-std::set<fs::path> patches_named_below(const fs::path& folder) {
+void Kustomizations::add(const fs::path& file) {
+  const auto [known, is_new] = by_folder_.try_emplace(real_path(file.parent_path()));
+  if (!is_new) return;
+  try {
+    known->second = read_kustomization(file);
+  } catch (const std::runtime_error&) {
+    return;
+  }
+  patches_.insert(known->second.patches.begin(), known->second.patches.end());
+  for (const fs::path& resource : known->second.resources) users_.emplace(resource, known->first);
+}
+
+void Kustomizations::add_below(const fs::path& folder) {
+  if (!searched_.insert(folder).second) return;
   constexpr std::size_t kMostNames = 20'000;
-  std::set<fs::path> patches;
   std::error_code error;
   fs::recursive_directory_iterator entry(folder, fs::directory_options::skip_permission_denied, error);
   for (std::size_t seen = 0; !error && entry != fs::end(entry) && seen < kMostNames; entry.increment(error), ++seen) {
     const std::string name = entry->path().filename();
     if (name.starts_with('.')) entry.disable_recursion_pending();
-    if (contains(kKustomizationNames, name)) patches.merge(patches_named_by(entry->path()));
+    if (contains(kKustomizationNames, name)) add(entry->path());
   }
-  return patches;
+}
+
+bool Kustomizations::is_patch(const fs::path& file) const {
+  if (patches_.contains(file)) return true;
+  if (users_.contains(file)) return false;
+  const fs::path folder = file.parent_path();
+  if (folder.filename() == "patches" && by_folder_.contains(folder.parent_path())) return true;
+  const std::string name = lower(file.stem().native());
+  return by_folder_.contains(folder) &&
+         (name == "patch" || name.starts_with("patch-") || name.starts_with("patch_") || name.ends_with("-patch") ||
+          name.ends_with("_patch") || name.ends_with(".patch"));
+}
+
+std::string Kustomizations::changes_to(const fs::path& resource) const {
+  std::string text;
+  std::set<fs::path> read;
+  std::set<fs::path> reached;
+  for (std::vector<fs::path> open{resource}; !open.empty();) {
+    const auto [first, last] = users_.equal_range(open.back());
+    open.pop_back();
+    for (auto user = first; user != last; ++user) {
+      add_changes(user->second, read, text);
+      if (reached.insert(user->second).second) open.push_back(user->second);
+    }
+  }
+  return text;
+}
+
+void Kustomizations::add_changes(const fs::path& path, std::set<fs::path>& seen, std::string& text) const {
+  if (!seen.insert(path).second) return;
+  try {
+    text += read_file(kustomization_in(path).value_or(path)) + '\n';
+  } catch (const std::runtime_error&) {
+    return;
+  }
+  const auto known = by_folder_.find(path);
+  if (known == by_folder_.end()) return;
+  for (const auto* parts : {&known->second.patches, &known->second.transformers, &known->second.components}) {
+    for (const fs::path& part : *parts) add_changes(part, seen, text);
+  }
 }
 
 }  // namespace usher::inspect::files

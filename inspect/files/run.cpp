@@ -15,20 +15,18 @@
 namespace usher::inspect::files {
 namespace {
 
-// A file with errors may be a patch that a kustomization outside the given paths names. The search for one is slow
-// beside a check, so only such a file starts it.
-void examine_again_as_patches(std::vector<Job>& jobs, const Run& request) {
-  std::map<std::filesystem::path, std::set<std::filesystem::path>> by_repository;
-  for (const std::string& argument : request.paths) by_repository[real_path(argument)];  // the walk has seen these
+// A file with errors may be a patch that a kustomization outside the given paths names, or lack only what one adds.
+// The search for those is slow beside a check, so only such a file starts it.
+void examine_again_as_parts(std::vector<Job>& jobs, Kustomizations& kustomizations, Task task) {
   for (Job& job : jobs) {
     if (job.path.is_patch || job.path.is_standard_input() || job.target != nullptr || !job.has_error()) continue;
     const std::filesystem::path file = real_path(job.path.path);
-    const std::optional<std::filesystem::path> repository = repository_of(file);
-    if (!repository) continue;
-    const auto [patches, is_new] = by_repository.try_emplace(*repository);
-    if (is_new) patches->second = patches_named_below(*repository);
-    job.path.is_patch = patches->second.contains(file);
-    if (job.path.is_patch) job.examine(request.task);
+    if (const std::optional<std::filesystem::path> repository = repository_of(file))
+      kustomizations.add_below(*repository);
+    job.path.is_patch = kustomizations.is_patch(file);
+    job.changes = kustomizations.changes_to(file);
+    if (job.path.is_patch || !job.changes.empty()) job.examine(task);
+    std::string().swap(job.changes);  // a copy for each of many resources would add up
   }
 }
 
@@ -129,7 +127,7 @@ Outcome run(const Run& request) {
 
   provide_checkers(jobs);
   on_all_cores(jobs, [&](Job& job) { job.examine(request.task); });
-  examine_again_as_patches(jobs, request);
+  examine_again_as_parts(jobs, found.kustomizations, request.task);
   for (Job& job : jobs) job.save();
   add_failures(jobs, outcome);
   apply_baselines(jobs, request, outcome);

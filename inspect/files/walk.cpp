@@ -2,13 +2,11 @@
 
 #include <algorithm>
 #include <map>
-#include <set>
 #include <span>
 #include <unordered_set>
 
 #include "base/file.h"
 #include "base/text.h"
-#include "inspect/files/kustomization.h"
 
 namespace usher::inspect::files {
 namespace {
@@ -22,6 +20,7 @@ class Walker {
   void add_folder(const std::string& argument) {
     const std::size_t first = walk_.paths.size();
     root_ = real_path(argument);
+    walk_.kustomizations.mark_as_searched(root_);
     add_contents(argument);
     std::ranges::sort(std::span(walk_.paths).subspan(first), {}, &Path::path);
   }
@@ -43,7 +42,8 @@ class Walker {
   Walk finish() && {
     std::unordered_set<std::string> seen;
     std::erase_if(walk_.paths, [&](const Path& path) { return !seen.insert(absolute(path.path)).second; });
-    for (Path& path : walk_.paths) path.is_patch = !patches_.empty() && patches_.contains(real_path(path.path));
+    for (Path& path : walk_.paths)
+      path.is_patch = !walk_.kustomizations.empty() && walk_.kustomizations.is_patch(real_path(path.path));
     for (const Path& path : walk_.paths) {
       const std::string_view name = std::string_view(path.path).substr(path.path.rfind('/') + 1);
       if (name == "Chart.yaml" || contains(kKustomizationNames, name)) walk_.renderable.push_back(path.path);
@@ -98,7 +98,7 @@ class Walker {
     folder.path = path;
     if (!holds(".gitignore")) folder.ignored.emplace();
     for (const char* name : kKustomizationNames) {
-      if (holds(name)) patches_.merge(patches_named_by(path / name));
+      if (holds(name)) walk_.kustomizations.add(path / name);
     }
     return folder;
   }
@@ -133,7 +133,6 @@ class Walker {
   const fs::path here_ = fs::current_path();
   fs::path root_;  // the folder that the user asked for
   std::map<std::string, Folder> folders_;
-  std::set<fs::path> patches_;
   Walk walk_;
 };
 

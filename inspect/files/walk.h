@@ -3,6 +3,7 @@
 #include <string>
 #include <vector>
 
+#include "inspect/files/kustomization.h"
 #include "inspect/files/paths.h"
 #include "inspect/settings.h"
 
@@ -13,6 +14,7 @@ struct Walk {
   std::vector<std::string> renderable;  // each kustomization and Chart.yaml among them
   std::size_t chart_templates = 0;      // files that were skipped
   std::size_t excluded = 0;             // files and folders, by .gitignore or a pattern
+  Kustomizations kustomizations;        // those in and above the folders that it met
 };
 
 // Each folder gives way to its .yaml, .yml and .json files, in order of name, without hidden folders, a chart's

@@ -1,9 +1,9 @@
 #include "inspect/lsp/workspace.h"
 
 #include <algorithm>
+#include <set>
 #include <stdexcept>
 
-#include "inspect/files/kustomization.h"
 #include "inspect/files/walk.h"
 
 namespace usher::inspect::lsp {
@@ -35,7 +35,7 @@ void Workspace::forget_files() {
     checkers_.clear();
     contents_.clear();
   }
-  patches_.clear();
+  kustomizations_ = {};
   surroundings_.clear();
 }
 
@@ -54,9 +54,17 @@ Surroundings Workspace::read_around(const std::string& path) {
     watched_.try_emplace(file, changed_at(file));
   Checker& checker = checkers_.try_emplace(own.file, own).first->second;
   const FilesAtHand others = others_beside(path, own, settings);
+  const std::filesystem::path file = files::real_path(path);
+  const std::optional<std::filesystem::path> repository = files::repository_of(file);
+  if (repository) kustomizations_.add_below(*repository);
+  const files::Kustomizations& near = repository ? kustomizations_ : found.kustomizations;
+  const auto changes = std::make_shared<const std::string>(near.changes_to(file));
   return {checker.with(others.agreed()).with(others.nearest_to(path)),
-          {.has_placeholders = true, .is_partial = found.paths.front().is_patch || is_patch(path)},
-          own.knows_cluster()};
+          {.has_placeholders = true,
+           .is_partial = found.paths.front().is_patch || near.is_patch(file),
+           .changes = *changes},
+          own.knows_cluster(),
+          changes};
 }
 
 FilesAtHand Workspace::others_beside(const std::string& path, const Settings& own, SettingsFiles& settings) {
@@ -73,15 +81,6 @@ FilesAtHand Workspace::others_beside(const std::string& path, const Settings& ow
     others.add(other.path, &its == &own ? namespace_name : namespace_of(its.inputs), contents);
   }
   return others;
-}
-
-bool Workspace::is_patch(const std::string& path) {
-  const std::filesystem::path file = files::real_path(path);
-  const std::optional<std::filesystem::path> repository = files::repository_of(file);
-  if (!repository) return false;
-  const auto [patches, is_new] = patches_.try_emplace(*repository);
-  if (is_new) patches->second = files::patches_named_below(*repository);
-  return patches->second.contains(file);
 }
 
 }  // namespace usher::inspect::lsp

@@ -2,12 +2,13 @@
 
 #include <filesystem>
 #include <map>
+#include <memory>
 #include <optional>
-#include <set>
 #include <string>
 #include <vector>
 
 #include "inspect/checker.h"
+#include "inspect/files/kustomization.h"
 
 namespace usher::inspect::lsp {
 
@@ -17,6 +18,7 @@ struct Surroundings {
   std::optional<Checker> checker;
   manifest::Unfinished unfinished;
   bool knows_cluster = false;
+  std::shared_ptr<const std::string> changes;  // what `unfinished` points into
 };
 
 // The files on disk around those that are open. A keystroke reads none of them.
@@ -36,13 +38,12 @@ class Workspace {
 
   Surroundings read_around(const std::string& path);
   FilesAtHand others_beside(const std::string& path, const Settings& own, SettingsFiles& settings);
-  bool is_patch(const std::string& path);
 
   Settings flags_;
   std::map<std::string, Time> watched_;
-  std::map<std::filesystem::path, Checker> checkers_;                         // by .usher.yaml
-  std::map<std::string, std::pair<Time, Contents>> contents_;                 // by file
-  std::map<std::filesystem::path, std::set<std::filesystem::path>> patches_;  // by repository
+  std::map<std::filesystem::path, Checker> checkers_;          // by .usher.yaml
+  std::map<std::string, std::pair<Time, Contents>> contents_;  // by file
+  files::Kustomizations kustomizations_;
   std::map<std::string, Surroundings> surroundings_;
 };
 

@@ -1,7 +1,7 @@
 #include "inspect/render/tool.h"
 
 #include <fcntl.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <spawn.h>
 #include <sys/mman.h>
 #include <sys/wait.h>
@@ -67,8 +67,11 @@ std::string output_of(std::vector<std::string> command) {
   }
   if (status == 0) return output.text();
   constexpr std::size_t kMostShown = 4000;
-  throw std::runtime_error(
-      fmt::format("`{} {}` failed: {}", command[0], command[1], shorten(trim(errors.text()), kMostShown)));
+  const std::string said = shorten(trim(errors.text()), kMostShown);
+  // A failure is printed as one line.
+  std::vector<std::string_view> lines = split(said, '\n');
+  for (std::string_view& line : lines) line = trim(line);
+  throw std::runtime_error(fmt::format("`{} {}` failed: {}", command[0], command[1], fmt::join(lines, " ")));
 }
 
 }  // namespace usher::inspect::render

@@ -56,9 +56,9 @@ void add_parents(const FaultSite& site, const Line& orphan, std::size_t column, 
   };
   const std::vector<std::string_view> parents =
       possible_parents(key_around(outline, orphan, column), outline.key(orphan), orphan.has_dash());
-  // Under "annotations: {}", nothing is lost.
+  // Under "annotations: {}", nothing is lost. Nor under "secret:", which a new key would leave empty.
   const Line& above = *outline.before(orphan);
-  const bool has_home = above.column() == column && contains(parents, outline.key(above));
+  const bool has_home = above.column() == column && (contains(parents, outline.key(above)) || above.opens_block());
   for (const std::string_view parent : parents) {
     const std::optional<Trust> trust = parent == "nodeSelector" ? trust_as_node_labels(site, orphans) : Trust::kSure;
     if (!trust) continue;

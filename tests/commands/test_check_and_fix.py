@@ -8,7 +8,7 @@ import tempfile
 import unittest
 from pathlib import Path
 
-from tests.commands.manifests import CASES, USHER, report, usher
+from tests.commands.manifests import CASES, USHER, Json, report, usher
 
 POD = b"apiVersion: v1\nkind: Pod\nspec: {containers: [{name: a, image: a}]}\nmetadata:\n  name: a\n"
 FUSED = POD + b"  labels: app: web\n"
@@ -34,6 +34,8 @@ class Check(InFolder):
             ([], REPAIRED, 0),
             ([], b"", 2),
             ([], FUSED, 1),
+            ([], REPAIRED.replace(b"Pod", b"Pods"), 1),
+            ([], REPAIRED.replace(b"Pod", b"Node"), 0),
             ([], MISSPELT, 0),
             (["--strict"], MISSPELT, 1),
             (["--strict", "--ignore", "structure/misspelt"], MISSPELT, 0),
@@ -60,6 +62,37 @@ class Check(InFolder):
         self.assertEqual(done.returncode, 2)
         self.assertIn(b"larger than the limit", done.stderr)
 
+    def test_json_in_a_markdown_fence_is_not_skipped(self) -> None:
+        fenced = self.write("a.json", b'```json\n{\n  "apiVersion": "v1",\n  "kind": "Pod"\n}\n```\n')
+        self.assertEqual(report(fenced)["findings"][0]["rule"], "structure/syntax")
+
+    def test_what_an_operator_adds_or_once_read_is_no_error(self) -> None:
+        def severities(kind: str, spec: Json) -> list[str]:
+            version = "example.com/v1" if kind == "Database" else "ray.io/v1"
+            manifest = {"apiVersion": version, "kind": kind, "metadata": {"name": "a"}, "spec": spec}
+            return [one["severity"] for one in report("-", stdin=json.dumps(manifest).encode())["findings"]]
+
+        container = {"name": "a", "image": "a", "volumeMounts": [{"name": "ray-token", "mountPath": "/a"}]}
+        pods = {"template": {"spec": {"containers": [container]}}}
+        claims = {"claims": [{"metadata": {"name": "ray-token"}, "spec": {"accessModes": ["ReadWriteOnce"]}}]}
+        self.assertEqual((severities("Database", pods), severities("Database", pods | claims)), (["warning"], []))
+        cluster = {"rayVersion": "2.56.0", "headGroupSpec": pods | {"rayStartParams": {}}}
+        self.assertNotIn("error", severities("RayService", {"rayClusterConfig": cluster, "serveConfig": {}}))
+
+    def test_a_secret_with_a_name_does_not_become_a_config_map(self) -> None:
+        volume = b"\n  volumes:\n    - name: a\n      secret:\n        name: b\n        defaultMode: 420\n"
+        text = POD.replace(b"{containers: [{name: a, image: a}]}\n", b"\n  containers: [{name: a, image: a}]" + volume)
+        self.assertEqual(usher("fix", "-", stdin=text).stdout, text)
+        self.assertIn(b'typo for "secretName"', usher("check", "-", stdin=text).stdout)
+
+    def test_idioms_of_other_programs_are_no_errors(self) -> None:
+        trigger = b"  annotations: {image.openshift.io/triggers: '[]'}\n"
+        blank = POD.replace(b"image: a", b"image: ' '")
+        self.assertEqual([usher("check", "-", stdin=text).returncode for text in (blank, blank + trigger)], [1, 0])
+        self.assertEqual(usher("check", "-", stdin=POD + b"  finalizers:\n  finalizers: [a.io/b]\n").returncode, 0)
+        grafana = POD.replace(b"Pod", b"Grafana").replace(b"v1", b"a.io/v1").replace(b"]}", b"], serviceAccount: {a: b}}")
+        self.assertEqual(report("-", stdin=grafana)["findings"], [])
+
     def test_stdin_filename(self) -> None:
         self.assertEqual(report("--stdin-filename", "x.yaml", "-", stdin=FUSED)["findings"][0]["file"], "x.yaml")
 
@@ -81,6 +114,7 @@ class Check(InFolder):
             (b"", b"there is no object in it"),
             (b"---\n# Source: a.yaml\n", b"there is no object in it"),
             (b"Error: chart not found\n", b'line 1 starts a document without apiVersion and kind: "Error: chart not'),
+            (b"Error: template: a.yaml:3: bad\n", b"Error: "),
             (REPAIRED + b"---\nkilled\n", b'line 9 starts a document without apiVersion and kind: "killed"'),
         )
         for text, cause in rows:

@@ -76,6 +76,62 @@ TEST_CASE("a patch is a part of an object, however a kustomization names it", "[
   CHECK(folder.check({"patches/p.yaml"}).empty());
 }
 
+TEST_CASE("an unused patch beside a kustomization is a patch, and a patch's name is not judged", "[run]") {
+  const Folder folder;
+  const std::string patch = replaced(replaced(job_in("a"), "          image: trainer:1\n", ""), "train", "\"*\"");
+  for (const char* name :
+       {"metrics_patch.yaml", "patches/a.yaml", "dispatch.yaml", "other/patch.yaml", "used-patch.yaml"})
+    folder.write(name, patch);
+  folder.write("kustomization.yaml", "resources: [used-patch.yaml]\n#patches: [metrics_patch.yaml]\n");
+  Lines found = folder.check({"."});
+  std::erase_if(found, [](const std::string& line) { return line.ends_with("pod/missing-field"); });
+  CHECK(found == Lines{"dispatch.yaml pod/invalid", "other/patch.yaml pod/invalid", "used-patch.yaml pod/invalid"});
+}
+
+TEST_CASE("a resource may lack what a kustomization above it adds, and nothing else", "[run]") {
+  const Folder folder;
+  const std::string no_selector =
+      replaced(replaced(job_in("a"), "batch/v1\nkind: Job", "apps/v1\nkind: Deployment"), "Never", "Always");
+  const std::string no_image = replaced(job_in("a"), "          image: trainer:1\n", "");
+  const std::string no_volume = job_in("a") + "          volumeMounts: [{name: data-set, mountPath: /a}]\n";
+  folder.write("part/kustomization.yaml", "kind: Component\npatches: [{path: p.yaml}]\n");
+  folder.write("part/p.yaml", "spec: {template: {spec: {volumes: [{name: data-set, emptyDir: {}}]}}}");
+  folder.write("base/kustomization.yaml", "resources: [a.yaml]\n");
+  const std::vector<std::pair<std::string, std::string>> rows{
+      {no_selector, "commonLabels: {app: a}"},
+      {no_selector, "labels: [{pairs: {app: a}, includeSelectors: true}]"},
+      {no_image, "patches: [{patch: '[{op: add, path: /spec/template/spec/containers/0/image, value: a}]'}]"},
+      {no_volume, "components: [../part]"}};
+  for (const auto& [resource, change] : rows) {
+    CAPTURE(change);
+    folder.write("base/a.yaml", resource);
+    folder.write("prod/kustomization.yaml", "resources: [../base]\nimages: [{name: a, newTag: b}]\n");
+    CHECK(folder.check({"."}).size() == 1);
+    folder.write("prod/kustomization.yaml", "resources: [../base]\n" + change);
+    CHECK(folder.check({"."}).empty());
+    CHECK(folder.check({"base/a.yaml"}).empty());
+    folder.write("base/a.yaml", replaced(resource, "name: main", "name: Main"));
+    CHECK(folder.check({"."}) == Lines{"base/a.yaml pod/invalid"});
+  }
+}
+
+TEST_CASE("among several releases of a CRD, only one that is nearest counts", "[run]") {
+  const Folder folder;
+  const auto definition = [](std::string_view version) {
+    return fmt::format(
+        "{{apiVersion: apiextensions.k8s.io/v1, kind: CustomResourceDefinition, metadata: {{name: rayjobs.ray.io}}, "
+        "spec: {{group: ray.io, names: {{kind: RayJob}}, versions: [{{name: {}, served: true}}]}}}}",
+        version);
+  };
+  folder.write("install/new/crd.yaml", definition("v1"));
+  folder.write("install/old/crd.yaml", definition("v1alpha1"));
+  for (const char* name : {"a.yaml", "install/new/a.yaml", "install/old/a.yaml", "samples/a.yaml"})
+    folder.write(name,
+                 "{apiVersion: ray.io/v1, kind: RayJob, metadata: {name: a}, spec: {clusterSelector: {ray.io/cluster: "
+                 "a}, entrypoint: a}}");
+  CHECK(folder.check({"."}) == Lines{"install/old/a.yaml structure/unknown-kind"});
+}
+
 TEST_CASE("a cluster file loads whole, whatever its line ends", "[run]") {
   const Folder folder;
   std::string text = queue_with("team", 8);

@@ -1,5 +1,6 @@
 #include <fmt/format.h>
 
+#include "base/json.h"
 #include "base/placeholder.h"
 #include "tests/manifest/support.h"
 #include "tests/support/catch.h"
@@ -42,7 +43,8 @@ TEST_CASE("a placeholder is unknown in a folder, and hides no other fault", "[te
   const std::string placeholder =
       GENERATE("{{ x }}", "{ { x } }", "${X}", "$(X)", "$X", "%{x}", "<x>", "< your name >", "<%= x %>", "{user}",
                "{0}", "{job.name}", "{index:03d}", "a-{}", "%s", "%d", "a-%03d", "%(name)s", "__INDEX__", "a-__index__",
-               "@NAME@", "%%NAME%%", "MODEL_NAME-web", "RELEASE-NAME-x", "CHANGEME", "ko://example.com/cmd/train");
+               "@NAME@", "@@name@@", "((name))", "[[ .name ]]", "JOBNAME", "a-INDEX", "%%NAME%%", "MODEL_NAME-web",
+               "RELEASE-NAME-x", "CHANGEME", "ko://example.com/cmd/train");
   CAPTURE(placeholder);
   const auto job = [&](std::string_view team) {
     return job_template(fmt::format("  name: {}\n  labels:\n    team: {}\n", placeholder, team),
@@ -57,8 +59,9 @@ TEST_CASE("a placeholder is unknown in a folder, and hides no other fault", "[te
 }
 
 TEST_CASE("ordinary text is no placeholder", "[template]") {
-  const std::string text = GENERATE("NVIDIA-A100-SXM4-80GB", "A100_80GB", "My_Job", "TRAIN", "{}", "{a: b}", "{cpu:1}",
-                                    "50%", "a%2fb", "a__b", "NCCL_DEBUG=INFO", "me@example.com", "$5", "a <= b");
+  const std::string text =
+      GENERATE("NVIDIA-A100-SXM4-80GB", "A100_80GB", "My_Job", "TRAIN", "{}", "{a: b}", "{cpu:1}", "50%", "a%2fb",
+               "a__b", "NCCL_DEBUG=INFO", "me@example.com", "$5", "a <= b", "NO_SCHEDULE", "[[ -f a ]]", "((1 + 2))");
   CAPTURE(text);
   CHECK_FALSE(find_placeholder(text));
 }
@@ -70,13 +73,32 @@ TEST_CASE("a kind's own brackets make nothing else unknown", "[template]") {
 }
 
 TEST_CASE("capitals and scripts hide no fault of a plain file", "[template]") {
-  const std::string container = GENERATE(
-      "        env:\n        - NCCL_DEBUG=INFO\n", "        env:\n        - NCCL_DEBUG\n", "        CUDA_HOME: /cuda\n",
-      "        args:\n        - |\n          ${COMMAND}\n        volumeMounts:\n        - name: data\n");
+  const std::string container =
+      GENERATE("        env:\n        - NCCL_DEBUG=INFO\n", "        env:\n        - NCCL_DEBUG\n",
+               "        CUDA_HOME: /cuda\n", "        imagePullPolicy: IF_NOT_PRESENT\n",
+               "        args:\n        - |\n          ${COMMAND}\n        volumeMounts:\n        - name: data\n");
   const std::string text = job_template("  name: a\n", container);
   CAPTURE(text);
   CHECK_FALSE(rules_broken(text).empty());
   CHECK(rules_broken(text) == rules_broken(text, false));
+}
+
+TEST_CASE("a capability is no placeholder", "[template]") {
+  const Document container = parse_json(R"({"capabilities": {"add": ["SYS_ADMIN"]}, "args": ["SYS_ADMIN"]})");
+  const UnknownText unknown(container.root());
+  CHECK_FALSE(unknown.is_value(*container.root().at("capabilities.add").items().begin()));
+  CHECK(unknown.is_value(*container.root()["args"].items().begin()));
+}
+
+TEST_CASE("what another program completes is no error in a folder", "[template]") {
+  const std::string for_ytt = job_template("  name: a\n  labels:\n    team: #@ data.values.team\n");
+  CHECK(rules_broken(for_ytt).empty());
+  CHECK_FALSE(rules_broken(for_ytt, false).empty());
+  CHECK(rules_broken(job_template("  name: a\n", "        args:\n        - |\n          a\n{more}\n          b\n"))
+            .empty());
+  const std::string for_spark = "apiVersion: v1\nkind: Pod\nmetadata: {name: a}\nspec: {nodeSelector: {a: b}}\n";
+  CHECK(manifest::check(for_spark, rules_for(true)).findings.at(0).finding.severity == Severity::kWarning);
+  CHECK(manifest::check(for_spark, rules_for(false)).findings.at(0).finding.severity == Severity::kError);
 }
 
 TEST_CASE("no repair crosses a directive, takes its parent away or quotes a placeholder", "[template]") {
@@ -89,6 +111,11 @@ TEST_CASE("no repair crosses a directive, takes its parent away or quotes a plac
       "  annotations:\n    a.io/b: *{{ .x | quote }}\n",
       "{{ if .a }}\nspec: {}\n{{ else }}\napiVersion: v1\nkind: Pod\nmetadata:\n  name: b\n{{ end }}\n");
   const std::string text = job_template("  name: a\n" + metadata);
+  CHECK(fixed_in_folder(text) == text);
+}
+
+TEST_CASE("a letter that stands for a quantity is not quoted", "[template]") {
+  const std::string text = job_template("  name: a\n", "        resources: {limits: {cpu: N}}\n");
   CHECK(fixed_in_folder(text) == text);
 }
 

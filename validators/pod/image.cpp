@@ -29,11 +29,13 @@ std::string_view image_error(std::string_view image) {
 }
 
 void check_image(const Subject& subject, Report& report) {
+  // OpenShift fills in the image, and its manual has users write a space until then.
+  const bool has_trigger = subject.workload.metadata.annotations.has("image.openshift.io/triggers");
   for (const PodSet& pods : subject.workload.pod_sets) {
     for_each_container(*pods.spec, [&](const Value& container) {
       const Value& image = container["image"];
       const std::string_view cause = image.string().empty() ? "" : image_error(image.text());
-      if (cause.empty()) return;
+      if (cause.empty() || (has_trigger && trim(image.text()).empty())) return;
       // No webhook that rewrites images takes one without its tag, and a space is refused by the API server.
       const bool is_certain = image.text().ends_with(':') || trim(image.text()) != image.text();
       report.add(error_if(is_certain), image,

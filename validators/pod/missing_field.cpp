@@ -22,6 +22,9 @@ bool has_unknown_field(const Subject& subject, const Value& map) {
   });
 }
 
+// Spark and Airflow take a Pod without containers or an image as the template for their own.
+bool may_be_a_template(const Subject& subject) { return subject.has_placeholders && subject.workload.kind->is_pod(); }
+
 // What validation wants of a pod template besides what its schema requires.
 void check_template_fields(const Subject& subject, const PodSet& pods, Report& report) {
   const auto require = [&](const Value& map, std::string_view type, std::string_view key) {
@@ -33,9 +36,8 @@ void check_template_fields(const Subject& subject, const PodSet& pods, Report& r
   if (subject.workload.owner_of(pods).kind->validation == ValidatedWhen::kWithThePod) return;
   const std::size_t before = report.findings().size();
   for_each_container(*pods.spec, [&](const Value& container) { require(container, "Container", "image"); });
-  // Spark and Airflow take a Pod without an image as the template for their own.
-  const bool may_be_a_template = subject.has_placeholders && subject.workload.kind->is_pod();
-  for (Finding& finding : std::span(report.findings()).subspan(before)) finding.severity = error_if(!may_be_a_template);
+  for (Finding& finding : std::span(report.findings()).subspan(before))
+    finding.severity = error_if(!may_be_a_template(subject));
 
   const Value& policy = (*pods.spec)["restartPolicy"];
   if (!pods.job_spec->exists() || pods.restart_policy_has_default || !pods.spec->is_object()) return;
@@ -54,7 +56,8 @@ void check_missing_field(const Subject& subject, Report& report) {
     const bool is_certain = mismatch.holder->is_kubernetes() && !subject.workload.kind->operator_may_complete_pods;
     if (!is_certain && (subject.is_accepted_by_api_server() || mismatch.field->type->is_scalar())) continue;
     report_missing(subject, *mismatch.value, *mismatch.field, report);
-    if (!is_certain) report.findings().back().severity = Severity::kWarning;
+    const bool may_be_filled_in = may_be_a_template(subject) && mismatch.field->name == "containers";
+    if (!is_certain || may_be_filled_in) report.findings().back().severity = Severity::kWarning;
   }
   const Value& object = *subject.workload.object;
   if (!object["spec"].is_set() && !subject.workload.kind->is_pod() &&

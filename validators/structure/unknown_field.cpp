@@ -44,9 +44,19 @@ void report_unknown_field(const Subject& subject, const Mismatch& mismatch, Repo
   const bool may_be_newer = subject.is_accepted_by_api_server();
   const schema::Field* meant = nearest_field(entry.key(), *mismatch.holder);
   if (meant != nullptr && (*entry.parent())[meant->name].exists()) meant = nullptr;
+  // A field such as serveConfigV2 took the place of one that an older operator still reads.
+  if (meant != nullptr && meant->name == std::string(entry.key()) + "V2") meant = nullptr;
   std::vector<FieldPath> homes = homes_of(subject, mismatch);
   if (belongs_to_containers(mismatch))
     homes.push_back(subject.workload.path_of(*entry.parent()).child("containers").item(0));
+
+  // A volume's secret and claim have no "name", and the volume has its own.
+  for (const std::string_view key : {"secretName", "claimName"}) {
+    const schema::Field* field = entry.key() == "name" ? mismatch.holder->field(key) : nullptr;
+    if (field == nullptr || (*entry.parent())[key].exists()) continue;
+    meant = field;
+    homes.clear();
+  }
 
   const std::string name = quote(entry.key());
   if (meant != nullptr && (homes.empty() || lower(entry.key()) == lower(meant->name))) {

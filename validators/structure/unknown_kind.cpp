@@ -10,7 +10,10 @@ bool check_against_known_kinds(const Value& object, const Kind& kind, Report& re
   const Value& api_version = object["apiVersion"];
   const Value& name = object["kind"];
   if (name.text() != kind.name) {
-    report.error(name, fmt::format("there is no kind {}: kinds are case-sensitive", quote(name.text())));
+    const bool is_miscased = lower(name.text()) == lower(kind.name);
+    report.error(name, fmt::format("there is no kind {}: {}", quote(name.text()),
+                                   is_miscased ? "kinds are case-sensitive"
+                                               : "it looks like a typo for " + std::string(kind.name)));
     report.write(name, kind.name).sure();
   }
   // A CRD may have a version that usher has not heard of.

@@ -32,7 +32,9 @@ void advise_type(const Value& value, const schema::Type& expected, Report& repor
   const std::string text = lower(value.text());
   const bool is_scalar = !value.is_array() && !value.is_object();
   if (is_scalar && !value.is_string() && (expected.shape == Shape::kString || expected.shape == Shape::kQuantity)) {
-    report.remedy("put the value in quotes, spelt as you meant it").quote(value).sure(expected.choices.empty());
+    report.remedy("put the value in quotes, spelt as you meant it")
+        .quote(value)
+        .sure(expected.choices.empty() && (expected.shape == Shape::kString || Quantity::parse(value.text())));
   } else if (value.is_string() && ((expected.shape == Shape::kInteger && parse_integer(text)) ||
                                    (expected.shape == Shape::kBoolean && (text == "true" || text == "false")))) {
     report.write_json(value, expected.shape == Shape::kInteger ? std::to_string(*parse_integer(text)) : text);
