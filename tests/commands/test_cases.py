@@ -124,5 +124,11 @@ class Cases(unittest.TestCase):
     def test_devices(self) -> None:
         self.check_folder("devices")
 
+    def test_operators(self) -> None:
+        self.check_folder("operators")
+
+    def test_reports(self) -> None:
+        self.check_folder("reports")
+
     def test_kueue(self) -> None:
         self.check_folder("kueue")

@@ -51,7 +51,8 @@ class AgainstTheApiServer(ClusterTest):
         ]
         labels = [{"job-name": "train"}, {"batch.kubernetes.io/job-name": "b"}, {"controller-uid": "a"}, {"app": "a"}]
         changes: list[tuple[Json, Json, Json]] = [(pod, {}, {}) for pod in pods]
-        changes += [({}, own, more) for own in labels for more in ({}, {"selector": {"matchLabels": own}})]
+        changes += [({}, own, {}) for own in labels]
+        changes += [({}, own, {"selector": {"matchLabels": own}}) for own in labels]
         workloads = [job("train") for _ in changes]
         for workload, (pod, own, more) in zip(workloads, changes):
             workload["spec"] |= more
