@@ -84,6 +84,27 @@ def with_ports(count: int) -> Case:
     return Case(review)
 
 
+def with_workflow_steps(count: int) -> Case:
+    """An Argo Workflow. Each step has a template of its own, and takes its nodes from the DAG that calls it."""
+    review = samples.jobset()
+    container = {"image": "step:1", "resources": {"requests": {"cpu": "1", "memory": "1Gi"}}}
+    steps = [{"name": f"step-{number}", "container": container} for number in range(count)]
+    dag = {
+        "name": "all",
+        "nodeSelector": samples.GPU_POOL,
+        "tolerations": [{"key": "nvidia.com/gpu", "operator": "Exists"}],
+        "dag": {"tasks": [{"name": step["name"], "template": step["name"]} for step in steps]},
+    }
+    review["request"]["kind"] = {"group": "argoproj.io", "version": "v1alpha1", "kind": "Workflow"}
+    review["request"]["object"] = {
+        "apiVersion": "argoproj.io/v1alpha1",
+        "kind": "Workflow",
+        "metadata": {"name": "steps", "namespace": "ml"},
+        "spec": {"entrypoint": "all", "templates": [dag, *steps]},
+    }
+    return Case(review)
+
+
 def with_affinity_terms(count: int) -> Case:
     """Only the last one suits any node."""
     review = samples.jobset()
@@ -164,6 +185,7 @@ def growth(setting: Setting) -> Iterator[Row]:
         ("mounted claims", 400, with_volumes),
         ("ports and variables", 400, with_ports),
         ("affinity terms", 4, with_affinity_terms),
+        ("workflow steps", 20, with_workflow_steps),
         ("flavors", 6, lambda count: Case(cluster=samples.cluster(flavors=count))),
         ("queues", 1000, lambda count: Case(policy=samples.policy(count))),
         ("house rules", 20, with_house_rules),

@@ -36,6 +36,24 @@ bool passes_filter(const Value& value, std::string_view filter, const PathScope&
   return passes;
 }
 
+// Whether it compares $name with something that is the same for all pod sets.
+bool can_be_indexed(std::string_view filter) {
+  return filter.ends_with("=$name") && filter.find_first_of("$@") == filter.rfind('$');
+}
+
+const std::vector<const Value*>& items_for_name(const Value& list, std::string_view filter, const PathScope& scope) {
+  const auto [entry, is_new] = scope.index->try_emplace({&list, filter});
+  ItemsByName& by_name = entry->second;
+  if (!is_new) return by_name[scope.name];
+  for (const Value& item : list.items()) {
+    for_each_at(item, filter.substr(0, filter.rfind('=')), scope, [&](const Value& found) {
+      std::vector<const Value*>& items = by_name[found.text()];
+      if (items.empty() || items.back() != &item) items.push_back(&item);
+    });
+  }
+  return by_name[scope.name];
+}
+
 const Value& enclosing_map(const Value& value, const Value& object) {
   const Value* around = &value == &object ? nullptr : value.parent();
   while (around != nullptr && around->is_array()) around = around->parent();
@@ -65,6 +83,10 @@ void for_each_at(const Value& start, std::string_view path, const PathScope& sco
   if (!step.starts_with('[')) return for_each_at(step_to(start, step, scope), rest, scope, visit);
 
   const std::string_view inside = step.substr(1, step.size() - 2);
+  if (scope.index != nullptr && start.is_array() && can_be_indexed(inside)) {
+    for (const Value* item : items_for_name(start, inside, scope)) for_each_at(*item, rest, scope, visit);
+    return;
+  }
   const bool is_filter = inside.find('=') != kNoEnd;
   if (is_filter && start.is_object() && passes_filter(start, inside, scope)) for_each_at(start, rest, scope, visit);
   for (const Value& item : start.items()) {

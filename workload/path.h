@@ -1,7 +1,10 @@
 #pragma once
 
 #include <functional>
+#include <map>
 #include <string_view>
+#include <utility>
+#include <vector>
 
 #include "base/value.h"
 
@@ -17,10 +20,16 @@
 // object that the kind's adapter has found for the pod set.
 namespace usher {
 
+// For each list and filter on $name, the items that pass it under each name.
+using ItemsByName = std::map<std::string_view, std::vector<const Value*>>;
+using NameIndex = std::map<std::pair<const Value*, std::string_view>, ItemsByName>;
+
 struct PathScope {
   const Value& object;
   std::string_view name = {};
   const Value& base = Value::absent();
+  // If set, the pod sets of an object share one pass over each list. Else each of them makes its own.
+  NameIndex* index = nullptr;
 };
 
 // Visits only values that are set.

@@ -220,7 +220,8 @@ Quantity one_share(const Resource& whole, std::size_t count) {
 std::optional<PodBuilder::Pod> PodBuilder::build(const Recipe& recipe, const Value& role, const PathScope& scope,
                                                  Parameters parameters) {
   if (is_cut_short_ || (!recipe.only_if.empty() && !any_path_exists(recipe.only_if, role, scope))) return std::nullopt;
-  Assembly assembly(*this, role, scope, parameters);
+  const PathScope indexed{scope.object, scope.name, scope.base, &index_};
+  Assembly assembly(*this, role, indexed, parameters);
   for (const Layer& layer : recipe.layers) assembly.apply(layer);
   is_cut_short_ = ++pods_ > kMostPods || spent_ > kMostValues;
   if (is_cut_short_) return std::nullopt;

@@ -13,7 +13,7 @@ namespace usher {
 // Value::built_from() leads each finding back to the line that the user wrote.
 class PodBuilder {
  public:
-  // Each pod may copy and search the whole object, so these keep the cost of an object linear.
+  // Each pod may copy the whole object, so these keep the cost of an object linear.
   static constexpr std::size_t kMostPods = 256;
   static constexpr std::size_t kMostValues = 200'000;
 
@@ -35,6 +35,7 @@ class PodBuilder {
 
   Document values_;
   std::list<EmbeddedYaml> strings_;
+  NameIndex index_;
   std::size_t pods_ = 0;
   std::size_t spent_ = 0;
   bool is_cut_short_ = false;

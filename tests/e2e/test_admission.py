@@ -9,6 +9,7 @@ from tests.e2e.workloads import (
     KINDS,
     PARTITION,
     PATCHED,
+    QUEUE,
     QUEUE_PATH,
     SCHEDULER_QUEUE,
     STRICT_POLICY,
@@ -91,6 +92,24 @@ class Verdicts(ClusterTest):
         text = self.cluster.apply(jobs, user=ALICE, check=False).stderr
         for name in ("first", "second"):
             self.assertRegex(text, rf'denied the request: Job "{name}" .*\[usher queue/unknown\]\n.*vision')
+
+    def test_a_workflow_is_judged_when_it_is_submitted_and_its_pods_are_not(self) -> None:
+        step = {"name": "train", "container": {"image": "busybox"}}
+        flow: Json = {
+            "apiVersion": "argoproj.io/v1alpha1",
+            "kind": "Workflow",
+            "metadata": {"name": "flow", "namespace": "ml", "labels": {QUEUE: "vision"}},
+            "spec": {"entrypoint": "train", "templates": [step]},
+        }
+        self.assertIn("[usher queue/forbidden]", self.denial(flow, User("bob")))
+        stored = json.loads(self.cluster.apply(flow, "-o", "json", user=ALICE).stdout)
+        self.assertEqual(stored["spec"]["templates"][0]["nodeSelector"], {PARTITION: "gpu"})
+
+        pod = workload("Pod", "flow-train", queue=None)
+        owner = {key: stored[key] for key in ("apiVersion", "kind")} | {"name": "flow", "uid": stored["metadata"]["uid"]}
+        pod["metadata"]["ownerReferences"] = [owner]
+        self.assertIn("[usher queue/missing]", self.denial(pod))
+        self.assertEqual(self.cluster.apply(pod, user=User("system:serviceaccount:argo:argo")).stderr, "")
 
     def test_a_generated_name_is_patched_too(self) -> None:
         pod = workload("Pod", "unnamed")

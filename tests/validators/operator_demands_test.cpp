@@ -150,7 +150,9 @@ TEST_CASE("what every release of an operator refuses is an error, and the rest a
       Trial("rules: {}"),
       {
           {"capitals in a group's name", ray("groupName: GPU"), {}},
-          {"an underscore", ray("groupName: large_gpu_group"), refused, "large-gpu-group"},
+          {"an underscore", ray("groupName: large_gpu_group, replicas: 1"), refused, "large-gpu-group"},
+          {"in a group that stays empty", ray("groupName: a_b, replicas: 0"), {"W pod/operator"}},
+          {"in one that may grow", ray("groupName: a_b, replicas: 0", "enableInTreeAutoscaling: true"), refused},
           {"bounds that cross", ray("groupName: w, minReplicas: 2, maxReplicas: 1"), {"W pod/operator"}},
           {"resources said twice", ray("groupName: w, resources: {CPU: '1'}, rayStartParams: {num-cpus: '1'}"),
            refused},

@@ -53,7 +53,7 @@ TEST_CASE("scaling down is never new, even below a slice") {
 }
 
 TEST_CASE("a fault stays old when a pod set is added before it") {
-  const std::string faulty = "{groupName: a, template: {metadata: {labels: {a: b c}}}}";
+  const std::string faulty = "{groupName: a, replicas: 1, template: {metadata: {labels: {a: b c}}}}";
   const auto cluster_of = [](const std::string& groups) {
     return object_of("{apiVersion: ray.io/v1, kind: RayCluster, spec: {workerGroupSpecs: [" + groups + "]}}");
   };

@@ -112,6 +112,21 @@ TEST_CASE("a queue's label is written where the controller reads it, and only on
   CHECK(applied_again == object);
 }
 
+TEST_CASE("each template is placed by the first template that calls it") {
+  const Document document = parse_json(workflow(R"(templates: [
+      {name: one, nodeSelector: {pool: one}, dag: {tasks: [{template: a}, {template: a}, {template: b}]}},
+      {name: two, nodeSelector: {pool: two}, dag: {tasks: [{template: b}, {template: c}]}},
+      {name: three, nodeSelector: {pool: three}, steps: [[{template: d}]]},
+      {name: a, container: {}}, {name: b, container: {}}, {name: c, container: {}}, {name: d, container: {}},
+      {name: e, container: {}}])")
+                                           .dump());
+  const Kind& kind = *find_kind("argoproj.io/v1alpha1", "Workflow");
+  const Workload workload = decode(document.root(), kind, "ml", Trial().cluster);
+  Ids pools;
+  for (const PodSet& pods : workload.pod_sets) pools.emplace_back(pods.node_selector["pool"].text());
+  CHECK(pools == Ids{"one", "one", "two", "three", ""});
+}
+
 TEST_CASE("a task's steps share a LimitRange's default request") {
   const Trial trial("rules: {}", R"(
 apiVersion: v1

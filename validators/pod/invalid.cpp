@@ -2,6 +2,7 @@
 #include "base/nearest_valid.h"
 #include "validators/pod/validation/validation.h"
 #include "validators/structure/unknown_choice.h"
+#include "validators/unused_templates.h"
 
 namespace usher::validators {
 namespace {
@@ -123,6 +124,7 @@ void check_invalid_pod(const Subject& subject, Report& report) {
   report_unknown_choices(subject, report);
   ValidationWalk(subject, report).run(subject.schema_comparison().matches);
   drop_findings_on_overwritten(subject.workload, report.findings());
+  soften_in_unused_templates(subject.workload, report.findings());
 }
 
 }  // namespace

@@ -2,6 +2,7 @@
 #include "base/nearest_valid.h"
 #include "validators/rule_kit.h"
 #include "validators/structure/string_maps.h"
+#include "validators/unused_templates.h"
 
 namespace usher::validators {
 namespace {
@@ -20,6 +21,7 @@ void check_invalid_key(const Subject& subject, Report& report) {
       report.remedy("write the key " + nearest_label_key(entry.key())).rename(entry, nearest_label_key(entry.key()));
     }
   });
+  soften_in_unused_templates(subject.workload, report.findings());
 }
 
 }  // namespace

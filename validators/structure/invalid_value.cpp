@@ -2,6 +2,7 @@
 #include "base/nearest_valid.h"
 #include "validators/rule_kit.h"
 #include "validators/structure/string_maps.h"
+#include "validators/unused_templates.h"
 
 namespace usher::validators {
 namespace {
@@ -20,6 +21,7 @@ void check_invalid_value(const Subject& subject, Report& report) {
       report.write(entry, nearest_label_value(entry.text()));
     }
   });
+  soften_in_unused_templates(subject.workload, report.findings());
 }
 
 }  // namespace

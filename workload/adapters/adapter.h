@@ -55,6 +55,8 @@ struct Adapter {
   void (*check_operator)(const Workload& workload, const Owner& owner, Report& report) = nullptr;
   // What Kueue refuses in an object of this kind that is in a queue.
   void (*check_kueue)(const Workload& workload, const Owner& owner, Report& report) = nullptr;
+  // The pod set's template, or its Job's, if the operator makes nothing of it. Else null.
+  const Value* (*unused_template)(const Owner& owner, const PodSet& pods) = nullptr;
 };
 
 extern const Adapter kJobAdapter;

@@ -158,6 +158,8 @@ void check_job_set(const Workload& /*workload*/, const Owner& owner, Report& rep
   for (const Value& target : spec["successPolicy"]["targetReplicatedJobs"].items()) jobs.named_by(target);
   check_failure_rules(spec["failurePolicy"]["rules"], jobs, report);
   check_claim_policies(spec, report);
+  demand_domain(spec["managedBy"], report);
+  demand_at_least(Severity::kError, spec["ttlSecondsAfterFinished"], 0, report);
 }
 
 }  // namespace usher

@@ -94,6 +94,7 @@ void describe_job_set(const Description& description) {
     if (has_stages && &pods != &description.pod_sets().back()) pods.runs_together = false;
     const Count replicas = count_in((*pods.role)["replicas"], 1);
     pods.count = pods.least_admitted = replicas && pods.count ? Count(*replicas * *pods.count) : std::nullopt;
+    if (replicas == 0) pods.count = pods.least_admitted = 0;
   }
 }
 
@@ -114,6 +115,10 @@ std::optional<Resize> resize_job_set(const Workload& workload, const PodSet& pod
   std::optional<Resize> resize = resize_job(workload, pods, most);
   if ((*pods.role)["replicas"].integer() > 1) resize->edits.push_back(set_number(workload, *pods.role, "replicas", 1));
   return resize;
+}
+
+const Value* unused_job_template(const Owner& /*owner*/, const PodSet& pods) {
+  return (*pods.role)["replicas"].integer() == 0 ? pods.job_spec->parent() : nullptr;
 }
 
 NameRules job_names(const Owner& owner, std::size_t /*name_length*/) {
@@ -160,7 +165,10 @@ NameRules job_set_names(const Owner& owner, std::size_t name_length) {
 const Adapter kJobAdapter{.describe = describe_job, .names = job_names, .resize = resize_job};
 const Adapter kCronJobAdapter{.describe = describe_cron_job, .names = cron_job_names, .resize = resize_job};
 const Adapter kJobSpecAdapter{.describe = describe_job_spec, .resize = resize_job};
-const Adapter kJobSetAdapter{
-    .describe = describe_job_set, .names = job_set_names, .resize = resize_job_set, .check_operator = check_job_set};
+const Adapter kJobSetAdapter{.describe = describe_job_set,
+                             .names = job_set_names,
+                             .resize = resize_job_set,
+                             .check_operator = check_job_set,
+                             .unused_template = unused_job_template};
 
 }  // namespace usher

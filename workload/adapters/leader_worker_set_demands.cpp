@@ -1,5 +1,6 @@
 #include <fmt/core.h>
 
+#include "workload/adapters/adapter.h"
 #include "workload/adapters/demands.h"
 
 namespace usher {
@@ -48,6 +49,7 @@ void check_rollout(const Value& spec, Report& report) {
   const std::int64_t replicas = count_in(spec["replicas"], 1).value_or(0);
   const Value& unavailable = rollout["maxUnavailable"];
   const Value& surge = rollout["maxSurge"];
+  demand_at_least(Severity::kError, rollout["partition"], 0, report);
   for (const Value* amount : {&unavailable, &surge}) {
     if (!amount->is_set() || share_of(*amount, replicas, false) >= 0) continue;
     report.error(*amount, fmt::format("{} is {}, and must be a number of groups, or up to 100%", amount->key(),
@@ -67,7 +69,7 @@ void check_leader_worker_set(const Workload& workload, const Owner& owner, Repor
   const Value& spec = (*owner.object)["spec"];
   const Value& group = spec["leaderWorkerTemplate"];
   for (const PodSet& pods : workload.pod_sets_of(owner)) {
-    if (pods.count != 0) check_lasting_template(*pods.spec, report);
+    if (kLeaderWorkerSetAdapter.unused_template(owner, pods) == nullptr) check_lasting_template(*pods.spec, report);
   }
   if (const Count size = count_in(group["size"], 1); size > 0) {
     check_subgroups(group, owner.object->at("metadata.annotations"), *size, report);
@@ -75,6 +77,7 @@ void check_leader_worker_set(const Workload& workload, const Owner& owner, Repor
     report.error(group["size"], "a group has its leader at least, so its size is 1 or more");
     report.write(group["size"], 1);
   }
+  demand_at_least(Severity::kError, spec["replicas"], 0, report);
   check_rollout(spec, report);
 }
 

@@ -6,13 +6,33 @@
 #include "base/keys.h"
 #include "workload/adapters/adapter.h"
 #include "workload/adapters/demands.h"
+#include "workload/path.h"
 #include "workload/pod_requests.h"
 
 namespace usher {
 namespace {
 
-Resources half_a_core_and(std::string_view memory) {
-  return {{"cpu", *Quantity::parse("500m")}, {"memory", *Quantity::parse(memory)}};
+Resources cpu_and_memory(std::string_view cpu, std::string_view memory) {
+  return {{"cpu", *Quantity::parse(cpu)}, {"memory", *Quantity::parse(memory)}};
+}
+
+Resources submitter_requests() { return cpu_and_memory("500m", "200Mi"); }
+
+// KubeRay adds each of its volumes only if the first container mounts nothing at that volume's path.
+void add_ray_volumes(PodSet& pods) {
+  const Value& mounts = first_at(*pods.spec, "containers[0].volumeMounts", {*pods.spec});
+  for (const auto& volume : {std::pair("shared-mem", "/dev/shm"), {"ray-logs", "/tmp/ray"}}) {
+    const auto is_there = [&](const Value& mount) { return mount["mountPath"].text() == volume.second; };
+    if (std::ranges::none_of(mounts.items(), is_there)) pods.added_volumes.emplace_back(volume.first);
+  }
+}
+
+void describe_head(PodSet& pods, const Value& cluster, const Value& job) {
+  if (cluster["enableInTreeAutoscaling"].is_true()) {
+    const Value& resources = cluster.at("autoscalerOptions.resources");
+    pods.added_requests = resources.is_set() ? container_requests(resources) : cpu_and_memory("500m", "512Mi");
+  }
+  if (job["submissionMode"].text() == "SidecarMode") merge(pods.added_requests, submitter_requests(), Merge::kAdd);
 }
 
 // Kueue reserves room for `replicas` as written. KubeRay keeps it within the group's bounds.
@@ -27,6 +47,7 @@ void describe_worker_group(PodSet& pods, bool autoscales) {
     pods.count = std::min(wanted, count_in(group["maxReplicas"], wanted).value_or(wanted)) * pods.pods_per_replica;
   }
   if (group["suspend"].is_true()) pods.count = 0;
+  pods.added_init_requests = cpu_and_memory("200m", "256Mi");
 }
 
 void describe_ray(const Description& description) {
@@ -56,17 +77,26 @@ void describe_ray(const Description& description) {
       pods.default_gang_minimum = 0;
     } else if (pods.role->key() != "headGroupSpec") {
       describe_worker_group(pods, autoscales);
-    } else if (autoscales) {
-      const Value& resources = cluster.at("autoscalerOptions.resources");
-      pods.added_requests = resources.is_set() ? container_requests(resources) : half_a_core_and("512Mi");
+      // The other kinds lose a 0 when they make their RayCluster, which then has the default.
+      if (owner.kind->name == "RayCluster" && (*pods.role)["numOfHosts"].integer() == 0) pods.count = 0;
+    } else {
+      describe_head(pods, cluster, job);
     }
-    pods.added_volumes = {"shared-mem", "ray-logs"};
+    add_ray_volumes(pods);
+    if (cluster.at("authOptions.enableK8sTokenAuth").is_true()) pods.added_volumes.emplace_back("ray-token");
+    if (pods.role != &job && (*pods.role)["labels"].is_object())
+      pods.metadata.labels.underlay = &(*pods.role)["labels"];
   }
   if (has_submitter && cluster.is_object() && !job["submitterPodTemplate"].is_object()) {
     PodSet& submitter = description.add_implied("submitter", job);
-    submitter.added_requests = half_a_core_and("200Mi");
+    submitter.added_requests = submitter_requests();
     submitter.default_gang_minimum = 0;
   }
+}
+
+const Value* unused_ray_template(const Owner& owner, const PodSet& pods) {
+  const bool is_unused = pods.role == &ray_job_spec(owner) || stays_empty(*pods.role, ray_cluster_spec(owner));
+  return pods.count == 0 && is_unused ? pods.pod_template : nullptr;
 }
 
 NameRules ray_names(const Owner& owner, std::size_t /*name_length*/) {
@@ -112,12 +142,21 @@ const Value& ray_cluster_spec(const Owner& owner) {
   return owner.object->at(head.substr(0, head.rfind('.')));
 }
 
+bool stays_empty(const Value& group, const Value& cluster) {
+  if (group["suspend"].is_true() || group["maxReplicas"].integer() == 0) return true;
+  return !cluster["enableInTreeAutoscaling"].is_true() && count_in(group["replicas"], 0) == 0 &&
+         count_in(group["minReplicas"], 0) == 0;
+}
+
 const Value& ray_job_spec(const Owner& owner) {
   const TemplateSite& last = owner.kind->sites.back();
   return last.name == "submitter" ? owner.object->at(last.role) : Value::absent();
 }
 
-const Adapter kRayAdapter{
-    .describe = describe_ray, .names = ray_names, .check_operator = check_ray, .check_kueue = check_ray_in_queue};
+const Adapter kRayAdapter{.describe = describe_ray,
+                          .names = ray_names,
+                          .check_operator = check_ray,
+                          .check_kueue = check_ray_in_queue,
+                          .unused_template = unused_ray_template};
 
 }  // namespace usher

@@ -3,10 +3,13 @@
 
 #include <algorithm>
 
+#include <algorithm>
+
 #include "base/names.h"
 #include "base/nearest_valid.h"
 #include "workload/adapters/adapter.h"
 #include "workload/adapters/demands.h"
+#include "workload/embedded_yaml.h"
 
 namespace usher {
 namespace {
@@ -44,7 +47,7 @@ void check_ray_group(const Value& group, Report& report) {
   }
 }
 
-void check_worker_group(const Value& group, std::size_t cluster_name_length, Report& report) {
+void check_worker_group(const Value& group, const Value& cluster, std::size_t cluster_name_length, Report& report) {
   const Value& name = group["groupName"];
   // KubeRay puts the name into a label as it is, and as much of it as fits into its pods' names, in lower case.
   constexpr std::size_t kLongestPrefix = 50;
@@ -52,10 +55,13 @@ void check_worker_group(const Value& group, std::size_t cluster_name_length, Rep
   std::string_view cause = label_value_error(name.string());
   if (cause.empty() && name.text().find('_') < room) cause = "cannot hold '_'";
   if (!cause.empty()) {
-    report.error(name, fmt::format("the group's name {} is part of its pods' names and labels, so it {}",
-                                   quote(name.text()), cause));
+    report.add(
+        error_if(!stays_empty(group, cluster)), name,
+        fmt::format("the group's name {} is part of its pods' names and labels, so it {}", quote(name.text()), cause),
+        {});
     report.write(name, nearest_dns_label(name.text()));
   }
+  demand_at_least(kWarning, group["minReplicas"], 0, report);
   const Count least = group["minReplicas"].integer();
   const Count most = group["maxReplicas"].integer();
   if (!least || !most || *least <= *most) return;
@@ -76,6 +82,7 @@ void check_autoscaler(const Value& cluster, Report& report) {
     forbid(kWarning, variable, "newer releases of KubeRay refuse this variable without enableInTreeAutoscaling",
            report);
   }
+  demand_at_least(kWarning, cluster.at("autoscalerOptions.idleTimeoutSeconds"), 0, report);
   const bool never_restarts = autoscales && version.text() == "v2";
   if (never_restarts) demand_never_restarts(cluster["headGroupSpec"], "under autoscaler v2", report);
   for (const Value& group : cluster["workerGroupSpecs"].items()) {
@@ -146,6 +153,15 @@ void check_submitter(const Workload& workload, const Value& job, const Value& cl
   }
 }
 
+// A warning, since usher's reader of YAML is not KubeRay's.
+void check_runtime_environment(const Value& field, Report& report) {
+  const auto is_data = [](std::string_view line) { return !trim(line).empty() && !trim(line).starts_with('#'); };
+  if (std::ranges::none_of(split(field.string(), '\n'), is_data)) return;
+  if (EmbeddedYaml(field.text(), {}).tree().root().is_object()) return;
+  report.warning(field, "runtimeEnvYAML does not hold a map in YAML, so KubeRay will refuse the RayJob",
+                 "check its brackets and its indentation");
+}
+
 void check_ray_job(const Workload& workload, const Value& job, const Value& cluster, Report& report) {
   if (!cluster.is_set() && job["clusterSelector"].size() == 0) {
     report.error(workload.path_of(job).child("rayClusterSpec"), "a RayJob needs a rayClusterSpec or a clusterSelector",
@@ -171,6 +187,9 @@ void check_ray_job(const Workload& workload, const Value& job, const Value& clus
   }
   if (const Value& deadline = job["activeDeadlineSeconds"]; deadline.integer().value_or(1) < 1)
     forbid(kError, deadline, "KubeRay takes only an activeDeadlineSeconds above 0", report);
+  demand_at_least(kError, job["backoffLimit"], 0, report);
+  demand_at_least(kWarning, job["ttlSecondsAfterFinished"], 0, report);
+  check_runtime_environment(job["runtimeEnvYAML"], report);
   check_submitter(workload, job, cluster, report);
 }
 
@@ -185,7 +204,7 @@ void check_ray(const Workload& workload, const Owner& owner, Report& report) {
                                   (cluster.parent() == owner.object ? 0 : std::string_view("-raycluster-xxxxx").size());
   for (const Value& group : cluster["workerGroupSpecs"].items()) {
     check_ray_group(group, report);
-    check_worker_group(group, name_length, report);
+    check_worker_group(group, cluster, name_length, report);
   }
   check_autoscaler(cluster, report);
   const Value& holder = cluster.key() == "spec" ? *cluster.parent() : *owner.object;

@@ -59,6 +59,12 @@ std::optional<Resize> resize_group(const Workload& workload, const PodSet& pods,
   return Resize{most, {set_number(workload, *pods.role, "size", most + (has_leader(pods) ? 1 : 0))}};
 }
 
+// The leaders' StatefulSet is always made, and the workers' only for a group that has some.
+const Value* unused_worker_template(const Owner& owner, const PodSet& pods) {
+  const bool has_none = pods.count == 0 || owner.object->at("spec.replicas").integer() == 0;
+  return pods.name == "worker" && has_leader(pods) && has_none ? pods.pod_template : nullptr;
+}
+
 NameRules leader_worker_set_names(const Owner& owner, std::size_t /*name_length*/) {
   const std::string last_group = '-' + last_index(owner.object->at("spec.replicas"));
   return {
@@ -73,6 +79,7 @@ const Adapter kDaemonSetAdapter{.describe = describe_daemon_set};
 const Adapter kLeaderWorkerSetAdapter{.describe = describe_leader_worker_set,
                                       .names = leader_worker_set_names,
                                       .resize = resize_group,
-                                      .check_operator = check_leader_worker_set};
+                                      .check_operator = check_leader_worker_set,
+                                      .unused_template = unused_worker_template};
 
 }  // namespace usher

@@ -78,8 +78,18 @@ void check_patch(const Workload& workload, const RuntimePatch& patch, const Valu
     for (const std::string_view near : nearest_names(patch.job_name->text(), names, 1))
       report.write(*patch.job_name, near);
   }
+  const Value& own = job.at("template.spec.template.spec");
   for (const Value& container : patch.pod_spec()["containers"].items()) {
     const std::string_view name = container["name"].text();
+    if (own.exists() && container["name"].is_string() && !item_named(own["containers"], name).exists() &&
+        !item_named(own["initContainers"], name).exists()) {
+      std::vector<std::string_view> names;
+      for (const Value& one : own["containers"].items()) names.push_back(one["name"].text());
+      rest_on_runtime(workload, report.error(container["name"],
+                                             fmt::format("the runtime's job {} has no container named {}",
+                                                         quote(patch.job_name->text()), quote(name)),
+                                             "write one of: " + list_of(names)));
+    }
     if (container["env"].size() > 0 &&
         (name == kTrainerName || name == "dataset-initializer" || name == "model-initializer")) {
       report.error(container["env"], fmt::format("a patch cannot set variables in the container {}", quote(name)),
@@ -115,15 +125,18 @@ void check_train_job(const Workload& workload, const Owner& owner, Report& repor
       check_merged_resources(workload, owner, item_named((*pods.spec)["containers"], kTrainerName)["resources"],
                              report);
   }
+  // A cluster's CRD may be newer, and know another manager.
+  if (const Value& manager = spec["managedBy"]; manager.is_string() &&
+                                                manager.text() != "trainer.kubeflow.org/trainjob-controller" &&
+                                                manager.text() != "kueue.x-k8s.io/multikueue") {
+    forbid(Severity::kWarning, manager, "Trainer takes only its own controller or MultiKueue as managedBy", report);
+  }
   check_reserved_variables(workload, owner, report);
   check_initializers(workload, spec["initializer"], jobs, report);
   for (const RuntimePatch& patch : runtime_patches(*owner.object)) check_patch(workload, patch, jobs, report);
-  for (const Value& patch : spec["runtimePatches"].items()) {
-    const Value& manager = patch["manager"];
-    if (!manager.is_string() || manager.text().find('/') != std::string_view::npos) continue;
-    report.error(manager, fmt::format("the manager {} needs a domain in front", quote(manager.text())),
-                 "write a name such as example.com/tuning");
-  }
+  for (const Value& patch : spec["runtimePatches"].items()) demand_domain(patch["manager"], report);
+  demand_at_least(Severity::kError, spec["trainer"]["numNodes"], 0, report);
+  demand_at_least(Severity::kError, spec["activeDeadlineSeconds"], 1, report);
 }
 
 }  // namespace usher

@@ -59,6 +59,15 @@ Forecast start_child(const Workload& workload, const Owner& owner, const Metadat
     if (entries->node->size() > 0)
       metadata.set(entries == &written.labels ? "labels" : "annotations", decoded(*entries->node, schema::any_type()));
   }
+  // The operator takes these from beside the template. It is not known which of two values for a key it keeps.
+  for (const Value& label : written.labels.underlay->members()) {
+    Forecast& labels = metadata.map("labels");
+    if (labels.find(label.key()) != nullptr) {
+      labels.set_unknown(label.key(), label.text());
+    } else {
+      labels.set(label.key(), label.text()).source = &label;
+    }
+  }
   const std::string prefix = std::string(workload.name.substr(0, 40)) + "-";
   metadata.set_unknown("name", prefix + "xxxxx");
   metadata.set_unknown("generateName", prefix);
