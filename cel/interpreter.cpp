@@ -49,8 +49,11 @@ Val interpret_call(const Node& node, const Scope& scope) {
   Call call{scope.evaluation};
   bool is_incomplete = false;
   for (const Node& operand : node.operands) {
-    const Val argument = operand.op == Op::kConstant ? operand.constant : interpret(operand, scope);
-    if (!argument.is_value()) return argument;
+    Val argument = operand.op == Op::kConstant ? operand.constant : interpret(operand, scope);
+    if (!argument.is_value()) {
+      if (argument.is(Kind::kUnknown) && call.count == 0) argument = size_that_settles(node, scope);
+      if (!argument.is_value()) return argument;
+    }
     if (argument.is(Kind::kString) || argument.is(Kind::kBytes)) scope.evaluation.spend_on_bytes(argument.size());
     is_incomplete = is_incomplete || argument.is_incomplete();
     call.arguments[call.count++] = argument;

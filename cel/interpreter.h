@@ -20,6 +20,9 @@ struct Scope {
 
 Val interpret(const Node& node, const Scope& scope);
 Val interpret_loop(const Node& loop, const Scope& scope);
+// For a comparison such as `size(list.filter(...)) <= 2`, where the list may gain items: a size that the known ones
+// reach and that is above the constant. Any larger one compares alike. Unknown if there is none.
+Val size_that_settles(const Node& comparison, const Scope& scope);
 
 // An error or unknown stays as it is. Any other value is of the wrong type for its place.
 inline Val misfit(Val value) { return value.is_value() ? Val::error("no such overload") : value; }

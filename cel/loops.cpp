@@ -62,6 +62,29 @@ Val merge_maps(std::span<const Entry> results, Evaluation& evaluation) {
 
 }  // namespace
 
+Val size_that_settles(const Node& comparison, const Scope& scope) {
+  constexpr std::string_view kComparisons[] = {"==", "!=", "<", "<=", ">", ">="};
+  if (!contains(kComparisons, comparison.name)) return Val::unknown();
+  const Node& size = comparison.operands[0];
+  const Val bound = comparison.operands[1].constant;
+  if (size.op != Op::kCall || (size.name != "size" && size.name != ".size") || !bound.is(Kind::kInt))
+    return Val::unknown();
+  const Node& loop = size.operands[0];
+  Evaluation& evaluation = scope.evaluation;
+  if (loop.op != Op::kTransformList || loop.operands.size() != 3 || !evaluation.spend(loop.node_count))
+    return Val::unknown();
+  const Val range = interpret(loop.operands[0], scope);
+  if (!range.is(Kind::kList)) return Val::unknown();
+  std::int64_t count = 0;
+  for_each_entry(loop, range, scope, [&](Val, const Scope& inner) {
+    const std::size_t reads = evaluation.trace == nullptr ? 0 : evaluation.trace->size();
+    if (interpret(loop.operands[1], inner).is_true()) return ++count > bound.as_int();
+    if (evaluation.trace != nullptr) evaluation.trace->resize(reads);
+    return false;
+  });
+  return count > bound.as_int() ? Val::integer(count) : Val::unknown();
+}
+
 Val interpret_loop(const Node& loop, const Scope& scope) {
   Evaluation& evaluation = scope.evaluation;
   const Val range = interpret(loop.operands[0], scope);

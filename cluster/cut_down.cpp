@@ -18,6 +18,7 @@
 #include "kube/gunzip.h"
 #include "view/custom_resource_definition.h"
 #include "view/kueue.h"
+#include "view/namespaces.h"
 
 namespace usher::cluster {
 namespace {
@@ -66,6 +67,8 @@ const Fields& fields_of(const Collection& collection) {
       std::string_view rest = whole;
       parsed[each] = parse_fields(rest);
     }
+    // An admission policy or a house rule may read any annotation of a namespace.
+    add_field(parsed.at(&Namespace::kCollection), {"metadata", {{"annotations"}}});
     return parsed;
   }();
   return table.at(&collection);

@@ -10,14 +10,16 @@ houseRules:
         apiVersion: batch/v1
         kind: Job
         metadata: {name: train}
-        spec:
+        spec: &spec
           template:
             spec:
               restartPolicy: Never
               containers: [{name: train, image: "registry.example.com/trainer:1.4"}]
       passing:
-        <<: *job
+        apiVersion: batch/v1
+        kind: Job
         metadata: {name: train, labels: {example.com/cost-center: cc-1234}}
+        spec: *spec
 
   - id: own-registry
     expression: container.image.startsWith('registry.example.com/')
@@ -28,7 +30,9 @@ houseRules:
     examples:
       passing: *job
       failing:
-        <<: *job
+        apiVersion: batch/v1
+        kind: Job
+        metadata: {name: train}
         spec:
           template:
             spec:

@@ -107,6 +107,10 @@ TEST_CASE("a tree can leave values and further entries unknown") {
       {"object.names.all(n, n == 'b')", "false"},
       {"object.names.exists(n, n == 'b')", "unknown"},
       {"object.names.map(n, n)", "unknown"},
+      {"size(object.names.filter(n, n == 'a')) == 0", "false"},
+      {"object.names.filter(n, n == 'a').size() > 0", "true"},
+      {"size(object.names.filter(n, n == 'a')) == 1", "unknown"},
+      {"size(object.names.filter(n, n == 'b')) == 0", "unknown"},
   }));
   CAPTURE(expression);
   CHECK(result_of(expression, Val::json(root)) == expected);

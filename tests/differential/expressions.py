@@ -44,25 +44,31 @@ LEAVES = {
     "duration": ["duration(<span>)"],
     "timestamp": ["timestamp(<moment>)"],
 }
+# Kubernetes refuses a conversion of a constant that fails. It does not take an item of a list for a constant.
+# Its type checker fails on `[?x]` unless it knows that x is an optional, hence `optional.none().or(x)`.
 BRANCHES = {
     "int": [f"(<int> {sign} <int>)" for sign in "+-*/%"]
     + ["-(<int>)", "size(<string>)", "size(<ints>)", "size(<map>)", "<ints>[<int>]", "<map>[<string>]", "<map>.a"]
-    + [f"int(dyn(<{kind}>))" for kind in ("string", "double", "uint", "timestamp")]
+    + [f"int([<{kind}>][0])" for kind in ("string", "double", "uint", "timestamp")]
     + ["<string>.indexOf(<string>)", "<string>.lastIndexOf(<string>)", "<string>.indexOf(<string>, <int>)"]
     + ["<string>.lastIndexOf(<string>, <int>)", "<ints>.indexOf(<int>)", "<ints>.lastIndexOf(<int>)"]
     + [f"(<ints> + [dyn(1)]).{name}()" for name in ("sum", "min", "max")]
     + ["<optional>.orValue(<int>)", "<optional>.value()", "<quantity>.asInteger()", "sign(<quantity>)"]
     + ["<quantity>.compareTo(<quantity>)", "<semver>.compareTo(<semver>)", "<semver>.minor()", "<semver>.patch()"]
     + ["ip(<address>).family()", "cidr(<network>).prefixLength()", "<duration>.getMinutes()"]
-    + ["<duration>.getMilliseconds()", "<timestamp>.getHours('-03:30')", "<timestamp>.getDate('Asia/Tokyo')"]
+    + ["<duration>.getMilliseconds()", "<timestamp>.getHours('-03:30')"]
+    # usher knows named zones up to 2037.
+    + [f"timestamp(<int> % 2000 * 1000000).getHours('{zone}')" for zone in ("Asia/Tokyo", "America/New_York")]
     + [f"<timestamp>.get{part}()" for part in TIME_PARTS],
-    "uint": [f"(<uint> {sign} <uint>)" for sign in "+-*/%"] + [f"uint(dyn(<{k}>))" for k in ("int", "double", "string")],
-    "double": [f"(<double> {sign} <double>)" for sign in "+-*/"] + ["double(dyn(<int>))", "double(dyn(<string>))"],
+    "uint": [f"(<uint> {sign} <uint>)" for sign in "+-*/%"] + [f"uint([<{k}>][0])" for k in ("int", "double", "string")],
+    "double": [f"(<double> {sign} <double>)" for sign in "+-*/"] + ["double([<int>][0])", "double([<string>][0])"],
     "bool": ["(<bool> && <bool>)", "(<bool> || <bool>)", "!(<bool>)"] * 5
     + [f"(<{kind}> {sign} <{kind}>)" for kind in ORDERED for sign in ("<", ">=", "==")]
-    + [f"(<{kind}> == <{kind}>)" for kind in ("ints", "map", "optional", "quantity", "semver")]
+    + [f"(<{kind}> == <{kind}>)" for kind in ("ints", "map", "optional", "semver")]
+    # Kubernetes 1.34 gives an error where the result of add() or sub() stands to the right of ==. usher compares them.
+    + ["(<quantity> == quantity(<amount>))"]
     + ["(dyn(<int>) != dyn(<double>))", "(dyn(<uint>) <= dyn(<int>))", "(dyn(<string>) == dyn(<int>))"]
-    + ["(<int> in <ints>)", "(<string> in <map>)", "has(<map>.ab)", "<optional>.hasValue()", "bool(dyn(<string>))"]
+    + ["(<int> in <ints>)", "(<string> in <map>)", "has(<map>.ab)", "<optional>.hasValue()", "bool([<string>][0])"]
     + [f"<string>.{name}(<string>)" for name in ("contains", "startsWith", "endsWith")]
     + [f"<ints>.{name}(x, <bool> || x > <int>)" for name in ("all", "exists", "exists_one")]
     + ["<ints>.exists(i, x, 6 / (x - 1) > i)", "<map>.all(k, x, x > size(k))", "<string>.matches(<pattern>)"]
@@ -82,10 +88,10 @@ BRANCHES = {
     + ["'%s'.format([url(<link>).getQuery()])", "string(ip(<address>))", "string(cidr(<network>).masked())"],
     "ints": ["[dyn(<int>), dyn(<int>)]", "(<ints> + <ints>)", "<ints>.map(x, x * <int>)", "<ints>.filter(x, x > <int>)"]
     + ["<ints>.map(x, x != 1, 6 / x)", "<strings>.map(s, size(s))", "<ints>.transformList(i, x, i + x)"]
-    + ["[?<optional>]"],
+    + ["[?optional.none().or(<optional>)]"],
     "strings": ["<string>.split(<string>)", "<string>.split(<string>, <int>)", "<string>.findAll(<pattern>)"]
     + ["<string>.findAll(<pattern>, <int>)", "<ints>.map(x, string(dyn(x)))"],
-    "map": ["{'a': dyn(<int>), 'b': dyn(<int>)}", "<map>.transformMap(k, x, x + <int>)", "{?'a': <optional>}"],
+    "map": ["{'a': dyn(<int>), 'b': dyn(<int>)}", "<map>.transformMap(k, x, x + <int>)", "{?'a': optional.none().or(<optional>)}"],
     "optional": ["<map>.?a", "<map>[?<string>]", "<ints>[?<int>]", "<optional>.or(<optional>)", "<ints>.first()"]
     + ["optional.ofNonZeroValue(<int>)", "<optional>.optMap(x, x + <int>)"],
     "quantity": ["<quantity>.add(<quantity>)", "<quantity>.sub(2)"],

@@ -3,7 +3,7 @@
 import json
 import re
 from collections.abc import Iterator, Sequence
-from typing import Any
+from typing import Any, ClassVar
 
 from tests import differential
 from tests.differential import expressions
@@ -11,6 +11,8 @@ from tests.e2e.harness import USHER, ClusterTest, Json, Result, run, wait_until
 
 POLICIES = "/apis/admissionregistration.k8s.io/v1"
 PODS = "/api/v1/namespaces/ml/pods"
+# The parts of a pod's spec that depend on chance, on the cluster's settings, or on the pod's number or node.
+LEFT_OPEN = "kube-api-access|projected|priority|preemptionPolicy|toleration|affinity|hostname|completion.index|JOB_|env"
 
 
 def policy(name: str, validations: list[Json], action: str = "Deny", pods: Sequence[str] = (), **more: Json) -> list[Json]:
@@ -37,7 +39,7 @@ def job(name: str, **container: Any) -> Json:
 
 
 class PolicyTest(ClusterTest):
-    values: Json | None = None
+    values: ClassVar[Json | None] = None
     default_admission = True
 
     def install(self, objects: list[Json]) -> None:
@@ -112,7 +114,7 @@ class AgainstKubernetesPolicies(PolicyTest):
         differences = [f"{texts[n - 1]}: {real[n]!r}, not {ours.get(n)!r}" for n in sorted(real) if ours.get(n) != real[n]]
         errors = list(real.values()).count("an error")
         print(f"{len(texts)} expressions, {errors} errors: {len(differences)} differ")
-        self.assertEqual(differences, [])
+        self.assertEqual(len(differences), 0, "\n".join(differences))
         self.assertTrue(len(texts) / 10 < errors < len(texts) / 2)
 
     def test_pods_as_their_controllers_make_them(self) -> None:
@@ -155,8 +157,11 @@ class AgainstKubernetesPolicies(PolicyTest):
             with self.subTest(name):
                 truths = policy("truths", [{"expression": fact} for fact in facts])
                 self.assertEqual([f["message"] for f in self.house_findings([workload], [limit_range, *truths])], [])
-                lies = policy("lies", [{"expression": f"!({fact})"} for fact in facts[:90]])
-                self.assertGreater(len(self.house_findings([workload], [limit_range, *lies])), 0.6 * len(facts[:90]))
+                # To know nothing would pass that. So usher must also refute the opposite of each value that is settled.
+                settled = [f for f in facts if f.startswith("object.spec") and not re.search(LEFT_OPEN, f)]
+                lies = policy("lies", [{"expression": f"!({fact})"} for fact in settled], "Warn")
+                said = "".join(finding["message"] for finding in self.house_findings([workload], [limit_range, *lies]))
+                self.assertEqual([fact for fact in settled if f"!({fact})" not in said], [])
 
 
 GPU_CAP = policy(

@@ -68,7 +68,8 @@ void tolerate_node_faults(Forecast& tolerations) {
     toleration.set("key", key);
     toleration.set("operator", "Exists");
     toleration.set("effect", "NoExecute");
-    toleration.set("tolerationSeconds", "300", Type::kNumber);
+    // A flag of the API server sets the time, and a DaemonSet's pods have none.
+    toleration.may_gain("tolerationSeconds");
   }
 }
 
@@ -93,6 +94,11 @@ void complete_pod(Forecast& pod, const PodAdditions& additions) {
       needs_token = (mounts_token && mount_token(container)) || needs_token;
       has_device = has_device || asks_for_device(container);
     }
+  }
+  if (!additions.defaults_are_known || !additions.default_requests.empty() || !additions.default_limits.empty()) {
+    Forecast& annotations = pod.map("metadata").map("annotations");
+    if (annotations.children.empty()) annotations.standing = Forecast::Standing::kAssumed;
+    annotations.may_gain("kubernetes.io/limit-ranger");
   }
   if (needs_token) {
     Forecast& volume = append_assumed(spec.list("volumes"));
