@@ -43,7 +43,6 @@ std::vector<const Value*> fields_naming(const PodSet& pods, std::string_view res
     for (const Value& container : (*pods.spec)[list].items()) add(container["resources"]);
   }
   add((*pods.spec)["resources"]);
-  add((*pods.role)["resourcesPerNode"]);
   return fields;
 }
 

@@ -8,10 +8,7 @@ namespace usher::validators {
 namespace {
 
 void advise_larger_quota(std::string_view quota, const Resource& hard, Quantity needed, Report& report) {
-  report
-      .remedy(fmt::format("ask an administrator: ResourceQuota {} needs {} more {}", printable(quota),
-                          (needed - hard.amount).text(), printable(hard.name)))
-      .needs_administrator();
+  ask_for_quota(fmt::format("ResourceQuota {}", quota), needed - hard.amount, hard.name, report);
 }
 
 void report_pod_above_quota(const Subject& subject, const PodSet& pods, std::string_view quota, const Resource& hard,

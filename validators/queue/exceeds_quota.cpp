@@ -39,6 +39,12 @@ void advise_less(const Subject& subject, const PodSetDemand& demand, const Scarc
   advise_fewer_pods(subject, pods, std::max<std::int64_t>(room.holds(each), 1), report);
   const Quantity for_each_pod = *Quantity::parse("1m") * room.holds(*Quantity::parse("1m") * *pods.least_admitted);
   advise_smaller_pods(subject, pods, resource, for_each_pod, report);
+  // Where one pod set cannot make all the room, it gives up its share, and the search goes on with the others.
+  const double share = scarcity.quota.most.approximate() / scarcity.needed.amount.approximate();
+  const Quantity in_proportion =
+      *Quantity::parse("1m") * static_cast<std::int64_t>(std::min(each.approximate() * share * 1000, 1e18));
+  if (for_each_pod * 2 < each && subject.workload.pod_sets.size() > 1)
+    advise_smaller_pods(subject, pods, resource, in_proportion, report);
 }
 
 void advise_more_quota(const Subject& subject, const Scarcity& scarcity, Report& report) {

@@ -48,8 +48,8 @@ void advise_on_shortfall(const Subject& subject, const PodSet& pods, const Short
   advise_fewer_pods(subject, pods, shortfall.most_pods, report);
   // A head or a leader is one pod. If it finds no room beside the others, the largest set has to make some.
   if (const PodSet& largest = *std::ranges::max_element(subject.workload.pod_sets, {}, &PodSet::count);
-      shortfall.most_pods < 1 && shortfall.held > 0 && largest.count > pods.count)
-    advise_fewer_pods(subject, largest, *largest.count - pods.count.value_or(1), report);
+      shortfall.most_pods <= 1 && shortfall.held >= 0 && largest.count > pods.count)
+    advise_fewer_pods(subject, largest, *largest.count - (shortfall.needed - shortfall.held), report);
   NodeSet nodes = subject.fitting().selected_nodes(*shortfall.pods);
   subject.cluster.nodes->keep_labelled(nodes, shortfall.flavor->flavor->node_labels);
   for (const Resource& resource : subject.requests(pods)) {
