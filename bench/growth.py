@@ -124,6 +124,23 @@ def with_admission_policies(count: int) -> Case:
     return Case(cluster=samples.cluster() + house_rules.admission_policies(count))
 
 
+def definitions(count: int, fields: int = 20) -> list[Json]:
+    """The JobSet's CRD and others. Each has `fields` maps of a type of their own, beside an open spec."""
+    text = {"type": "string"}
+    maps = {f"map{n}": {"type": "object", "properties": {f"name{n}": text, "value": text}} for n in range(fields)}
+    schema = {"type": "object", "properties": maps | {"spec": {"x-kubernetes-preserve-unknown-fields": True}}}
+    version = {"name": "v1alpha2", "served": True, "schema": {"openAPIV3Schema": schema}}
+    return [
+        {
+            "apiVersion": "apiextensions.k8s.io/v1",
+            "kind": "CustomResourceDefinition",
+            "metadata": {"name": f"{kind.lower()}s.{group}"},
+            "spec": {"group": group, "names": {"kind": kind}, "versions": [version]},
+        }
+        for group, kind in [("jobset.x-k8s.io", "JobSet"), *(("example.com", f"Kind{n}") for n in range(1, count))]
+    ]
+
+
 def documents(count: int) -> tuple[str, int]:
     return "---\n".join([yaml.safe_dump(as_manifest(samples.jobset()))] * count), 0
 
@@ -170,6 +187,12 @@ def loading_queues(setting: Setting, count: int) -> Use:
     return checking(setting, *documents(1), f"--policy={policy}", "--as=alice", "--as-group=ml")
 
 
+def loading_definitions(setting: Setting, crds: list[Json]) -> Use:
+    objects = {"apiVersion": "v1", "kind": "List", "items": samples.cluster() + crds}
+    cluster = setting.write(json.dumps(objects).encode())
+    return checking(setting, *documents(1), f"--cluster={cluster}")
+
+
 def row(name: str, usual: int, small: Use, large: Use) -> Row:
     measured = f"{small.seconds * 1e3:.3g} → {large.seconds * 1e3:.3g} ms, {small.mib:.0f} → {large.mib:.0f} MiB"
     factor = max(large.seconds / small.seconds, large.mib / small.mib)
@@ -187,6 +210,7 @@ def growth(setting: Setting) -> Iterator[Row]:
         ("affinity terms", 4, with_affinity_terms),
         ("workflow steps", 20, with_workflow_steps),
         ("flavors", 6, lambda count: Case(cluster=samples.cluster(flavors=count))),
+        ("CRDs", 100, lambda count: Case(cluster=samples.cluster() + definitions(count))),
         ("queues", 1000, lambda count: Case(policy=samples.policy(count))),
         ("house rules", 20, with_house_rules),
         ("admission policies", 10, with_admission_policies),
@@ -195,6 +219,8 @@ def growth(setting: Setting) -> Iterator[Row]:
         yield row(f"{name}, a review", usual, *serving(setting, case(usual), case(10 * usual)))
     checked: list[tuple[str, int, Callable[[int], Use]]] = [
         ("queues, loading the policy", 1000, lambda count: loading_queues(setting, count)),
+        ("CRDs, loading them", 100, lambda count: loading_definitions(setting, definitions(count))),
+        ("types in one CRD, loading it", 1000, lambda count: loading_definitions(setting, definitions(1, count))),
         ("documents in a file", 100, lambda count: checking(setting, *documents(count))),
         ("faults in a file", 1000, lambda count: checking(setting, *faults(count))),
         ("syntax faults in one document", 10, lambda count: checking(setting, *syntax_faults(count))),
