@@ -16,6 +16,7 @@ USHER = os.environ.get("USHER", "build/usher")
 SCHEMA = json.loads(Path("policy/policy.schema.json").read_text())
 SAMPLE = yaml.safe_load(Path("tests/data/policy/v1alpha1.yaml").read_text())
 # That file is frozen, so the keys that came later are added here.
+SAMPLE["help"] = "https://example.com/help"
 SAMPLE["nodes"]["extendedResourceToleration"] = True
 SAMPLE["queues"]["placement"] += [
     {"specified": True, "queue": "%specified", "create": False, "fallback": "skip"},
@@ -25,6 +26,16 @@ SAMPLE["queues"]["placement"] += [
 
 # A policy may describe each operator's kind anew.
 KINDS = {"kinds": [k for k in yaml.safe_load(Path("workload/kinds.yaml").read_text())["kinds"] if "." in k["group"]]}
+
+# Its labels and sizes are free maps, so it stands apart from the sample.
+POOL = {
+    "name": "a100",
+    "labels": {"model": "a100", "zone": ["a", "b"], "rack": "*"},
+    "taints": [{"key": "team", "value": "ml", "effect": "NoSchedule"}],
+    "allocatable": {"cpu": 95, "memory": "1100Gi"},
+    "maxNodes": 4,
+    "nodeGroup": "eks-a100-*",
+}
 
 Steps = tuple[str | int, ...]
 
@@ -65,7 +76,7 @@ class SchemaTest(unittest.TestCase):
 
     def test_the_sample_has_every_key_of_the_schema(self) -> None:
         declared = {steps[-1] for steps, _ in fields(SCHEMA) if steps[-2:-1] == ("properties",)}
-        self.assertEqual(declared - {steps[-1] for steps, _ in fields([SAMPLE, KINDS])}, set())
+        self.assertEqual(declared - {steps[-1] for steps, _ in fields([SAMPLE, KINDS, {"pools": POOL}])}, set())
 
     def test_a_wrong_type_or_an_unknown_key_anywhere(self) -> None:
         for steps, value in fields(SAMPLE):
@@ -85,6 +96,9 @@ class SchemaTest(unittest.TestCase):
             (("controllers",), [[]], [[""], [None]]),
             (("rules",), [{"queue": "off"}], [{"queues": "off"}, {"queue": "fatal"}, {"queue": None}, {"queue": True}]),
             (("topology", "levels"), [["rack"]], [["a", "a"], ["a/b/c"], ["*"], ["Example.com/rack"]]),
+            (("nodes", "pools"), [[], [POOL], [{"name": "a"}]], [[{}], [POOL | {"nodes": 1}], [POOL | {"maxNodes": -1}]]),
+            (("nodes", "pools"), [], [[POOL | {"labels": labels}] for labels in ({"a b": "c"}, {"a": []}, {"a": {}})]),
+            (("nodes", "pools"), [], [[POOL | {"taints": [{"key": "a"}]}], [POOL | {"allocatable": {"cpu": []}}]]),
             (("queues", "key"), ["queue"], ["", "a queue", "usher.internal/queue-path"]),
             (("queues", "writeTo"), [None], ["volcano.sh/queue-name"]),
             ((*lab, "name"), ["A_1-b", "2024"], ["a.b", "", "a b", None]),

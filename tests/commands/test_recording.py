@@ -56,7 +56,7 @@ class Recording(ServeTest):
                     (cluster, list(zip(cases, findings_of(cluster, [case["objects"] for case in cases]))))
                 )
 
-    def test_nothing_that_kueue_admitted_is_faulted_and_little_else_passes(self) -> None:
+    def test_nothing_that_kueue_admitted_is_faulted_and_nothing_else_passes(self) -> None:
         results = [result for _, results in self.judged for result in results]
         self.assertGreater(len(results), 1400)
         faulted, passed = [], []
@@ -66,7 +66,7 @@ class Recording(ServeTest):
             elif not objections(findings):
                 passed.append(case["id"])
         self.assertEqual(faulted, [])
-        self.assertLessEqual(len(passed), 7, passed)
+        self.assertEqual(passed, [])
 
     def test_no_patch_brings_a_new_finding(self) -> None:
         tried = 0

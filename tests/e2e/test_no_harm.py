@@ -202,7 +202,7 @@ class OneNamespace(ClusterTest):
         self.assertEqual(rules, ["queue/unknown"])
         self.assertIn("clusterqueues", unread)
         self.assertNotIn("localqueues", unread)
-        self.assertEqual(len([line for line in said.splitlines() if "policy" not in line]), 1, said)
+        self.assertEqual(len([line for line in said.splitlines() if "without a policy" not in line]), 1, said)
         rules, unread, said = check("submitters", "readers")
         self.assertEqual((rules, unread), (["queue/unknown", "queue/exceeds-quota"], []))
         self.assertRegex(said, r"\A[^\n]*policy[^\n]*\n\Z")

@@ -54,7 +54,7 @@ class FromZero(WithPools):
         self.assertRegex(self.told(gpu_job("h100", (GPU,))), 'NodePool "h100-train", has the taint example.com/dedicated')
         self.assertIn("example.com/accelerator=h100", self.told(gpu_job("h10")))
         self.cluster.kubectl("patch", "nodepool/l4-batch", "--type=merge", "-p", '{"spec": {"limits": {"cpu": 0}}}')
-        wait_until(lambda: "its limit of cpu is 0" in self.told(gpu_job("l4")), "the change to the pool")
+        wait_until(lambda: '"l4-batch", has a limit of 0' in self.told(gpu_job("l4")), "the change to the pool")
 
     def test_a_snapshot_holds_the_pools(self) -> None:
         snapshot, manifest = self.cluster.folder / "pools.yaml", self.cluster.folder / "job.json"

@@ -118,6 +118,8 @@ TEST_CASE("where Karpenter's pools cannot be read, today's nodes prove nothing")
 
 TEST_CASE("a group of Cluster API grows to its most nodes, and only in its own cluster") {
   std::string cluster = autoscale_case("cluster-api");
+  // usher does not read the last object, the provider's machine template.
+  cluster.erase(cluster.rfind("---\n"));
   const std::string gpu = "example.com/pool: gpu";
   check_cases(trial_of_pools(cluster),
               {{"all its nodes", gang(6, gpu, "nvidia.com/gpu: 2", kToleratesAll), {}},

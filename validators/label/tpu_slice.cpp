@@ -138,7 +138,7 @@ extern constinit const Rule kTpuSliceRule{
 -        - resources: {limits: {google.com/tpu: 8}}
 +        - resources: {limits: {google.com/tpu: 4}}
 )",
-                "nodes: {onDemand: true}"},
+                "\nnodes: {onDemand: true}\n"},
     .check = check_tpu_slice,
 };
 
