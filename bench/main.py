@@ -7,14 +7,14 @@ import tempfile
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
-from bench import command_line, devices, editor, growth, house_rules, pools, real_cluster, webhook
+from bench import command_line, cpu, definitions, devices, editor, growth, house_rules, pools, real_cluster, webhook
 from bench.setting import Setting
 from bench.table import Row, render
 from tests.e2e.harness import ROOT
 
 # With the programs that bench/run has to provide for each.
 PARTS: dict[str, tuple[Callable[[Setting], Iterator[Row]], set[str]]] = {
-    "cpu": (webhook.cpu, {"opa"}),
+    "cpu": (cpu.cpu, {"opa"}),
     "memory": (webhook.memory, set()),
     "check": (command_line.check, {"conftest"}),
     "keystroke": (editor.keystroke, set()),
@@ -27,6 +27,7 @@ PARTS: dict[str, tuple[Callable[[Setting], Iterator[Row]], set[str]]] = {
     "devices": (devices.devices, set()),
     "growth": (growth.growth, set()),
     "pools": (pools.pools, set()),
+    "crds": (definitions.definitions, set()),
     "million": (webhook.million, set()),
 }
 

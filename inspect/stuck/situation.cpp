@@ -50,13 +50,16 @@ Observation observe_absence(const Chain& chain, const Facts& facts) {
   if (top.is("Ready")) return in_state(State::kIdle, "no-pods", "its operator calls it ready, and usher finds no pods");
   if (!top.is_suspended && !facts.inventory.sees_pods_of(*top.kind))
     return in_state(State::kIdle, "pods-unread", "usher may not read its children, so it cannot tell whether it runs");
-  if (const Finding* obstacle = first_obstacle(facts.prediction)) return {State::kStuck, *obstacle};
+  const std::optional<Observation> progress = observe_progress(top);
+  // An operator that is at work on the object has accepted it, whatever the rules expect.
+  const Finding* obstacle = first_obstacle(facts.prediction);
+  if (obstacle != nullptr && (!progress || obstacle->stage != Stage::kObject)) return {State::kStuck, *obstacle};
   if (top.is_suspended && !has_workload && facts.inventory.kueue_workloads() != Inventory::Sight::kNothing) {
     return stuck_at(Stage::kQueue, "no-kueue-workload", "it is suspended, and Kueue has no Workload for it",
                     "ask the cluster's administrator whether Kueue runs, and manages this kind in this namespace");
   }
   if (top.is_suspended) return waiting("quota", "for Kueue to resume it");
-  if (std::optional<Observation> progress = observe_progress(top)) return *progress;
+  if (progress) return *progress;
   if (is_passed_over_by_operator(top, facts)) {
     return stuck_at(Stage::kObject, "no-operator",
                     "its operator has written no status on it: either it has refused the object, or it does not run",

@@ -70,12 +70,13 @@ class SecondRelease(unittest.TestCase):
 
     def test_its_policy_places_as_it_did(self) -> None:
         for user, groups, outcome in [
-            ("mallory", [], b"queue/forbidden"),
-            ("ann", ["guests", "speech"], b"root.teams.speech"),
-            ("ann", ["guests"], b"root.shared"),
-            ("bob", [], b"root.users.bob"),
+            ("mallory", "", b"queue/forbidden"),
+            ("ann", "guests speech", b"root.teams.speech"),
+            ("ann", "guests", b"root.shared"),
+            ("bob", "", b"root.users.bob"),
         ]:
-            flags = [f"--policy={self.FOLDER}/policy.yaml", f"--as={user}", *(f"--as-group={name}" for name in groups)]
+            flags = [f"--policy={self.FOLDER}/policy.yaml", f"--as={user}"]
+            flags += [f"--as-group={name}" for name in groups.split()]
             job = NAMES_LATER_COLLECTIONS.replace(b"CPU", b"1")
             with self.subTest(user=user, groups=groups):
                 self.assertIn(outcome, usher("check", "--format=json", *flags, "-", stdin=job).stdout)

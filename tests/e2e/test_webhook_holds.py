@@ -48,7 +48,7 @@ class ClosedQueue(ClusterTest):
 
     def test_helm_cannot_store_a_broken_policy(self) -> None:
         stored = self.cluster.get("configmap/usher-policy", "-n", "usher")["data"]
-        self.addCleanup(self.release.values.update, policy=STRICT_POLICY)
+        self.addCleanup(self.release.values.update, {"policy": STRICT_POLICY})
         with self.assertRaisesRegex(AssertionError, r"cannot load this policy: policy.yaml:\d+:\d+: .*requried"):
             self.release.upgrade({"policy": {"queues": {"requried": ["Job"]}}})
         self.assertEqual(self.cluster.get("configmap/usher-policy", "-n", "usher")["data"], stored)
