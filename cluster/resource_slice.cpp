@@ -5,6 +5,7 @@
 #include <map>
 
 #include "base/intern.h"
+#include "base/value.h"
 
 namespace usher::cluster {
 namespace {

@@ -23,34 +23,10 @@ std::vector<int> attribute_numbers(const DeviceIndex& index, std::string_view at
 
 }  // namespace
 
-Selection select_device(const DeviceSort& sort, const DeviceClass& device_class, const DeviceAlternative& asked,
-                        cel::Evaluation& evaluation) {
-  Selection selection;
-  for (const std::vector<cel::Program>* selectors : {&device_class.selectors, &asked.selectors}) {
-    for (const cel::Program& selector : *selectors) {
-      const cel::Val result = selector.run({&sort.variable, 1}, evaluation);
-      if (result.is_false())
-        return {selectors == &asked.selectors ? Match::kNotSelected : Match::kOutsideClass, &selector};
-      if (result.is_true()) continue;
-      // After a selector that may have been false, it is not known whether this one runs.
-      if (result.is(cel::Kind::kUnknown) || selection.match == Match::kPerhaps) {
-        selection.match = Match::kPerhaps;
-        continue;
-      }
-      return {Match::kError, &selector,
-              result.is(cel::Kind::kError) ? result.text() : "its result is not true or false"};
-    }
-  }
-  const auto is_tolerated = [&](const Taint& taint) {
-    return std::ranges::any_of(asked.tolerations, [&](const Toleration& one) { return one.tolerates(taint); });
-  };
-  return std::ranges::all_of(sort.taints, is_tolerated) ? selection : Selection{Match::kTainted};
-}
-
 std::optional<DeviceMatches> match_devices(const DeviceIndex& index, std::span<const ClaimDemand> claims) {
   constexpr std::size_t kMostParts = 128;
   DeviceMatches matches;
-  cel::Evaluation evaluation;
+  std::int64_t steps = DeviceIndex::kSelectorSteps;
   std::size_t parts = 0;
   for (std::size_t claim = 0; claim < claims.size(); ++claim) {
     const std::size_t first_constraint = matches.constraints.size();
@@ -62,11 +38,10 @@ std::optional<DeviceMatches> match_devices(const DeviceIndex& index, std::span<c
     for (const DeviceRequest& request : claims[claim].devices->requests) {
       matches.requests.push_back({claim, &request});
       for (const DeviceAlternative& asked : request.alternatives) {
-        const DeviceClass* device_class = find(index.classes, asked.device_class);
-        if (device_class == nullptr || ++parts > kMostParts) return std::nullopt;
+        if (!index.classes.contains(asked.device_class) || ++parts > kMostParts) return std::nullopt;
         DeviceMatches::Alternative alternative{&asked};
-        for (const DeviceSort& sort : index.sorts)
-          alternative.by_sort.push_back(select_device(sort, *device_class, asked, evaluation).match);
+        for (const DeviceSelection& selection : index.select(asked, steps))
+          alternative.by_sort.push_back(selection.match);
         for (std::size_t at = first_constraint; at < matches.constraints.size(); ++at) {
           if (matches.constraints[at].asked->covers(request, asked)) alternative.constraints.push_back(at);
         }

@@ -9,8 +9,7 @@
 
 namespace usher::scheduling {
 
-// What one sort of device is to one alternative of a request.
-enum class Match : std::uint8_t { kOutsideClass, kNotSelected, kError, kTainted, kPerhaps, kYes };
+using Match = DeviceMatch;
 
 // A pod's claims held against each sort of device. The search for an allocation needs nothing else.
 struct DeviceMatches {
@@ -41,14 +40,5 @@ struct DeviceMatches {
 
 // Nothing if a class does not exist, or if there are more requests than are worth a search.
 std::optional<DeviceMatches> match_devices(const DeviceIndex& index, std::span<const ClaimDemand> claims);
-
-// Selectors run in order, until one is false or fails.
-struct Selection {
-  Match match = Match::kYes;
-  const cel::Program* selector = nullptr;  // that ended it
-  std::string_view error;                  // lives as long as the evaluation
-};
-Selection select_device(const DeviceSort& sort, const DeviceClass& device_class, const DeviceAlternative& asked,
-                        cel::Evaluation& evaluation);
 
 }  // namespace usher::scheduling

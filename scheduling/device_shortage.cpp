@@ -1,6 +1,7 @@
 #include "scheduling/device_shortage.h"
 
 #include <algorithm>
+#include <utility>
 
 namespace usher::scheduling {
 namespace {
@@ -18,8 +19,7 @@ class ShortageFinder {
     if (failure.constraint != nullptr)
       return of_constraint(*failure.request, *failure.alternative, *failure.constraint);
     DeviceShortage shortage = about(kSelectorFails, *failure.request, *failure.alternative);
-    cel::Evaluation evaluation;
-    const Selection selection = select(failure.sort, *failure.alternative, evaluation);
+    const DeviceSelection selection = select(*failure.alternative)[failure.sort];
     shortage.selector = selection.selector;
     shortage.error = selection.error;
     shortage.sorts = sorts_from(Match::kNotSelected, *failure.alternative);
@@ -76,9 +76,9 @@ class ShortageFinder {
 
   static std::int64_t least_needed(const Alternative& alternative) { return devices_needed({}, alternative); }
 
-  Selection select(std::size_t sort, const Alternative& alternative, cel::Evaluation& evaluation) const {
-    return select_device(index_.sorts[sort], *find(index_.classes, alternative.asked->device_class), *alternative.asked,
-                         evaluation);
+  std::vector<DeviceSelection> select(const Alternative& alternative) const {
+    std::int64_t steps = DeviceIndex::kSelectorSteps;
+    return index_.select(*alternative.asked, steps);
   }
 
   std::vector<const DeviceSort*> sorts_from(Match least, const Alternative& alternative) const {
@@ -120,14 +120,15 @@ class ShortageFinder {
     shortage.kind = shortage.sorts.empty() ? kNoDevices : kTainted;
     if (shortage.kind == kTainted) return shortage;
     // The selector to blame is the last that any device gets to.
-    cel::Evaluation evaluation;
+    const std::vector<DeviceSelection> selections = select(alternative);
+    std::size_t most_passed = 0;
     for (std::size_t sort = 0; sort < index_.sorts.size(); ++sort) {
       if (alternative.by_sort[sort] == Match::kError)
         return of_failure({&request, &alternative, static_cast<std::uint32_t>(sort)});
-      if (alternative.by_sort[sort] != Match::kNotSelected) continue;
-      const cel::Program* selector = select(sort, alternative, evaluation).selector;
-      if (selector == nullptr || std::less()(selector, shortage.selector)) continue;
-      if (std::exchange(shortage.selector, selector) != selector) shortage.sorts.clear();
+      const DeviceSelection& selection = selections[sort];
+      if (selection.match != Match::kNotSelected || selection.selectors_passed < most_passed) continue;
+      most_passed = selection.selectors_passed;
+      if (std::exchange(shortage.selector, selection.selector) != selection.selector) shortage.sorts.clear();
       shortage.sorts.push_back(&index_.sorts[sort]);
       shortage.kind = kNotSelected;
     }

@@ -1,7 +1,7 @@
 #include "validators/schema.h"
 
+#include "validators/config/config.h"
 #include "view/custom_resource_definition.h"
-#include "view/devices.h"
 
 namespace usher::validators {
 
@@ -23,8 +23,8 @@ const schema::Type* Schema::type_of(const Kind& kind, std::string_view api_versi
 }
 
 bool Schema::lacks(const Kind& kind) const {
-  // A policy's kind may be one of Kubernetes' own, or come from an aggregated API server. Claims have no CRD either.
-  return !kind.is_built_into_kubernetes() && !kind.custom && kind.group != kDeviceGroup &&
+  // A policy's kind may be one of Kubernetes' own, or come from an aggregated API server.
+  return !kind.is_built_into_kubernetes() && !kind.custom && !is_config_of_kubernetes(kind) &&
          cluster_->get<CustomResourceDefinition>().lacks(definition_name(kind));
 }
 

@@ -5,6 +5,7 @@
 
 #include "cel/library/quantity.h"
 #include "cel/library/semver.h"
+#include "cel/program.h"
 
 namespace usher {
 namespace {
@@ -45,7 +46,37 @@ Val traits_by_domain(const DeviceSort& sort, bool capacities, cel::Evaluation& m
       memory.make(cel::MapWithFallback{kept_entries(domains, memory), Val::map(std::span<const cel::Entry>())}));
 }
 
+DeviceSelection select_device(const DeviceSort& sort, const Val& variable, const DeviceClass& device_class,
+                              const DeviceAlternative& asked, cel::Evaluation& evaluation) {
+  using enum DeviceMatch;
+  DeviceMatch match = kYes;
+  std::size_t passed = 0;
+  for (const DeviceSelectors* selectors : {&device_class.selectors, &asked.selectors}) {
+    for (const std::shared_ptr<const cel::Program>& selector : *selectors) {
+      const Val result = selector->run({&variable, 1}, evaluation);
+      if (result.is_false())
+        return {selectors == &asked.selectors ? kNotSelected : kOutsideClass, selector.get(), passed};
+      if (result.is(cel::Kind::kUnknown)) match = kPerhaps;
+      // After a selector that may have been false, it is not known whether this one runs.
+      if (!result.is_true() && match != kPerhaps)
+        return {kError, selector.get(), passed,
+                std::string(result.is(cel::Kind::kError) ? result.text() : "its result is not true or false")};
+      ++passed;
+    }
+  }
+  const auto is_tolerated = [&](const Taint& taint) {
+    return std::ranges::any_of(asked.tolerations, [&](const Toleration& one) { return one.tolerates(taint); });
+  };
+  return {std::ranges::all_of(sort.taints, is_tolerated) ? match : kTainted};
+}
+
 }  // namespace
+
+// `device`, as a selector sees it.
+struct DeviceIndex::Variables {
+  cel::Evaluation memory{std::numeric_limits<std::int64_t>::max()};
+  std::vector<Val> by_sort;
+};
 
 const DeviceTrait* DeviceSort::attribute(std::string_view name) const {
   const auto found = std::ranges::find_if(traits, [&](const DeviceTrait& trait) {
@@ -59,16 +90,29 @@ DeviceIndex::DeviceIndex(std::size_t nodes, std::vector<DeviceSort> device_sorts
     : node_count(nodes),
       sorts(std::move(device_sorts)),
       groups(std::move(node_groups)),
-      classes(std::move(device_classes)),
-      memory_(std::numeric_limits<std::int64_t>::max()) {
-  for (DeviceSort& sort : sorts) {
-    sort.variable =
+      classes(std::move(device_classes)) {
+  auto variables = std::make_shared<Variables>();
+  cel::Evaluation& memory = variables->memory;
+  for (const DeviceSort& sort : sorts) {
+    variables->by_sort.push_back(
         Val::map(kept_entries({{Val::string("driver"), Val::string(sort.driver)},
-                               {Val::string("attributes"), traits_by_domain(sort, false, memory_)},
-                               {Val::string("capacity"), traits_by_domain(sort, true, memory_)},
+                               {Val::string("attributes"), traits_by_domain(sort, false, memory)},
+                               {Val::string("capacity"), traits_by_domain(sort, true, memory)},
                                {Val::string("allowMultipleAllocations"), Val::boolean(sort.serves_many_claims)}},
-                              memory_));
+                              memory)));
   }
+  variables_ = std::move(variables);
+}
+
+std::vector<DeviceSelection> DeviceIndex::select(const DeviceAlternative& asked, std::int64_t& steps) const {
+  const DeviceClass& device_class = classes.at(asked.device_class);
+  cel::Evaluation evaluation(steps);
+  std::vector<DeviceSelection> by_sort;
+  by_sort.reserve(sorts.size());
+  for (std::size_t sort = 0; sort < sorts.size(); ++sort)
+    by_sort.push_back(select_device(sorts[sort], variables_->by_sort[sort], device_class, asked, evaluation));
+  steps = evaluation.steps_left();
+  return by_sort;
 }
 
 std::shared_ptr<const void> DeviceIndex::recall(const Key& key) const {

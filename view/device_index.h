@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "cel/evaluation.h"
+#include "base/text.h"
 #include "view/devices.h"
 #include "view/node_set.h"
 
@@ -42,9 +42,19 @@ struct DeviceSort {
   std::vector<Taint> taints;
   bool is_on_one_node = true;
   bool serves_many_claims = false;
-  cel::Val variable;  // `device`, as a selector sees it
 
   const DeviceTrait* attribute(std::string_view name) const;
+};
+
+// What one sort of device is to one alternative of a request.
+enum class DeviceMatch : std::uint8_t { kOutsideClass, kNotSelected, kError, kTainted, kPerhaps, kYes };
+
+// Selectors run in order, the class's first, until one is false or fails.
+struct DeviceSelection {
+  DeviceMatch match = DeviceMatch::kYes;
+  const cel::Program* selector = nullptr;  // that ended it
+  std::size_t selectors_passed = 0;
+  std::string error;
 };
 
 // The cluster's devices by sort, and its nodes by the devices that they reach. So a selector runs once for each sort,
@@ -70,6 +80,10 @@ class DeviceIndex {
   std::vector<Group> groups;
   ByName<DeviceClass> classes;
 
+  // One for each sort. Selectors use up `steps`, and after that any device may match. The class has to exist.
+  static constexpr std::int64_t kSelectorSteps = 1'000'000;
+  std::vector<DeviceSelection> select(const DeviceAlternative& asked, std::int64_t& steps) const;
+
   // Many workloads have the same claims, so the index keeps the answers for some. An answer has to keep alive
   // whatever its key has the address of.
   using Key = std::vector<std::uintptr_t>;
@@ -77,7 +91,8 @@ class DeviceIndex {
   void remember(Key key, std::shared_ptr<const void> answer) const;
 
  private:
-  cel::Evaluation memory_;  // of the sorts' variables
+  struct Variables;
+  std::shared_ptr<const Variables> variables_;
   mutable std::mutex mutex_;
   mutable std::map<Key, std::shared_ptr<const void>> answers_;
 };

@@ -4,14 +4,16 @@
 
 #include "base/intern.h"
 #include "base/json.h"
+#include "cel/program.h"
 
 namespace usher {
 namespace {
 
-std::vector<cel::Program> read_device_selectors(const Value& list) {
-  std::vector<cel::Program> selectors;
+DeviceSelectors read_device_selectors(const Value& list) {
+  DeviceSelectors selectors;
   for (const Value& selector : list.items())
-    selectors.push_back(cel::Program::compile_stored(selector.at("cel.expression").text(), kSelectorVariables));
+    selectors.push_back(std::make_shared<cel::Program>(
+        cel::Program::compile_stored(selector.at("cel.expression").text(), kSelectorVariables)));
   return selectors;
 }
 
@@ -64,6 +66,12 @@ std::shared_ptr<const DeviceClaim> DeviceClaim::for_class(std::string_view devic
   DeviceClaim claim{.text = std::to_string(count) + ' ' + std::string(device_class)};
   claim.requests.push_back({"", {{.device_class = std::string(device_class), .count = count}}});
   return shared_claim(std::move(claim));
+}
+
+ResourceClaim ResourceClaim::read(const Value& object) { return {DeviceClaim::read(object.at("spec.devices"))}; }
+
+ResourceClaimTemplate ResourceClaimTemplate::read(const Value& object) {
+  return {DeviceClaim::read(object.at("spec.spec.devices"))};
 }
 
 DeviceClass DeviceClass::read(const Value& object) {

@@ -7,22 +7,26 @@
 #include <vector>
 
 #include "base/selectors.h"
-#include "base/value.h"
-#include "cel/program.h"
 #include "view/collection.h"
 
 // What pods ask for under dynamic resource allocation. The devices themselves are in view/device_index.h.
 namespace usher {
 
+class Value;
+namespace cel {
+class Program;
+}
+
 inline constexpr std::string_view kDeviceGroup = "resource.k8s.io";
 inline constexpr std::string_view kDeviceVersions = "v1 v1beta2 v1beta1";
 inline constexpr std::array<std::string_view, 1> kSelectorVariables{"device"};
+using DeviceSelectors = std::vector<std::shared_ptr<const cel::Program>>;
 
 // Some devices of one class.
 struct DeviceAlternative {
   std::string name;  // empty unless it is one of `firstAvailable`
   std::string device_class;
-  std::vector<cel::Program> selectors;
+  DeviceSelectors selectors;
   std::vector<Toleration> tolerations;
   std::int64_t count = 1;
   bool takes_all = false;
@@ -71,7 +75,7 @@ struct DeviceClass {
                                           .purpose = "which devices a claim can get"};
   static DeviceClass read(const Value& object);
 
-  std::vector<cel::Program> selectors;
+  DeviceSelectors selectors;
   std::string extended_resource;
 };
 
@@ -84,7 +88,7 @@ struct ResourceClaim {
                                           .scope = Collection::Scope::kNamespace,
                                           .fields = "spec(devices(requests constraints))",
                                           .purpose = "the devices that pods share"};
-  static ResourceClaim read(const Value& object) { return {DeviceClaim::read(object.at("spec.devices"))}; }
+  static ResourceClaim read(const Value& object);
 
   std::shared_ptr<const DeviceClaim> devices;
 };
@@ -98,7 +102,7 @@ struct ResourceClaimTemplate {
                                           .scope = Collection::Scope::kNamespace,
                                           .fields = "spec(spec(devices(requests constraints)))",
                                           .purpose = "the devices that each pod asks for"};
-  static ResourceClaimTemplate read(const Value& object) { return {DeviceClaim::read(object.at("spec.spec.devices"))}; }
+  static ResourceClaimTemplate read(const Value& object);
 
   std::shared_ptr<const DeviceClaim> devices;
 };

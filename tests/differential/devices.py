@@ -127,7 +127,7 @@ def claim(name: str, chance: random.Random) -> Json:
     requests: list[Json] = []
     for number in range(chance.choice([1, 1, 1, 1, 2, 2, 3])):
         alternatives = [alternative(chance) | {"name": f"choice-{choice}"} for choice in range(2)]
-        asked = {"firstAvailable": alternatives} if chance.random() < 0.25 else {"exactly": alternative(chance)}
+        asked: Json = {"firstAvailable": alternatives} if chance.random() < 0.25 else {"exactly": alternative(chance)}
         requests.append({"name": f"part-{number}"} | asked)
     constraints = []
     if chance.random() < 0.35:

@@ -275,8 +275,13 @@ TEST_CASE("quotas count devices by their class", "[device]") {
   const Trial kueue = gpu_cluster(std::string(kDeviceQueue) + claim_template(gpu_request("count: 3")));
   check_cases(kueue, {{"within the quota", gang_with(2, kFromTemplate, "cpu: 1", kInQueue), {}},
                       {"above it", gang_with(3, kFromTemplate, "cpu: 1", kInQueue), {"E queue/exceeds-quota"}, "gpus"},
-                      {"an extended resource", gang_with(2, "", "a.io/gpu: 3", kInQueue), {}},
+                      // Kueue's topology holds a pod's limits against what the nodes list.
+                      {"an extended resource", gang_with(2, "", "a.io/gpu: 3", kInQueue), {"W topology/does-not-fit"}},
                       {"above it too", gang_with(2, "", "a.io/gpu: 4", kInQueue), {"E queue/exceeds-quota"}, "gpus"}});
+  const std::string plain_flavor =
+      "---\n{apiVersion: kueue.x-k8s.io/v1beta2, kind: ResourceFlavor, metadata: {name: any}}\n";
+  check_cases(gpu_cluster(std::string(kDeviceQueue) + plain_flavor),
+              {{"without topology", gang_with(2, "", "a.io/gpu: 3", kInQueue), {}}});
   const Decision in_one_rack = kueue.check(
       gang_with(2, kFromTemplate, "cpu: 1", kInQueue, "annotations: {kueue.x-k8s.io/podset-required-topology: rack}"));
   CHECK(found(in_one_rack) == Ids{"W topology/does-not-fit"});

@@ -44,4 +44,9 @@ const Collection* config_collection(const Kind& kind) {
   return nullptr;
 }
 
+bool is_config_of_kubernetes(const Kind& kind) {
+  const Collection* collection = config_collection(kind);
+  return collection != nullptr && collection->group == kDeviceGroup;
+}
+
 }  // namespace usher::validators

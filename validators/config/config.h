@@ -10,6 +10,8 @@ namespace usher::validators {
 const Kind* find_config_kind(std::string_view api_version, std::string_view kind);
 // Null unless `kind` came from find_config_kind().
 const Collection* config_collection(const Kind& kind);
+// Whether it is such a kind, and Kubernetes serves it without a CRD.
+bool is_config_of_kubernetes(const Kind& kind);
 
 inline bool is_config(const Subject& subject) { return config_collection(*subject.workload.kind) != nullptr; }
 

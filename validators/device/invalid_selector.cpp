@@ -1,3 +1,5 @@
+#include "validators/device/invalid_selector.h"
+
 #include "cel/checker.h"
 #include "validators/config/config.h"
 #include "validators/device/claims.h"
@@ -6,7 +8,8 @@
 namespace usher::validators {
 namespace {
 
-void check_device_selectors(const Value& list, Report& report) {
+// Throws cel::Mistake.
+void check_selector_types(const cel::Program& selector) {
   const cel::Shape text{cel::Kind::kString};
   const cel::Shape truth{cel::Kind::kBool};
   const cel::Shape quantity{cel::Kind::kQuantity};
@@ -20,6 +23,10 @@ void check_device_selectors(const Value& list, Report& report) {
                            {"attributes", &attribute_domains},
                            {"capacity", &capacity_domains},
                            {"allowMultipleAllocations", &truth}}};
+  cel::check(selector, std::array{&device}, cel::Kind::kBool);
+}
+
+void check_device_selectors(const Value& list, Report& report) {
   for (const Value& selector : list.items()) {
     const Value& expression = selector.at("cel.expression");
     if (!expression.is_string()) continue;
@@ -28,7 +35,7 @@ void check_device_selectors(const Value& list, Report& report) {
     try {
       const cel::Program program = cel::Program::compile(expression.text(), kSelectorVariables);
       may_be_newer = program.suspicion().has_value();
-      cel::check(program, std::array{&device}, cel::Kind::kBool);
+      check_selector_types(program);
     } catch (const cel::Mistake& mistake) {
       const bool is_about_capacity = expression.text().find("capacity") != std::string_view::npos;
       report.add(
@@ -52,6 +59,15 @@ void check_invalid_selector(const Subject& subject, Report& report) {
 }
 
 }  // namespace
+
+bool has_right_types(const cel::Program& selector) {
+  try {
+    check_selector_types(selector);
+  } catch (const cel::Mistake&) {
+    return false;
+  }
+  return true;
+}
 
 extern constinit const Rule kInvalidSelectorRule{
     .id = "device/invalid-selector",

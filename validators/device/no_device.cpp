@@ -1,6 +1,7 @@
 #include "validators/config/config.h"
 #include "validators/device/claims.h"
 #include "validators/device/example.h"
+#include "validators/device/invalid_selector.h"
 #include "validators/device/shortage.h"
 #include "validators/rule_kit.h"
 
@@ -15,6 +16,8 @@ void check_claim_alone(const Subject& subject, const Value& devices, Report& rep
   const std::shared_ptr<const scheduling::ClaimFit> fit = scheduling::fit_claims(*index, claims);
   if (fit == nullptr || fit->fits_somewhere) return;
   const scheduling::DeviceShortage shortage = find_device_shortage(*index, *fit, nullptr);
+  // Such a selector has a finding of its own.
+  if (shortage.selector != nullptr && !has_right_types(*shortage.selector)) return;
   if (shortage.kind == scheduling::DeviceShortage::Kind::kTooLarge || !may_gain_other_nodes(subject))
     report_device_shortage(shortage, "the " + subject.workload.kind->name, devices, devices, report);
 }

@@ -1,5 +1,6 @@
 #include "validators/device/shortage.h"
 
+#include "cel/program.h"
 #include "scheduling/gpu_shares.h"
 #include "validators/device/claims.h"
 #include "validators/device/shares.h"
