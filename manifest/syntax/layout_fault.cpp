@@ -20,6 +20,14 @@ bool is_about_form(const PlacedFinding& placed) {
   return placed.finding.is_about_form || placed.finding.rule == rule_id::kDuplicateKey;
 }
 
+std::ptrdiff_t keys_without_value(const Outline& outline) {
+  return std::ranges::count_if(outline.lines(), [&](const Line& line) {
+    if (line.kind != Line::Kind::kEntry || !line.opens_block()) return false;
+    const Line* next = outline.after(line);
+    return next == nullptr || next->depth() <= 2 * line.column();
+  });
+}
+
 // The repairs that the rules have planned, as one more reading.
 Reading planned_reading(const std::vector<PlacedFinding*>& findings) {
   PlanBatch batch;
@@ -129,6 +137,9 @@ std::optional<LayoutFault> find_layout_fault(const Source& source, std::vector<P
     std::optional<Correction> found =
         explain({outline, line, suspect.offset, source.line_end, true}, near, now.total, budget);
     if (!found || found->trust == Trust::kStandIn) continue;
+    // Nobody writes "spec:" or "secret:" to leave it empty, however well its entries would fit elsewhere.
+    const std::string repaired = edited(source.text, found->edits);
+    if (keys_without_value(Outline(repaired)) > keys_without_value(outline)) continue;
     // One key that stands twice may be just that.
     if (near.size() == 1 && near[0]->finding.rule == rule_id::kDuplicateKey)
       found->trust = std::min(found->trust, Trust::kGuess);

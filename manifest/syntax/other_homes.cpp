@@ -85,6 +85,16 @@ std::optional<FieldPath> other_home(const Source& source, std::size_t offset, co
     if (std::ranges::any_of(holder.members(), would_move) || (list.is_array() && list.size() > 1)) return destination;
   }
 
+  // They may take along a field that is right where it is, such as the restartPolicy of a container or its pod.
+  if (destination && *destination != own && destination->find(root).is_object()) {
+    const schema::Type& other_type = likely_type(destination->find(root));
+    const auto is_taken_along = [&](const Value& other) {
+      return type.field(other.key()) != nullptr && other_type.field(other.key()) != nullptr &&
+             destination_of(source, other, edits) == destination;
+    };
+    if (std::ranges::any_of(holder.members(), is_taken_along)) return destination;
+  }
+
   // One slip has to explain all of the holder's unknown fields.
   const auto takes_them = [&](const Value& map, const schema::Type& map_type) {
     return std::ranges::all_of(holder.members(), [&](const Value& stray) {

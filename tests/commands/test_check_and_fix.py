@@ -85,6 +85,33 @@ class Check(InFolder):
         self.assertEqual(usher("fix", "-", stdin=text).stdout, text)
         self.assertIn(b'typo for "secretName"', usher("check", "-", stdin=text).stdout)
 
+    def test_no_repair_takes_all_entries_from_a_key(self) -> None:
+        text = b"""\
+apiVersion: sparkoperator.k8s.io/v1beta2
+kind: SparkApplication
+metadata:
+  name: a
+spec:
+  driver:
+    template:
+      spec:
+        securityContext:
+          capabilities:
+            drop:
+            - ALL
+          allowPrivilegeEscalation: false
+        containers:
+        - name: spark-kubernetes-driver
+    cores: 1
+"""
+        self.assertIn(b'"capabilities"', usher("check", "-", stdin=text).stdout)
+        self.assertEqual(usher("fix", "-", stdin=text).stdout, text)
+
+    def test_no_repair_takes_along_a_field_that_is_right_where_it_is(self) -> None:
+        spec = b"\n  containers:\n    - name: a\n      image: a\n  restartPolicy: Always\n  stdin: true\n"
+        text = POD.replace(b" {containers: [{name: a, image: a}]}\n", spec)
+        self.assertEqual(usher("fix", "-", stdin=text).stdout, text)
+
     def test_idioms_of_other_programs_are_no_errors(self) -> None:
         trigger = b"  annotations: {image.openshift.io/triggers: '[]'}\n"
         blank = POD.replace(b"image: a", b"image: ' '")
