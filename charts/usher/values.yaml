@@ -60,7 +60,7 @@ webhooks:
   # By default /mutate gets only what this release's policy could patch. Set this if you edit the policy's ConfigMap
   # without Helm.
   mutateEverything: false
-  # Warns of faults in Kueue's queues, flavors and topologies as they are applied. It never refuses one.
+  # Warns of faults in Kueue's objects and in ResourceClaimTemplates as they are applied. It never refuses one.
   warnAdministrators: true
   # These three narrow the match further.
   namespaceSelector: {}
