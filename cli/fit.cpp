@@ -139,7 +139,8 @@ Exit run_fit(const FitOptions& options) {
   const Policy policy = policy_in_force(inputs);
   const LoadedView loaded = load_view(inputs, extras);
   const std::optional<User> user = user_of(inputs);
-  const Question question{{policy, *loaded.view}, namespace_of(inputs), user ? &*user : nullptr, loaded.unread};
+  const validators::Context context{policy, *loaded.view};
+  const Question question{context, namespace_of(inputs), user ? &*user : nullptr, loaded.unread};
   if (options.file.empty()) return show_offers(question, options);
   inspect::Json workloads = inspect::Json::array();
   Exit worst = Exit::kClean;

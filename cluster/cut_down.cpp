@@ -67,8 +67,6 @@ const Fields& fields_of(const Collection& collection) {
       std::string_view rest = whole;
       parsed[each] = parse_fields(rest);
     }
-    // An admission policy or a house rule may read any annotation of a namespace.
-    add_field(parsed.at(&Namespace::kCollection), {"metadata", {{"annotations"}}});
     return parsed;
   }();
   return table.at(&collection);

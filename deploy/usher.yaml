@@ -8,7 +8,7 @@ metadata:
   labels:
     app.kubernetes.io/name: "usher"
     app.kubernetes.io/instance: "usher"
-    app.kubernetes.io/version: "0.2.0"
+    app.kubernetes.io/version: "0.3.0"
 spec:
   isCA: true
   commonName: usher-ca
@@ -25,7 +25,7 @@ metadata:
   labels:
     app.kubernetes.io/name: "usher"
     app.kubernetes.io/instance: "usher"
-    app.kubernetes.io/version: "0.2.0"
+    app.kubernetes.io/version: "0.3.0"
 spec:
   dnsNames: [usher.usher.svc]
   duration: 2160h
@@ -43,7 +43,7 @@ metadata:
   labels:
     app.kubernetes.io/name: "usher"
     app.kubernetes.io/instance: "usher"
-    app.kubernetes.io/version: "0.2.0"
+    app.kubernetes.io/version: "0.3.0"
 spec:
   selfSigned: {}
 ---
@@ -55,7 +55,7 @@ metadata:
   labels:
     app.kubernetes.io/name: "usher"
     app.kubernetes.io/instance: "usher"
-    app.kubernetes.io/version: "0.2.0"
+    app.kubernetes.io/version: "0.3.0"
 spec:
   ca:
     secretName: usher-ca
@@ -68,7 +68,7 @@ metadata:
   labels:
     app.kubernetes.io/name: "usher"
     app.kubernetes.io/instance: "usher"
-    app.kubernetes.io/version: "0.2.0"
+    app.kubernetes.io/version: "0.3.0"
 data:
   policy.yaml: |
     apiVersion: usher.internal/v1alpha1
@@ -82,7 +82,7 @@ metadata:
   labels:
     app.kubernetes.io/name: "usher"
     app.kubernetes.io/instance: "usher"
-    app.kubernetes.io/version: "0.2.0"
+    app.kubernetes.io/version: "0.3.0"
 spec:
   replicas: 2
   strategy:
@@ -97,7 +97,7 @@ spec:
       labels:
         app.kubernetes.io/instance: usher
         app.kubernetes.io/name: usher
-        app.kubernetes.io/version: 0.2.0
+        app.kubernetes.io/version: 0.3.0
     spec:
       serviceAccountName: usher
       automountServiceAccountToken: true
@@ -124,7 +124,7 @@ spec:
               app.kubernetes.io/instance: "usher"
       containers:
         - name: usher
-          image: "usher:0.2.0"
+          image: "usher:0.3.0"
           imagePullPolicy: IfNotPresent
           args:
             - serve
@@ -183,7 +183,7 @@ metadata:
   labels:
     app.kubernetes.io/name: "usher"
     app.kubernetes.io/instance: "usher"
-    app.kubernetes.io/version: "0.2.0"
+    app.kubernetes.io/version: "0.3.0"
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole
@@ -192,12 +192,16 @@ metadata:
   labels:
     app.kubernetes.io/name: "usher"
     app.kubernetes.io/instance: "usher"
-    app.kubernetes.io/version: "0.2.0"
+    app.kubernetes.io/version: "0.3.0"
 rules:
+  - {apiGroups: ["admissionregistration.k8s.io"], resources: [validatingadmissionpolicies, validatingadmissionpolicybindings], verbs: [get, list, watch]}
   - {apiGroups: ["apiextensions.k8s.io"], resources: [customresourcedefinitions], verbs: [get, list, watch]}
+  - {apiGroups: ["cloud.google.com"], resources: [computeclasses], verbs: [get, list, watch]}
   - {apiGroups: [""], resources: [namespaces, nodes, persistentvolumes], verbs: [get, list, watch]}
-  - {apiGroups: ["kueue.x-k8s.io"], resources: [admissionchecks, clusterqueues, cohorts, resourceflavors, topologies, workloadpriorityclasses], verbs: [get, list, watch]}
+  - {apiGroups: ["karpenter.sh"], resources: [nodepools], verbs: [get, list, watch]}
+  - {apiGroups: ["kueue.x-k8s.io"], resources: [admissionchecks, clusterqueues, cohorts, provisioningrequestconfigs, resourceflavors, topologies, workloadpriorityclasses], verbs: [get, list, watch]}
   - {apiGroups: ["node.k8s.io"], resources: [runtimeclasses], verbs: [get, list, watch]}
+  - {apiGroups: ["resource.k8s.io"], resources: [deviceclasses, resourceslices], verbs: [get, list, watch]}
   - {apiGroups: ["scheduling.k8s.io"], resources: [priorityclasses], verbs: [get, list, watch]}
   - {apiGroups: ["scheduling.run.ai"], resources: [queues], verbs: [get, list, watch]}
   - {apiGroups: ["scheduling.volcano.sh"], resources: [queues], verbs: [get, list, watch]}
@@ -206,10 +210,13 @@ rules:
   - {apiGroups: ["trainer.kubeflow.org"], resources: [clustertrainingruntimes], verbs: [get, list, watch]}
   - apiGroups: [""]
     resources: [configmaps]
-    resourceNames: [kueue-manager-config, yunikorn-configs, yunikorn-defaults]
+    resourceNames: [kueue-manager-config, yunikorn-configs, yunikorn-defaults, cluster-autoscaler-status]
     verbs: [get, list, watch]
+  - {apiGroups: ["apps"], resources: [daemonsets], verbs: [get, list, watch]}
+  - {apiGroups: ["cluster.x-k8s.io"], resources: [machinedeployments, machinepools, machinesets], verbs: [get, list, watch]}
   - {apiGroups: [""], resources: [limitranges, persistentvolumeclaims, resourcequotas, serviceaccounts], verbs: [get, list, watch]}
   - {apiGroups: ["kueue.x-k8s.io"], resources: [localqueues], verbs: [get, list, watch]}
+  - {apiGroups: ["resource.k8s.io"], resources: [resourceclaims, resourceclaimtemplates], verbs: [get, list, watch]}
   - {apiGroups: ["scheduling.volcano.sh"], resources: [podgroups], verbs: [get, list, watch]}
   - {apiGroups: ["scheduling.x-k8s.io"], resources: [podgroups], verbs: [get, list, watch]}
   - {apiGroups: ["serving.kserve.io"], resources: [servingruntimes], verbs: [get, list, watch]}
@@ -222,7 +229,7 @@ metadata:
   labels:
     app.kubernetes.io/name: "usher"
     app.kubernetes.io/instance: "usher"
-    app.kubernetes.io/version: "0.2.0"
+    app.kubernetes.io/version: "0.3.0"
 roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: usher}
 subjects:
   - {kind: ServiceAccount, name: usher, namespace: "usher"}
@@ -235,7 +242,7 @@ metadata:
   labels:
     app.kubernetes.io/name: "usher"
     app.kubernetes.io/instance: "usher"
-    app.kubernetes.io/version: "0.2.0"
+    app.kubernetes.io/version: "0.3.0"
 spec:
   maxUnavailable: 1
   # A broken usher must not hold up a node's drain.
@@ -253,7 +260,7 @@ metadata:
   labels:
     app.kubernetes.io/name: "usher"
     app.kubernetes.io/instance: "usher"
-    app.kubernetes.io/version: "0.2.0"
+    app.kubernetes.io/version: "0.3.0"
 spec:
   selector:
     app.kubernetes.io/name: "usher"
@@ -269,7 +276,7 @@ metadata:
   labels:
     app.kubernetes.io/name: "usher"
     app.kubernetes.io/instance: "usher"
-    app.kubernetes.io/version: "0.2.0"
+    app.kubernetes.io/version: "0.3.0"
   annotations:
     cert-manager.io/inject-ca-from: usher/usher
 webhooks:
@@ -444,7 +451,7 @@ metadata:
   labels:
     app.kubernetes.io/name: "usher"
     app.kubernetes.io/instance: "usher"
-    app.kubernetes.io/version: "0.2.0"
+    app.kubernetes.io/version: "0.3.0"
   annotations:
     cert-manager.io/inject-ca-from: usher/usher
 webhooks:
@@ -649,6 +656,10 @@ webhooks:
         apiVersions: ["*"]
         resources: [clusterqueues, cohorts, localqueues, resourceflavors, topologies]
         operations: [CREATE, UPDATE]
+      - apiGroups: [resource.k8s.io]
+        apiVersions: ["*"]
+        resources: [resourceclaimtemplates]
+        operations: [CREATE]
     matchConditions:
       - name: not-from-kueue
         expression: "!has(request.userInfo.username) || request.userInfo.username != 'system:serviceaccount:kueue-system:kueue-controller-manager'"

@@ -12,17 +12,14 @@ namespace usher {
 
 // A namespace that is not in a view is unknown, not missing: files seldom list them all.
 struct Namespace {
-  static constexpr Collection kCollection{
-      .name = "namespaces",
-      .versions = "v1",
-      .kind = "Namespace",
-      .resource = "namespaces",
-      .fields =
-          "metadata(deletionTimestamp labels annotations(yunikorn.apache.org/parentqueue "
-          "yunikorn.apache.org/namespace.enableYuniKorn "
-          "scheduling.volcano.sh/queue-name))",
-      .purpose = "namespace selectors, Pod Security, and a scheduler's annotations",
-      .implied_by_files = true};
+  static constexpr Collection kCollection{.name = "namespaces",
+                                          .versions = "v1",
+                                          .kind = "Namespace",
+                                          .resource = "namespaces",
+                                          // An admission policy or a house rule may read any annotation.
+                                          .fields = "metadata(deletionTimestamp labels annotations)",
+                                          .purpose = "namespace selectors, Pod Security, and a scheduler's annotations",
+                                          .implied_by_files = true};
   static Namespace read(const Value& object);
 
   Labels labels;

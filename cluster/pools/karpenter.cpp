@@ -36,10 +36,10 @@ constexpr auto kAliases = std::to_array<std::pair<std::string_view, std::string_
 Requirement read_pool_requirement(const Value& expression) {
   Requirement requirement = read_requirement(expression);
   const std::string_view op = expression["operator"].text();
-  const auto bound = requirement.values.size() == 1 ? parse_integer(requirement.values[0]) : std::nullopt;
+  const std::int64_t bound = requirement.values.size() == 1 ? parse_integer(requirement.values[0]).value_or(-1) : -1;
   if ((op == "Gte" || op == "Lte") && bound >= 0 && bound < std::numeric_limits<std::int64_t>::max()) {
     requirement.op = op == "Gte" ? Operator::kGt : Operator::kLt;
-    requirement.values = {std::to_string(*bound + (op == "Gte" ? -1 : 1))};
+    requirement.values = {std::to_string(bound + (op == "Gte" ? -1 : 1))};
   }
   for (const auto& [key, alias] : kAliases) {
     if (requirement.key == alias) requirement.key = key;

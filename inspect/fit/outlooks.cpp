@@ -54,7 +54,8 @@ std::string doubt_about_pools(const Value& object, const Question& question) {
   std::erase_if(known->groups, [](const NodeGroup& group) { return group.existing <= 0; });
   ClusterView without = context.cluster;
   without.pools = std::move(known);
-  const Question narrower{{context.policy, without}, question.namespace_name, question.user};
+  const validators::Context known_only{context.policy, without};
+  const Question narrower{known_only, question.namespace_name, question.user};
   if (first_obstacle(narrower.decide(object)) == nullptr) return {};
   return "it needs a new node, and usher does not know what these could add: " + list_of(unknown, 3);
 }

@@ -172,8 +172,6 @@ class MappingWalk {
   }
 
  private:
-  using Mapping = Mapping;
-
   std::optional<std::string> target_of(const Mapping& mapping) const {
     if (mapping.target == "%default") return default_;
     // To YARN, the name "default" is the same as none.
