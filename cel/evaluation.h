@@ -41,7 +41,8 @@ class Evaluation {
   class Nesting {
    public:
     Nesting(Evaluation& evaluation, int levels) : evaluation_(evaluation), levels_(levels) {
-      if ((evaluation_.depth_ += levels_) > kDeepest) evaluation_.steps_left_ = -1;
+      evaluation_.depth_ += levels_;
+      if (evaluation_.depth_ > kDeepest) evaluation_.steps_left_ = -1;
     }
     Nesting(const Nesting&) = delete;
     ~Nesting() { evaluation_.depth_ -= levels_; }

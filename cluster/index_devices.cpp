@@ -79,6 +79,7 @@ class DeviceSorter {
       Shelf& shelf = shelves_[node];
       shelf.take(everywhere_);
       std::vector<DeviceIndex::Stock> stock;
+      stock.reserve(shelf.counts.size());
       for (const auto& [sort, count] : shelf.counts) stock.push_back({sort, count});
       PackedNodes& group = alike[{std::move(stock), shelf.may_have_more}];
       if (nodes_ != nullptr) group.add(node);

@@ -27,7 +27,7 @@ bool is_ascii(std::string_view text) {
 }
 
 bool is_copied_as_it_is(char byte, bool masks) {
-  return static_cast<unsigned char>(byte) < 0x80 && !(masks && (byte == ':' || byte == '\\'));
+  return static_cast<unsigned char>(byte) < 0x80 && (!masks || (byte != ':' && byte != '\\'));
 }
 
 std::string_view mask_at(std::string_view text, std::size_t at) {

@@ -91,6 +91,7 @@ void add_template(const NodeTemplate& nodes, PoolSummary& summary) {
       labels.push_back(describe(label));
   }
   std::vector<std::string> taints;
+  taints.reserve(nodes.taints.size());
   for (const Taint& taint : nodes.taints)
     taints.push_back(
         printable(fmt::format("{}{}{}:{}", taint.key, taint.value.empty() ? "" : "=", taint.value, taint.effect)));

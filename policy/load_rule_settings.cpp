@@ -25,7 +25,7 @@ struct RuleNames {
   std::vector<std::string_view> known;
   std::span<const std::string_view> fixed;  // of `known`, those that may not be named here
 
-  const std::string& checked(const std::string& name, const Position& at) const {
+  std::string checked(const std::string& name, const Position& at) const {
     if (contains(fixed, name)) {
       at.fail(fmt::format("{} holds for all workloads alike, since it guards access or is about a file's text",
                           quote(name)));

@@ -31,7 +31,8 @@ class ShortageFinder {
     for (const Request& request : matches_.requests) {
       std::int64_t least = PodsPerNode::kAny;
       for (const Alternative& one : request.alternatives) least = std::min(least, least_needed(one));
-      if ((sizes[request.claim] += least) <= DeviceClaim::kMostDevices) continue;
+      sizes[request.claim] += least;
+      if (sizes[request.claim] <= DeviceClaim::kMostDevices) continue;
       DeviceShortage shortage = about(kTooLarge, request, request.alternatives.front());
       shortage.count = sizes[request.claim];
       return shortage;
@@ -44,10 +45,10 @@ class ShortageFinder {
     const bool is_short_anyway = !fits_without_constraints();
     for (std::size_t constraint = 0; constraint < matches_.constraints.size() && !is_short_anyway; ++constraint) {
       std::optional<DeviceShortage> shortage;
-      for (std::size_t at = 0; at < loosened.size(); ++at) {
-        for (Alternative& alternative : loosened[at].alternatives) {
+      for (Request& request : loosened) {
+        for (Alternative& alternative : request.alternatives) {
           if (std::erase(alternative.constraints, constraint) > 0 && !shortage)
-            shortage = of_constraint(loosened[at], alternative, matches_.constraints[constraint]);
+            shortage = of_constraint(request, alternative, matches_.constraints[constraint]);
         }
       }
       if (shortage && fits_somewhere(loosened)) return *shortage;

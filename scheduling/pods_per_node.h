@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <limits>
 #include <map>
+#include <ranges>
 
 #include "view/node_set.h"
 
@@ -31,8 +32,8 @@ class PodsPerNode {
   }
 
   std::int64_t held_by(NodeNumber node) const {
-    for (auto level = holding_.rbegin(); level != holding_.rend(); ++level) {
-      if (level->second.contains(node)) return level->first;
+    for (const auto& [pods, nodes] : std::views::reverse(holding_)) {
+      if (nodes.contains(node)) return pods;
     }
     return 0;
   }

@@ -5,6 +5,7 @@ import os
 import re
 import subprocess
 import sys
+import tempfile
 import unittest
 from pathlib import Path
 from xml.etree import ElementTree
@@ -41,6 +42,20 @@ def run_unittest(folder: str, words: list[str]) -> tuple[int, int]:
     return result.passed, len(result.failures) + len(result.errors) + len(result.skipped)
 
 
+def run_beside_e2e(build: Path, suites: list[str], words: list[str]) -> list[tuple[int, int]]:
+    """The end-to-end tests keep about one core busy, so the other suites run meanwhile, and print afterwards."""
+    others = [suite for suite in suites if suite != "e2e"]
+    command = [sys.executable, "-m", "tests.run", f"--build={build}", *others, *(f"-k{word}" for word in words)]
+    with tempfile.TemporaryFile("w+") as log, subprocess.Popen(command, stdout=log, stderr=log) as process:
+        own = run_unittest("e2e", words)
+        process.wait()
+        log.seek(0)
+        *lines, summary = log.read().splitlines()
+    counts = re.fullmatch(r"(\d+) passed, (\d+) failed", summary)
+    print(*lines, "" if counts else summary, sep="\n")
+    return [own, (int(counts[1]), int(counts[2])) if counts else (0, 1)]
+
+
 def main() -> int:
     parser = argparse.ArgumentParser(prog="scripts/test")
     parser.add_argument("--build", type=Path, required=True)
@@ -52,9 +67,13 @@ def main() -> int:
 
     build = args.build.resolve()
     os.environ["USHER"] = str(build / "usher")
-    counts = [
-        run_ctest(build, args.words) if suite == "unit" else run_unittest(suite, args.words) for suite in args.suites
-    ]
+    if "e2e" in args.suites and len(set(args.suites)) > 1:
+        counts = run_beside_e2e(build, args.suites, args.words)
+    else:
+        counts = [
+            run_ctest(build, args.words) if suite == "unit" else run_unittest(suite, args.words)
+            for suite in args.suites
+        ]
     passed, failed = map(sum, zip(*counts))
     print(f"{passed} passed, {failed} failed")
     return 0 if passed and not failed else 1

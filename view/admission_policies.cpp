@@ -44,6 +44,7 @@ AdmissionPolicy AdmissionPolicy::read(const Value& object) {
     const auto is_user = [](const cel::Path& path) { return path.empty() || path[0].empty() || path[0] == "userInfo"; };
     policy.reads_user |= std::ranges::any_of(cel::paths_read(program, kRequest), is_user) ||
                          text.text().find("authorizer") != std::string_view::npos;
+    policy.reads_request |= !cel::paths_read(program, kRequest).empty();
     policy.reads_namespace |= !cel::paths_read(program, kNamespaceObject).empty();
     return program;
   };

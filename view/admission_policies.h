@@ -59,6 +59,7 @@ struct AdmissionPolicy {
   bool ignores_errors = false;
   // Its answer may depend on who asks.
   bool reads_user = false;
+  bool reads_request = false;
   bool reads_namespace = false;
 };
 

@@ -98,7 +98,7 @@ class Choices {
   std::map<std::string, std::string> found;
 
  private:
-  void add(std::string_view text, std::string about) { found.try_emplace(std::string(text), std::move(about)); }
+  void add(std::string_view text, const std::string& about) { found.try_emplace(std::string(text), about); }
 
   void add_leaves(const Queue& queue, std::string Queue::* spelling) {
     if (queue.is_leaf && queue.parent != nullptr) add(queue.*spelling, "a queue");

@@ -41,10 +41,14 @@ const Value& same_item(const Value& list, const Value& item) {
 
 // Walks a source and the output side by side.
 const Value& follow(const Value& source, const Value& rendered, PathSteps path) {
-  if (path.empty() || !source.exists()) return source;
-  const Value& next = step_into(rendered, path.front());
-  const bool is_key = std::holds_alternative<std::string>(path.front());
-  return follow(is_key ? step_into(source, path.front()) : same_item(source, next), next, path.subspan(1));
+  const Value* written = &source;
+  const Value* output = &rendered;
+  for (; !path.empty() && written->exists(); path = path.subspan(1)) {
+    output = &step_into(*output, path.front());
+    const bool is_key = std::holds_alternative<std::string>(path.front());
+    written = is_key ? &step_into(*written, path.front()) : &same_item(*written, *output);
+  }
+  return *written;
 }
 
 // The same for an operation of a JSON patch, whose value starts somewhere along the path.

@@ -137,7 +137,7 @@ std::optional<Observation> observe_checks(const Member& workload) {
 std::optional<Observation> observe_kueue(const Member& workload, const Facts& facts) {
   const Condition* evicted = workload.is("Evicted") ? workload.condition("Evicted") : nullptr;
   if (workload.is("Admitted") && !workload.is_suspended && evicted == nullptr) return std::nullopt;
-  const std::optional<Observation> check = observe_checks(workload);
+  std::optional<Observation> check = observe_checks(workload);
   if (check && check->state == State::kStuck) return check;
   if (workload.is_suspended) {
     Observation seen =

@@ -72,7 +72,7 @@ std::optional<FieldPath> other_home(const Source& source, std::size_t offset, co
   const Value& holder = *entry->parent();
   const schema::Type& type = likely_type(holder);
   if (type.shape != schema::Shape::kObject || type.field(entry->key()) != nullptr) return std::nullopt;
-  const std::optional<FieldPath> destination = destination_of(source, *entry, edits);
+  std::optional<FieldPath> destination = destination_of(source, *entry, edits);
 
   // The edits may move the whole holder, as from the pod's securityContext to a container's. Its other fields may be
   // meant to stay, and another container may be meant.

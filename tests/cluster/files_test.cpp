@@ -95,12 +95,13 @@ TEST_CASE("Kueue's ConfigMap is known by its content", "[files]") {
       quotaCheckStrategy: IgnoreUndeclared
       excludeResourcePrefixes: [example.com]
       transformations: [{input: mig, strategy: Replace}, {input: kept}]
-      deviceClassMappings: [{name: dra}])"),
+      deviceClassMappings: [{name: dra, deviceClassNames: [gpu]}])"),
                              config_map("jobset-manager-config", "data: {controller_manager_config.yaml: 'a: b'}")});
   const KueueSettings& settings = *view->kueue_settings();
   CHECK(settings.ignores_undeclared);
   CHECK(settings.excluded_prefixes == std::vector<std::string>{"example.com"});
-  CHECK(settings.replaced_resources == std::vector<std::string>{"mig", "dra"});
+  CHECK(settings.replaced_resources == std::vector<std::string>{"mig"});
+  CHECK(settings.device_class_mappings.contains("gpu"));
   CHECK(settings.frameworks == std::vector<std::string>{"batch/job"});
   CHECK(settings.managed_namespaces.value().at(0).values == std::vector<std::string>{"kube-system", "batch"});
 }

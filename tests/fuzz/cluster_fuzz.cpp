@@ -6,6 +6,11 @@
 #include "document/objects.h"
 #include "validators/decide.h"
 
+using usher::Collection;
+using usher::Document;
+using usher::Policy;
+using usher::Value;
+
 // The text holds both a cluster's objects and workloads. No record, adapter or rule crashes or throws on them.
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
   usher::cluster::Store store;

@@ -5,6 +5,8 @@
 
 #include "base/quantity.h"
 
+using usher::Quantity;
+
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
   const auto quantity = Quantity::parse({reinterpret_cast<const char*>(data), size});
   if (!quantity) return 0;

@@ -14,6 +14,7 @@ namespace {
 
 namespace cluster = usher::cluster;
 namespace kube = usher::kube;
+using usher::Collection;
 
 struct Event {
   kube::Event::Type type = kube::Event::Type::kBookmark;

@@ -67,9 +67,9 @@ TEST_CASE("why calls stuck what a real Kueue never admitted, and nothing that it
     }
   }
   CHECK(pending > 400);
-  CHECK(called_stuck_in_vain == Objects{});
-  CHECK(missed_by_reason == Objects{});
-  CHECK(missed_by_message == Objects{});
+  CHECK_THAT(called_stuck_in_vain, Catch::Matchers::Equals(Objects{}));
+  CHECK_THAT(missed_by_reason, Catch::Matchers::Equals(Objects{}));
+  CHECK_THAT(missed_by_message, Catch::Matchers::Equals(Objects{}));
 }
 
 }  // namespace

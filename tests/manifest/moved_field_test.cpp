@@ -116,7 +116,7 @@ void for_each_move(Sample pod, const Way& way, Visit visit) {
   for (const schema::Field* step : std::span(way).first(way.size() - 1))
     outer = std::exchange(holder, &map_of(*std::ranges::find(holder->children, step->name, &Sample::key)));
   const auto place = std::ranges::find(holder->children, way.back()->name, &Sample::key);
-  const Sample field = *place;
+  const Sample field = std::move(*place);
   holder->children.erase(place);
   std::vector<Sample*> homes;
   if (outer != nullptr) homes.push_back(outer);
@@ -179,15 +179,16 @@ TEST_CASE("only what looks like a node label gets a nodeSelector", "[repair]") {
       "apiVersion: v1\nkind: Pod\nmetadata:\n  name: a\nspec:\n  containers:\n  - name: a\n    image: b\n";
   const std::string tolerating = pod + "  tolerations:\n  - key: a\n    operator: Exists\n";
   for (const std::string label : {"cloud.google.com/gke-accelerator: l4", "disktype: ssd", "example.com/rack: a"})
-    CHECK(fixed(tolerating + "    " + label + "\n") == tolerating + "  nodeSelector:\n    " + label + "\n");
+    CHECK(fixed(fmt::format("{}    {}\n", tolerating, label)) ==
+          fmt::format("{}  nodeSelector:\n    {}\n", tolerating, label));
   for (const std::string stray :
        {"privileged: true", "gpuType: a100", "accelerator: a100", "nvidia.com/gpu: 1", "a.io/b: c"})
-    CHECK(fixed(pod + "    " + stray + "\n") == pod + "    " + stray + "\n");
+    CHECK(fixed(fmt::format("{}    {}\n", pod, stray)) == fmt::format("{}    {}\n", pod, stray));
   const std::string secured = pod + "  securityContext:\n    runAsUser: 1\n    privileged: true\n";
   CHECK(fixed(secured) == secured);
   const std::string selecting = pod + "  nodeSelector:\n    a: b\n";
   for (const std::string stray : {"privileged: true", "gpuType: a100", "nvidia.com/gpu: 1"})
-    CHECK(fixed(selecting + "  " + stray + "\n") == selecting + "  " + stray + "\n");
+    CHECK(fixed(fmt::format("{}  {}\n", selecting, stray)) == fmt::format("{}  {}\n", selecting, stray));
 }
 
 }  // namespace usher::testing

@@ -107,6 +107,7 @@ TEST_CASE("some node must take the pod") {
 {apiVersion: v1, kind: Node, metadata: {name: b, labels: {zone: b}}, spec: {taints: [{key: example.com/gpu, effect: NoSchedule}]}}
 )";
   const std::string tainted = "nodeSelector: {zone: b}";
+  const Json requesting = job("", "", tainted + ", containers: [{resources: {limits: {example.com/gpu: 1}}}]");
   check_cases(
       Trial("", nodes),
       {
@@ -114,11 +115,11 @@ TEST_CASE("some node must take the pod") {
           {"not on one node", job("", "", "nodeSelector: {zone: b, disk: ssd}"), {"W label/no-such-node"}, "zone=b"},
           {"tainted", job("", "", tainted), {"W label/no-such-node"}, "tolerations:"},
           {"tolerated", job("", "", tainted + ", tolerations: [{operator: Exists}]"), {}},
-          {"tolerated by requesting it",
-           job("", "", tainted + ", containers: [{resources: {limits: {example.com/gpu: 1}}}]"),
-           {}},
+          {"requested, with no sign of the admission plugin", requesting, {"W label/no-such-node"}},
           {"no pods", job("", "", "nodeSelector: {zone: c}", "parallelism: 0"), {}},
       });
+  check_cases(Trial("nodes: {extendedResourceToleration: true}", nodes),
+              {{"tolerated by requesting it", requesting, {}}});
   check_cases(Trial("nodes: {onDemand: true}", nodes),
               {{"nodes on demand", job("", "", "nodeSelector: {zone: c}"), {}}});
 }

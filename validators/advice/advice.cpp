@@ -62,10 +62,7 @@ void advise_on(Finding& finding, std::span<const Remedy> queues, Trials& trials,
   rank(offered);
   const std::vector<Remedy> proposed = std::exchange(finding.remedies, std::move(offered));
   write_hint(finding, proposed);
-  if (!finding.hint.empty()) return;
-  finding.hint = trials.can_go_on() || wants_patch
-                     ? "usher found no small change that resolves this and keeps the job"
-                     : "`usher check --live` on the manifest searches further for a remedy";
+  if (finding.hint.empty()) finding.hint = "usher found no small change that resolves this and keeps the job";
 }
 
 // The field's place in the object, for ordering findings as a report does.

@@ -57,6 +57,7 @@ bool names_hardware(const Requirement& requirement, bool uses_devices) {
 
 std::vector<const Requirement*> requirements_of(const PodSet& pods) {
   std::vector<const Requirement*> all;
+  all.reserve(pods.selector.size());
   for (const NodeRequirement& entry : pods.selector) all.push_back(&entry);
   for (const AffinityTerm& term : pods.affinity) {
     for (const NodeRequirement& entry : term.requirements) all.push_back(&entry);

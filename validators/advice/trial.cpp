@@ -8,9 +8,8 @@ namespace {
 
 // A trial costs one step for each value of the object, and this many for the rules that run whatever its size.
 constexpr std::int64_t kStepsPerTrial = 100;
-// Enough for a whole search on an object of usual size, so that the webhook gives the same advice as a command.
-constexpr std::int64_t kStepsInWebhook = 40'000;
-constexpr std::int64_t kStepsInCommand = 200'000;
+// The webhook and the commands have the same budget, so that they give the same advice.
+constexpr std::int64_t kSteps = 150'000;
 
 std::int64_t values_in(const Value& value) {
   std::int64_t count = 1;
@@ -28,7 +27,7 @@ Trials::Trials(const Subject& subject, const Request& request, std::span<const F
                std::span<const Finding> later)
     : subject_(subject),
       request_(request),
-      steps_(request.door == Door::kFile || request.door == Door::kStored ? kStepsInCommand : kStepsInWebhook),
+      steps_(kSteps),
       steps_per_trial_(kStepsPerTrial + values_in(*subject.workload.object)) {
   // /mutate runs few rules, and the copy has to pass them all.
   if (request_.door == Door::kMutate) request_.door = Door::kValidate;

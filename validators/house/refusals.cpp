@@ -108,7 +108,7 @@ class PolicyTrial {
     const Submission& submission = *basis.submission;
     return {*basis.policy,
             submission.object(of_object),
-            submission.request(of_request),
+            basis.policy->reads_request ? submission.request(of_request) : Value::absent(),
             parameter,
             for_conditions ? Val::null() : Val::map(namespace_),
             evaluation_};

@@ -51,6 +51,7 @@ void check_against_cluster(const Subject& subject, const Value& object, const Ki
   const Value& api_version = object["apiVersion"];
   if (definition == nullptr || definition->served.empty() || definition->find(api_version.text()) != nullptr) return;
   std::vector<std::string_view> versions;
+  versions.reserve(definition->served.size());
   for (const auto& version : definition->served) versions.emplace_back(version.api_version);
   report
       .error(api_version, fmt::format("the cluster's CRD serves the kind {} as {}, and not as {}", kind.name,

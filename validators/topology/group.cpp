@@ -101,6 +101,9 @@ extern constinit const Rule kGroupRule{
          annotations:
            kueue.x-k8s.io/podset-group-name: model
            kueue.x-k8s.io/podset-required-topology: example.com/rack
+       spec:
+         containers:
+           - {image: server, resources: {limits: {nvidia.com/gpu: 8}}}
      workerTemplate:
        metadata:
          annotations:

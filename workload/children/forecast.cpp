@@ -17,12 +17,14 @@ void add_to_tree(Document& tree, Value* parent, const Forecast& forecast, Outloo
     tree.add(parent, forecast.key, Type::kAbsent);
     return;
   }
-  std::string text = forecast.text;
   const std::string_view by_webhooks = is_certain ? forecast.webhooks_may_add : "";
+  std::string_view text;
   if (is_container(forecast) && !(forecast.controller_may_add.empty() && by_webhooks.empty())) {
-    text.assign(cel::kMayHaveMore).append(by_webhooks).append(forecast.controller_may_add);
+    text = tree.keep(std::string(cel::kMayHaveMore).append(by_webhooks).append(forecast.controller_may_add));
+  } else if (!forecast.text.empty()) {
+    text = tree.keep(forecast.text);
   }
-  Value& node = tree.add(parent, forecast.key, forecast.type, tree.keep(text));
+  Value& node = tree.add(parent, forecast.key, forecast.type, text);
   for (const Forecast& child : forecast.children) add_to_tree(tree, &node, child, outlook);
   if (forecast.source != nullptr) Document::mark_as_built(node, *forecast.source);
 }
@@ -62,7 +64,9 @@ Forecast& Forecast::set(std::string_view name, Forecast value) {
 }
 
 Forecast& Forecast::set(std::string_view name, std::string_view value, Type value_type) {
-  return set(name, Forecast{name, value_type, std::string(value)});
+  Forecast* entry = find(name);
+  if (entry == nullptr) return children.emplace_back(Forecast{name, value_type, std::string(value)});
+  return *entry = Forecast{name, value_type, std::string(value)};
 }
 
 void Forecast::set_unknown(std::string_view name, std::string_view sample) {
