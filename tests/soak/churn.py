@@ -40,6 +40,7 @@ class Replicas:
         }
         self.release = Release(cluster, values)
         self.release.install()
+        self._let_broken_policies_in()
         self.host = self.release.host
         self.service = Service(self.host, self.release.port)
         self.service.endpoints = [self._start_pod() for _ in range(2)]
@@ -82,6 +83,13 @@ class Replicas:
             self.service.endpoints = [pod for pod in self.service.endpoints if pod is not old]
             old.process.wait()
             self.release.stop_pod(old)
+
+    def _let_broken_policies_in(self) -> None:
+        """usher refuses one, but its webhook fails open, so one that is stored during an outage reaches the pods."""
+        path = "/apis/admissionregistration.k8s.io/v1/validatingwebhookconfigurations"
+        (configuration,) = self._cluster.api.expect("GET", path)["items"]
+        others = [webhook for webhook in configuration["webhooks"] if not webhook["name"].startswith("policy.")]
+        self._cluster.api.expect("PATCH", f"{path}/{configuration['metadata']['name']}", {"webhooks": others})
 
     def _start_pod(self) -> Pod:
         return self.release.start_pod("127.0.0.1", free_port())
