@@ -76,7 +76,8 @@ TEST_CASE("a trace holds only the reads that decide") {
   Evaluation evaluation;
   evaluation.trace = &trace;
   const Val object = Val::json(sample_object());
-  CHECK(Program::compile(expression, kObjectName).run({&object, 1}, evaluation).is_false());
+  const Program program = Program::compile(expression, kObjectName);
+  CHECK(program.run({&object, 1}, evaluation).is_false());
   std::vector<std::string> reads;
   for (const auto& [node, missing_key] : trace) {
     reads.emplace_back(node->is_string() ? node->text() : node->key());

@@ -145,8 +145,9 @@ TEST_CASE("severities differ by namespace") {
 }
 
 TEST_CASE("a waiver holds for its workloads until its last day") {
-  const auto waived = [](std::string_view scope) {
-    return Trial(house_policy("false", fmt::format("waivers: [{{rule: house/own, reason: r, {}}}]", scope)))
+  std::optional<Trial> trial;  // A finding points into its policy.
+  const auto waived = [&](std::string_view scope) {
+    return trial.emplace(house_policy("false", fmt::format("waivers: [{{rule: house/own, reason: r, {}}}]", scope)))
         .check(job());
   };
   CHECK(found(waived("namespaces: [ml], workloads: [Job/tr*], until: 2999-01-01")).empty());
