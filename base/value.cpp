@@ -39,6 +39,15 @@ std::optional<std::int64_t> Value::number_as_integer() const {
   return error == std::errc() && stop == end ? std::optional(value) : std::nullopt;
 }
 
+const Value& Value::fill() const {
+  auto& container = const_cast<Value&>(*this);
+  const Filler& filler = *filler_;
+  container.last_ = nullptr;
+  container.waits_for_entries_ = false;
+  filler.fill(container);
+  return container;
+}
+
 const Value& Value::at(std::string_view dotted_keys) const {
   const Value* node = this;
   while (!dotted_keys.empty() && node->exists()) {

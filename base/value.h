@@ -15,6 +15,17 @@ namespace usher {
 
 enum class Type : std::uint8_t { kAbsent, kNull, kBoolean, kNumber, kString, kArray, kObject };
 
+class Value;
+
+// Adds the entries of a map or list when they are first needed. See Value::filled().
+class Filler {
+ public:
+  virtual void fill(Value& container) const = 0;
+
+ protected:
+  ~Filler() = default;
+};
+
 // One value of a Kubernetes object, read from JSON or YAML. It knows its parent, so a field's path costs nothing until
 // a finding needs it. No accessor fails: the wrong type or a missing key gives an absent node or an empty result.
 class Value {
@@ -87,6 +98,8 @@ class Value {
   std::uint32_t origin() const { return origin_; }
   // For a value of a pod that usher has put together, the value that the user wrote. Otherwise null.
   const Value* built_from() const { return is_built_ ? built_from_ : nullptr; }
+  // The same value, once it has the entries that Document::fill_later() put off. A tree that was read has them all.
+  const Value& filled() const { return waits_for_entries_ ? fill() : *this; }
 
  private:
   friend class Document;
@@ -98,6 +111,7 @@ class Value {
   }
   [[gnu::pure]] const Value& member_named(std::string_view key) const;
   [[gnu::pure]] std::optional<std::int64_t> number_as_integer() const;
+  const Value& fill() const;
 
   const char* key_ = nullptr;
   const char* text_ = nullptr;
@@ -108,6 +122,7 @@ class Value {
   union {
     Value* last_ = nullptr;  // needed only while children are added
     const Value* built_from_;
+    const Filler* filler_;
   };
   std::uint32_t key_size_ = 0;
   std::uint32_t text_size_ = 0;
@@ -116,6 +131,7 @@ class Value {
   std::uint32_t origin_ = 0;
   Type type_ = Type::kAbsent;
   bool is_built_ = false;
+  bool waits_for_entries_ = false;
 };
 
 // Owns a tree of nodes. Moving it leaves them where they are.
@@ -131,6 +147,11 @@ class Document {
   static void mark_as_built(Value& value, const Value& from) {
     value.built_from_ = &from;
     value.is_built_ = true;
+  }
+  // Leaves an empty map or list to `filler`. Only one thread may read such a tree.
+  static void fill_later(Value& container, const Filler& filler) {
+    container.filler_ = &filler;
+    container.waits_for_entries_ = true;
   }
 
   const Value& root() const { return root_ == nullptr ? Value::absent() : *root_; }

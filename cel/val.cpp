@@ -48,8 +48,8 @@ Val Val::map(std::span<const Entry> entries) { return pointing(Kind::kMap, entri
 Val Val::map(const MapWithFallback& map) { return pointing(Kind::kMap, &map, map.entries.size(), Form::kWithFallback); }
 
 Val Val::other_json(const Value& node) {
-  if (node.is_object()) return pointing(Kind::kMap, &node, node.size(), Form::kJson);
-  if (node.is_array()) return pointing(Kind::kList, &node, node.size(), Form::kJson);
+  if (node.is_object()) return pointing(Kind::kMap, &node, node.filled().size(), Form::kJson);
+  if (node.is_array()) return pointing(Kind::kList, &node, node.filled().size(), Form::kJson);
   if (!node.is_set()) return node.exists() ? null() : unknown();
   if (node.type() == Type::kBoolean) return boolean(node.is_true());
   if (const auto whole = node.integer()) return integer(*whole);

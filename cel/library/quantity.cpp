@@ -27,16 +27,17 @@ struct Spelling {
 std::optional<Spelling> take_apart(std::string_view text) {
   if (text.empty()) return std::nullopt;
   Spelling spelling{.is_negative = text[0] == '-'};
-  const auto take_any_of = [&](std::string_view characters) {
-    const std::string_view taken = text.substr(0, text.find_first_not_of(characters));
+  const auto take_between = [&](char first, char last) {
+    const std::string_view taken(text.begin(),
+                                 std::ranges::find_if(text, [&](char c) { return c < first || c > last; }));
     text.remove_prefix(taken.size());
     return taken;
   };
-  if (take_any_of("+-").size() > 1) return std::nullopt;
-  take_any_of("0");
-  spelling.whole = take_any_of("0123456789");
-  if (take_any_of(".").size() > 1) return std::nullopt;
-  spelling.fraction = take_any_of("0123456789");
+  if (text[0] == '+' || text[0] == '-') text.remove_prefix(1);
+  take_between('0', '0');
+  spelling.whole = take_between('0', '9');
+  if (take_between('.', '.').size() > 1) return std::nullopt;
+  spelling.fraction = take_between('0', '9');
   if (text.empty()) return spelling;
   if (text.size() == 1 && text != " " && kDecimalPrefixes.find(text[0]) != std::string_view::npos) {
     spelling.tens = 3 * (static_cast<std::int64_t>(kDecimalPrefixes.find(text[0])) - 3);

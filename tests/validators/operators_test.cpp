@@ -55,9 +55,10 @@ PodCounts predicted_pods(const Workload& workload) {
 
 // The pods have each label that usher expects, and no other that usher rules out.
 bool labels_agree(const Workload& workload, const PodSet& pods, const Json& real) {
-  Child pod = pod_of(workload, pods, {});
+  std::pmr::monotonic_buffer_resource memory;
+  const Child pod = pod_of(workload, pods, {}, memory);
   Forecast& labels = pod.object.map("metadata").map("labels");
-  for (const Forecast& label : labels.children) {
+  for (const Forecast& label : labels.children()) {
     const std::string key(label.key);
     if (!real.contains(key) || (label.standing == Forecast::Standing::kKnown && real[key] != label.text)) return false;
   }

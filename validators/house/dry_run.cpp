@@ -9,8 +9,9 @@ namespace {
 // The dry run is the user's request, and the real one will be a controller's. If the barest pod gets the same answer,
 // that difference may be the cause.
 bool is_refused_for_its_spec(const Submission& submission, const DryRun& answer, const Subject& subject) {
-  Forecast bare = submission.child().object;
-  Forecast& container = bare.set("spec", Forecast()).list("containers").append();
+  std::pmr::monotonic_buffer_resource memory;
+  Forecast& bare = Forecast::make(memory).copy(submission.child().object);
+  Forecast& container = bare.set_empty("spec").list("containers").append();
   container.set("name", "main");
   container.set("image", "pause");
   const DryRun& other = subject.context.dry_runner->create_pod(subject.workload.namespace_name, to_request_body(bare));

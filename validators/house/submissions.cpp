@@ -10,17 +10,22 @@ namespace {
 // Kubernetes' controllers run as this user where they have no accounts of their own.
 constexpr std::string_view kSharedControllerUser = "system:kube-controller-manager";
 
-void add_user(Forecast& request, std::string_view name, std::vector<std::string> groups) {
+void add_user(Forecast& request, std::string_view name, std::span<const std::string> groups = {}) {
   if (name.empty()) return request.set_unknown("userInfo");
   Forecast& user = request.map("userInfo");
   user.may_gain("uid extra");
   user.set("username", name);
+  const auto add_group = [&](std::string_view group) {
+    Forecast& item = user.list("groups").append();
+    item.type = Type::kString;
+    item.text = group;
+  };
+  std::ranges::for_each(groups, add_group);
   if (name.starts_with("system:serviceaccount:")) {
-    groups.emplace_back("system:serviceaccounts");
-    groups.push_back("system:serviceaccounts:" + std::string(split(name, ':')[2]));
+    add_group("system:serviceaccounts");
+    add_group(user.keep({"system:serviceaccounts:", split(name, ':')[2]}));
   }
-  groups.emplace_back("system:authenticated");
-  for (std::string& group : groups) user.list("groups").append() = {.type = Type::kString, .text = std::move(group)};
+  add_group("system:authenticated");
 }
 
 }  // namespace
@@ -66,11 +71,12 @@ std::optional<bool> Submission::is_matched_by(const ResourceMatch& match) const 
     return is_selected;
   for (const Requirement& requirement : match.object_selector) {
     cel::Evaluation evaluation;
-    const cel::Val label = evaluation.find_member(object(Outlook::kExpected).at("metadata.labels"), requirement.key);
+    const Value& labels = object(Outlook::kExpected)["metadata"].filled()["labels"].filled();
+    const cel::Val label = evaluation.find_member(labels, requirement.key);
     const bool is_there = label.is(cel::Kind::kString);
     if (is_there ? is_unfinished_text(subject_, label.text()) : !label.is(cel::Kind::kMissing)) {
       // A label whose value is not known still exists.
-      const bool exists = &object(Outlook::kExpected).at("metadata.labels")[requirement.key] != &Value::absent();
+      const bool exists = &labels[requirement.key] != &Value::absent();
       if (exists && requirement.op == Operator::kExists) continue;
       return std::nullopt;
     }
@@ -82,26 +88,25 @@ std::optional<bool> Submission::is_matched_by(const ResourceMatch& match) const 
 const Child& Submission::child() const {
   if (child_) return *child_;
   const Workload& workload = subject_.workload;
-  additions_ = {.default_requests = subject_.container_defaults().requests,
-                .default_limits = subject_.container_defaults().limits,
-                .defaults_are_known = static_cast<bool>(subject_.known<LimitRange>()),
-                .is_queued = subject_.kueue().is_named()};
-  return child_.emplace(sort == Sort::kOwnObject ? object_of(workload, additions_)
-                        : sort == Sort::kJob     ? job_of(workload, *pods, additions_)
-                                                 : pod_of(workload, *pods, additions_));
+  const PodAdditions additions{.default_requests = subject_.container_defaults().requests,
+                               .default_limits = subject_.container_defaults().limits,
+                               .defaults_are_known = static_cast<bool>(subject_.known<LimitRange>()),
+                               .is_queued = subject_.kueue().is_named()};
+  return child_.emplace(sort == Sort::kOwnObject ? object_of(workload, additions, memory_)
+                        : sort == Sort::kJob     ? job_of(workload, *pods, additions, memory_)
+                                                 : pod_of(workload, *pods, additions, memory_));
 }
 
 const Value& Submission::object(Outlook outlook) const {
   if (child().is_outline) outlook = Outlook::kCertain;
   Document& tree = objects_.at(static_cast<std::size_t>(outlook));
-  if (!tree.root().exists()) tree = to_tree(child().object, outlook);
-  return tree.root();
+  return tree.root().exists() ? tree.root() : start_tree(tree, child().object, outlook);
 }
 
 const Value& Submission::request(Outlook outlook) const {
   Document& tree = requests_.at(static_cast<std::size_t>(outlook));
   if (tree.root().exists()) return tree.root();
-  Forecast request;
+  Forecast& request = Forecast::make(memory_);
   const auto describe = [&](std::string_view name, std::string_view key, std::string_view value) {
     request.map(name).set("group", group_);
     request.map(name).set("version", version_);
@@ -116,13 +121,13 @@ const Value& Submission::request(Outlook outlook) const {
   request.may_gain("uid name options");
   if (sort != Sort::kOwnObject) {
     add_user(request,
-             outlook == Outlook::kCertain && !child().creator.empty() ? kSharedControllerUser : child().creator, {});
+             outlook == Outlook::kCertain && !child().creator.empty() ? kSharedControllerUser : child().creator);
   } else if (subject_.user != nullptr) {
     add_user(request, subject_.user->name, subject_.user->groups);
   } else {
-    add_user(request, {}, {});
+    add_user(request, {});
   }
-  return (tree = to_tree(request, Outlook::kExpected)).root();
+  return start_tree(tree, request, Outlook::kExpected);
 }
 
 std::deque<Submission> find_submissions(const Subject& subject) {

@@ -2,6 +2,7 @@
 
 #include <array>
 #include <deque>
+#include <memory_resource>
 #include <optional>
 #include <string_view>
 
@@ -35,7 +36,8 @@ class Submission {
   std::string_view group_;
   std::string_view version_ = "v1";
   std::string_view resource_ = "pods";
-  mutable PodAdditions additions_;
+  // The first block holds a usual pod.
+  mutable std::pmr::monotonic_buffer_resource memory_{16 << 10};
   mutable std::optional<Child> child_;
   mutable std::array<Document, 2> objects_;
   mutable std::array<Document, 2> requests_;

@@ -29,7 +29,8 @@ cel::Val value_of_user(const User* user, cel::Evaluation& evaluation) {
 // The path of what `keys` name below `start`, whether that exists or not.
 FieldPath path_below(const Value& start, std::span<const std::string> keys, const Workload& workload) {
   const Value* node = &start;
-  for (; !keys.empty() && (*node)[keys.front()].exists(); keys = keys.subspan(1)) node = &(*node)[keys.front()];
+  for (; !keys.empty() && (*node)[keys.front()].exists(); keys = keys.subspan(1))
+    node = &(*node)[keys.front()].filled();
   FieldPath path = FieldPath::of(*node, *workload.object);
   for (const std::string& key : keys) path = std::move(path).child(key);
   return path;
@@ -131,8 +132,8 @@ cel::Val HouseVariables::WorkloadRecord::field(std::string_view name) const {
 
 const Value& HouseVariables::PodSetRecord::spec() const {
   if ((pods_.is_whole_template && !pods_.is_implied) || pods_.is_built()) return *pods_.spec;
-  if (!outline_.root().exists()) outline_ = to_tree(outline_of(pods_), Outlook::kExpected);
-  return outline_.root();
+  if (outline_.root().exists()) return outline_.root();
+  return start_tree(outline_, outline(Forecast::make(all_.outlines_), pods_), Outlook::kExpected);
 }
 
 cel::Val HouseVariables::PodSetRecord::field(std::string_view name) const {
@@ -153,7 +154,7 @@ cel::Val HouseVariables::PodSetRecord::field(std::string_view name) const {
   if (name != "containers") return {};
   return once(containers_, [&] {
     const std::span<Val> items =
-        all_.evaluation.allocate<Val>(spec()["initContainers"].size() + spec()["containers"].size());
+        all_.evaluation.allocate<Val>(spec()["initContainers"].filled().size() + spec()["containers"].filled().size());
     std::size_t count = 0;
     for (const std::string_view list : {"initContainers", "containers"}) {
       for (const Value& container : spec()[list].items()) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <memory_resource>
 #include <optional>
 #include <span>
 
@@ -57,6 +58,7 @@ class HouseVariables {
   cel::Val queue() const;
 
   const Subject& subject_;
+  std::pmr::monotonic_buffer_resource outlines_;
   WorkloadRecord workload_{*this};
   std::vector<PodSetRecord> pod_sets_;
   NamespaceRecord namespace_{subject_, evaluation};

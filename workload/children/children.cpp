@@ -1,6 +1,7 @@
 #include "workload/children/children.h"
 
 #include <algorithm>
+#include <array>
 
 namespace usher {
 namespace {
@@ -13,20 +14,30 @@ struct PodController {
   std::string_view api_version;
   std::string_view owner_kind;
   std::string_view account;
-  std::string_view labels;       // with values that usher does not know
-  std::string_view spec_fields;  // that it sets or adds to
+  std::array<std::string_view, 3> labels;       // with values that usher does not know
+  std::array<std::string_view, 3> spec_fields;  // that it sets or adds to
 };
 
 constexpr PodController kPodControllers[] = {
     {"Job", "batch/v1", "Job", "system:serviceaccount:kube-system:job-controller"},
-    {"Deployment", "apps/v1", "ReplicaSet", "system:serviceaccount:kube-system:replicaset-controller",
-     "pod-template-hash"},
+    {"Deployment",
+     "apps/v1",
+     "ReplicaSet",
+     "system:serviceaccount:kube-system:replicaset-controller",
+     {"pod-template-hash"}},
     {"ReplicaSet", "apps/v1", "ReplicaSet", "system:serviceaccount:kube-system:replicaset-controller"},
-    {"StatefulSet", "apps/v1", "StatefulSet", "system:serviceaccount:kube-system:statefulset-controller",
-     "controller-revision-hash statefulset.kubernetes.io/pod-name apps.kubernetes.io/pod-index",
-     "hostname subdomain volumes"},
-    {"DaemonSet", "apps/v1", "DaemonSet", "system:serviceaccount:kube-system:daemon-set-controller",
-     "controller-revision-hash pod-template-generation", "affinity tolerations"},
+    {"StatefulSet",
+     "apps/v1",
+     "StatefulSet",
+     "system:serviceaccount:kube-system:statefulset-controller",
+     {"controller-revision-hash", "statefulset.kubernetes.io/pod-name", "apps.kubernetes.io/pod-index"},
+     {"hostname", "subdomain", "volumes"}},
+    {"DaemonSet",
+     "apps/v1",
+     "DaemonSet",
+     "system:serviceaccount:kube-system:daemon-set-controller",
+     {"controller-revision-hash", "pod-template-generation"},
+     {"affinity", "tolerations"}},
 };
 
 const PodController* controller_of(const Kind& kind, const PodSet& pods) {
@@ -40,9 +51,8 @@ void leave_open(Forecast& map, std::string_view name) {
   Forecast* entry = map.find(name);
   if (entry == nullptr) return map.may_gain(name);
   entry->may_gain();
-  for (Forecast& child : entry->children) {
-    if (entry->type == Type::kObject) leave_open(*entry, child.key);
-  }
+  if (entry->type != Type::kObject) return;
+  for (const Forecast& child : entry->children()) leave_open(*entry, child.key);
 }
 
 void add_server_metadata(Forecast& metadata, const Workload& workload) {
@@ -52,12 +62,14 @@ void add_server_metadata(Forecast& metadata, const Workload& workload) {
 }
 
 // A new object with the labels and annotations of a template.
-Forecast start_child(const Workload& workload, const Owner& owner, const Metadata& written, const Value& source) {
-  Forecast child{.source = &source};
+Forecast& start_child(const Workload& workload, const Owner& owner, const Metadata& written, const Value& source,
+                      std::pmr::memory_resource& memory) {
+  Forecast& child = Forecast::make(memory);
+  child.source = &source;
   Forecast& metadata = child.map("metadata");
   for (const StringMap* entries : {&written.labels, &written.annotations}) {
     if (entries->node->size() > 0)
-      metadata.set(entries == &written.labels ? "labels" : "annotations", decoded(*entries->node, schema::any_type()));
+      metadata.map(entries == &written.labels ? "labels" : "annotations").stand_for(*entries->node, schema::any_type());
   }
   // The operator takes these from beside the template. It is not known which of two values for a key it keeps.
   for (const Value& label : written.labels.underlay->members()) {
@@ -68,8 +80,8 @@ Forecast start_child(const Workload& workload, const Owner& owner, const Metadat
       labels.set(label.key(), label.text()).source = &label;
     }
   }
-  const std::string prefix = std::string(workload.name.substr(0, 40)) + "-";
-  metadata.set_unknown("name", prefix + "xxxxx");
+  const std::string_view prefix = child.keep({workload.name.substr(0, 40), "-"});
+  metadata.set_unknown("name", child.keep({prefix, "xxxxx"}));
   metadata.set_unknown("generateName", prefix);
   metadata.may_gain("finalizers");
   add_server_metadata(metadata, workload);
@@ -77,11 +89,10 @@ Forecast start_child(const Workload& workload, const Owner& owner, const Metadat
   // An operator adds keys of its own domain and of Kubernetes', and some pass on those of the workload.
   const std::string_view group = owner.kind->group;
   const std::string_view domain = group.substr(group.rfind('.', group.rfind('.') - 1) + 1);
-  for (const StringMap* passed_on : {&workload.metadata.labels, &workload.metadata.annotations}) {
-    Forecast& entries = metadata.map(passed_on == &workload.metadata.labels ? "labels" : "annotations");
-    entries.may_gain("*" + std::string(domain) + "/* *k8s.io/* *kubernetes.io/* *controller-* job-name");
-    if (owner.kind->passes_on_keys_of == "*" || owner.object != workload.object) entries.may_gain();
-  }
+  const std::string_view keys = owner.kind->passes_on_keys_of == "*" || owner.object != workload.object
+                                    ? "*"
+                                    : child.keep({"*", domain, "/* *k8s.io/* *kubernetes.io/* *controller-* job-name"});
+  for (const std::string_view map : {"labels", "annotations"}) metadata.map(map).may_gain(keys);
   return child;
 }
 
@@ -120,7 +131,7 @@ void add_job_index(Forecast& pod) {
 template <class Visit>
 void for_each_forecast_container(Forecast& spec, Visit visit) {
   for (const std::string_view name : {"containers", "initContainers"}) {
-    if (Forecast* containers = spec.find(name)) std::ranges::for_each(containers->children, visit);
+    if (Forecast* containers = spec.find(name)) std::ranges::for_each(containers->children(), visit);
   }
 }
 
@@ -154,7 +165,7 @@ void allow_for_crd(Forecast& forecast) {
   if (contains(kFreeMaps, forecast.key)) return;
   const bool holds_quantities = forecast.key == "limits" || forecast.key == "requests";
   if (forecast.type == Type::kObject && !holds_quantities) forecast.may_gain();
-  for (Forecast& child : forecast.children) {
+  for (Forecast& child : forecast.children()) {
     if (holds_quantities && child.type != Type::kString) child.standing = Forecast::Standing::kUnknown;
     allow_for_crd(child);
   }
@@ -166,33 +177,37 @@ void complete_job(Forecast& job, const Workload& workload, const PodSet& pods, c
   Forecast& labels = spec.map("template").map("metadata").map("labels");
   add_job_labels(labels, workload, pods);
   if (spec.find("selector") == nullptr) spec.set_unknown("selector");
-  if (job.map("metadata").find("labels") == nullptr) job.map("metadata").set("labels", labels);
+  if (job.map("metadata").find("labels") == nullptr) job.map("metadata").set_copy("labels", labels);
   if (additions.is_queued) spec.set_unknown("suspend");
   job.set_unknown("status");
 }
 
 }  // namespace
 
-Child pod_of(const Workload& workload, const PodSet& pods, const PodAdditions& additions) {
+Child pod_of(const Workload& workload, const PodSet& pods, const PodAdditions& additions,
+             std::pmr::memory_resource& memory) {
   const Owner& owner = workload.owner_of(pods);
   const PodController* controller = controller_of(*owner.kind, pods);
   Child pod{.object = start_child(workload, owner, pods.metadata,
-                                  pods.pod_template->exists() ? *pods.pod_template : *pods.role),
+                                  pods.pod_template->exists() ? *pods.pod_template : *pods.role, memory),
             .creator = controller != nullptr ? controller->account : "",
             .is_by_operator = controller == nullptr,
             .is_outline = !pods.is_whole_template || pods.is_implied || pods.is_built() ||
                           owner.kind->is_run_by_others || owner.kind->operator_may_complete_pods};
   pod.object.set("apiVersion", "v1");
   pod.object.set("kind", "Pod");
-  Forecast& spec = pod.object.set("spec", pods.is_whole_template || pods.is_built()
-                                              ? decoded(*pods.spec, schema::type_named("PodSpec"))
-                                              : outline_of(pods));
+  Forecast& spec = pod.object.map("spec");
+  if (!pods.is_whole_template && !pods.is_built()) {
+    outline(spec, pods);
+  } else if (pods.spec->is_set()) {
+    spec.stand_for(*pods.spec, schema::type_named("PodSpec"));
+  }
   Forecast& metadata = pod.object.map("metadata");
   if (controller == nullptr) {
     add_owner(pod.object, workload, (*owner.object)["apiVersion"].text(), owner.kind->name, false);
   } else {
     add_owner(pod.object, workload, controller->api_version, controller->owner_kind, true);
-    for (const std::string_view key : split(controller->labels, ' ')) {
+    for (const std::string_view key : controller->labels) {
       if (!key.empty()) metadata.map("labels").set_unknown(key, "0");
     }
   }
@@ -211,8 +226,10 @@ Child pod_of(const Workload& workload, const PodSet& pods, const PodAdditions& a
     for (const std::string_view map : {"labels", "annotations"}) metadata.map(map).may_gain("*kueue.x-k8s.io/*");
   }
   complete_pod(pod.object, additions);
-  for (const std::string_view name : split(controller != nullptr ? controller->spec_fields : "", ' '))
-    leave_open(spec, name);
+  if (controller == nullptr) return pod;
+  for (const std::string_view name : controller->spec_fields) {
+    if (!name.empty()) leave_open(spec, name);
+  }
   return pod;
 }
 
@@ -221,13 +238,14 @@ bool has_child_job(const Workload& workload, const PodSet& pods) {
          (pods.job_spec->parent() != workload.object || !workload.kind->is_built_into_kubernetes());
 }
 
-Child job_of(const Workload& workload, const PodSet& pods, const PodAdditions& additions) {
+Child job_of(const Workload& workload, const PodSet& pods, const PodAdditions& additions,
+             std::pmr::memory_resource& memory) {
   const Owner& owner = workload.owner_of(pods);
   const bool is_by_operator = !workload.kind->is_built_into_kubernetes();
   const Value& holder = *pods.job_spec->parent();
   const Metadata written{.labels = {.node = &holder.at("metadata.labels")},
                          .annotations = {.node = &holder.at("metadata.annotations")}};
-  Child job{.object = start_child(workload, owner, written, holder),
+  Child job{.object = start_child(workload, owner, written, holder, memory),
             .creator = is_by_operator ? "" : "system:serviceaccount:kube-system:cronjob-controller",
             .is_by_operator = is_by_operator};
   job.object.set("apiVersion", "batch/v1");
@@ -235,7 +253,7 @@ Child job_of(const Workload& workload, const PodSet& pods, const PodAdditions& a
   job.object.map("metadata").map("annotations").may_gain("batch.kubernetes.io/*");
   add_owner(job.object, workload, (*workload.object)["apiVersion"].text(), workload.kind->name,
             owner.object == workload.object);
-  Forecast& spec = job.object.set("spec", decoded(*pods.job_spec, schema::type_named("JobSpec")));
+  Forecast& spec = job.object.map("spec").stand_for(*pods.job_spec, schema::type_named("JobSpec"));
   if (is_by_operator) {
     if (pods.job_is_indexed) spec.set("completionMode", "Indexed");
     spec.set_unknown("suspend");
@@ -249,12 +267,12 @@ Child job_of(const Workload& workload, const PodSet& pods, const PodAdditions& a
   return job;
 }
 
-Child object_of(const Workload& workload, const PodAdditions& additions) {
+Child object_of(const Workload& workload, const PodAdditions& additions, std::pmr::memory_resource& memory) {
   const Value& written = *workload.object;
   const bool is_built_in = workload.kind->is_built_into_kubernetes();
   const schema::Type* type =
       is_built_in ? schema::type_of(written["apiVersion"].text(), written["kind"].text()) : nullptr;
-  Child self{decoded(written, type != nullptr ? *type : schema::any_type())};
+  Child self{Forecast::make(memory).stand_for(written, type != nullptr ? *type : schema::any_type())};
   if (type == nullptr) allow_for_crd(self.object);
   Forecast& metadata = self.object.map("metadata");
   add_server_metadata(metadata, workload);

@@ -1,6 +1,7 @@
 #pragma once
 
-#include <string>
+#include <memory_resource>
+#include <span>
 #include <string_view>
 
 #include "base/quantity.h"
@@ -11,7 +12,7 @@
 namespace usher {
 
 struct Child {
-  Forecast object;
+  Forecast& object;
   // The user who creates it, where controllers have accounts of their own. Empty if that is not known.
   std::string_view creator;
   // An operator makes it, and may add what usher does not expect.
@@ -22,22 +23,24 @@ struct Child {
 
 // What the cluster adds to the pods of a namespace.
 struct PodAdditions {
-  Resources default_requests;
-  Resources default_limits;
+  std::span<const Resource> default_requests;
+  std::span<const Resource> default_limits;
   bool defaults_are_known = true;
   // Kueue adds a flavor's selector and tolerations.
   bool is_queued = false;
 };
 
-Child pod_of(const Workload& workload, const PodSet& pods, const PodAdditions& additions);
+Child pod_of(const Workload& workload, const PodSet& pods, const PodAdditions& additions,
+             std::pmr::memory_resource& memory);
 // Whether a controller makes a batch Job for these pods, and that Job.
 bool has_child_job(const Workload& workload, const PodSet& pods);
-Child job_of(const Workload& workload, const PodSet& pods, const PodAdditions& additions);
+Child job_of(const Workload& workload, const PodSet& pods, const PodAdditions& additions,
+             std::pmr::memory_resource& memory);
 // The workload's own object. Its creator is the user.
-Child object_of(const Workload& workload, const PodAdditions& additions);
+Child object_of(const Workload& workload, const PodAdditions& additions, std::pmr::memory_resource& memory);
 
-// What is known of the spec of pods that have no whole template, such as Spark's.
-Forecast outline_of(const PodSet& pods);
+// Gives an empty spec what is known of pods that have no whole template, such as Spark's.
+Forecast& outline(Forecast& spec, const PodSet& pods);
 // Adds what the API server gives a pod, but not a template, and what its default admission plugins add.
 void complete_pod(Forecast& pod, const PodAdditions& additions);
 

@@ -11,9 +11,12 @@ namespace {
 constexpr std::string_view kDefaultedResources = "cpu memory ephemeral-storage";
 constexpr std::string_view kTokenPath = "/var/run/secrets/kubernetes.io/serviceaccount";
 
-void add_default_amounts(Forecast& resources, std::string_view name, const Resources& defaults, bool are_known) {
+void add_default_amounts(Forecast& resources, std::string_view name, std::span<const Resource> defaults,
+                         bool are_known) {
   for (const Resource& resource : defaults) {
-    resources.map(name).set_default(resource.name, cel::canonical_quantity(resource.amount.text()).value_or(""));
+    if (resources.map(name).find(resource.name) != nullptr) continue;
+    const std::string amount = cel::canonical_quantity(resource.amount.text()).value_or("");
+    resources.map(name).set_default(resource.name, resources.keep({amount}));
   }
   Forecast* amounts = resources.find(name);
   if (amounts != nullptr) amounts->webhooks_may_add = kDefaultedResources;
@@ -23,18 +26,18 @@ void add_default_amounts(Forecast& resources, std::string_view name, const Resou
 
 void complete_container(Forecast& container, bool is_on_host_network, const PodAdditions& additions) {
   Forecast& resources = container.map("resources");
-  if (const Forecast* limits = resources.find("limits")) {
+  if (Forecast* limits = resources.find("limits")) {
     Forecast& requests = resources.map("requests");
     // A container with more resources than this is no real one, and the search would be quadratic.
-    for (const Forecast& limit : std::views::take(limits->children, 64)) {
-      if (requests.find(limit.key) == nullptr) requests.children.push_back(limit);
+    for (const Forecast& limit : std::views::take(limits->children(), 64)) {
+      if (requests.find(limit.key) == nullptr) requests.append(limit.key).copy(limit);
     }
   }
   add_default_amounts(resources, "limits", additions.default_limits, additions.defaults_are_known);
   add_default_amounts(resources, "requests", additions.default_requests, additions.defaults_are_known);
   if (Forecast* ports = container.find("ports"); ports != nullptr && is_on_host_network) {
-    for (Forecast& port : ports->children) {
-      if (const Forecast* inside = port.find("containerPort")) port.set("hostPort", *inside);
+    for (Forecast& port : ports->children()) {
+      if (const Forecast* inside = port.find("containerPort")) port.set_copy("hostPort", *inside);
     }
   }
 }
@@ -48,7 +51,7 @@ Forecast& append_assumed(Forecast& list) {
 // True if the container did not have a mount of its own there.
 bool mount_token(Forecast& container) {
   Forecast& mounts = container.list("volumeMounts");
-  if (std::ranges::any_of(mounts.children, [](Forecast& mount) { return mount.text_at("mountPath") == kTokenPath; }))
+  if (std::ranges::any_of(mounts.children(), [](Forecast& mount) { return mount.text_at("mountPath") == kTokenPath; }))
     return false;
   Forecast& mount = append_assumed(mounts);
   mount.set_unknown("name");
@@ -63,7 +66,7 @@ void tolerate_node_faults(Forecast& tolerations) {
       return (toleration.text_at("key").empty() || toleration.text_at("key") == key) &&
              (toleration.text_at("effect").empty() || toleration.text_at("effect") == "NoExecute");
     };
-    if (std::ranges::any_of(tolerations.children, covers_it)) continue;
+    if (std::ranges::any_of(tolerations.children(), covers_it)) continue;
     Forecast& toleration = append_assumed(tolerations);
     toleration.set("key", key);
     toleration.set("operator", "Exists");
@@ -74,9 +77,9 @@ void tolerate_node_faults(Forecast& tolerations) {
 }
 
 bool asks_for_device(Forecast& container) {
-  const Forecast* limits = container.map("resources").find("limits");
+  Forecast* limits = container.map("resources").find("limits");
   const auto is_device = [](const Forecast& limit) { return limit.key.find('/') != std::string_view::npos; };
-  return limits != nullptr && std::ranges::any_of(limits->children, is_device);
+  return limits != nullptr && std::ranges::any_of(limits->children(), is_device);
 }
 
 }  // namespace
@@ -89,7 +92,7 @@ void complete_pod(Forecast& pod, const PodAdditions& additions) {
   for (const std::string_view name : {"containers", "initContainers"}) {
     Forecast* containers = spec.find(name);
     if (containers == nullptr) continue;
-    for (Forecast& container : containers->children) {
+    for (Forecast& container : containers->children()) {
       complete_container(container, spec.text_at("hostNetwork") == "true", additions);
       needs_token = (mounts_token && mount_token(container)) || needs_token;
       has_device = has_device || asks_for_device(container);
@@ -97,7 +100,7 @@ void complete_pod(Forecast& pod, const PodAdditions& additions) {
   }
   if (!additions.defaults_are_known || !additions.default_requests.empty() || !additions.default_limits.empty()) {
     Forecast& annotations = pod.map("metadata").map("annotations");
-    if (annotations.children.empty()) annotations.standing = Forecast::Standing::kAssumed;
+    if (annotations.children().empty()) annotations.standing = Forecast::Standing::kAssumed;
     annotations.may_gain("kubernetes.io/limit-ranger");
   }
   if (needs_token) {

@@ -1,5 +1,6 @@
 // What the API server makes of an object's text before any admission plugin sees it.
 #include <algorithm>
+#include <utility>
 
 #include "cel/library/quantity.h"
 #include "workload/children/forecast.h"
@@ -81,6 +82,11 @@ constexpr std::pair<std::string_view, std::string_view> kUnmodelledFields[] = {
     {"StatefulSetSpec", "persistentVolumeClaimRetentionPolicy"},
 };
 
+constexpr std::string_view kWebhooksMayAddToPods =
+    "nodeSelector tolerations affinity topologySpreadConstraints priorityClassName runtimeClassName volumes "
+    "imagePullSecrets activeDeadlineSeconds automountServiceAccountToken dnsConfig hostUsers hostAliases "
+    "schedulingGates resourceClaims resources";
+
 bool vanishes(const Value& value, const schema::Field& field) {
   if (!value.is_set()) return true;
   if (field.required) return false;
@@ -110,7 +116,7 @@ void add_defaults(Forecast& forecast, std::string_view type) {
   for (const auto& [owner, field] : kUnmodelledFields) {
     if (owner == type) forecast.set_unknown(field);
   }
-  if (type == "Volume" && forecast.children.size() == 1) forecast.map("emptyDir");
+  if (type == "Volume" && forecast.children().size() == 1) forecast.map("emptyDir");
   if (type == "Container") {
     forecast.set_default("imagePullPolicy", pull_policy_for(forecast.text_at("image")));
     forecast.map("resources");
@@ -119,43 +125,46 @@ void add_defaults(Forecast& forecast, std::string_view type) {
   forecast.map("securityContext");
   for (const auto& [from, to] :
        {std::pair("serviceAccountName", "serviceAccount"), std::pair("serviceAccount", "serviceAccountName")}) {
-    if (const Forecast* account = forecast.find(from)) forecast.set(to, *account);
+    if (const Forecast* account = forecast.find(from)) forecast.set_copy(to, *account);
   }
   // A webhook may add containers too, but that excuses none of those that are written.
   for (const std::string_view name : {"containers", "initContainers"}) {
     if (Forecast* containers = forecast.find(name)) containers->webhooks_may_add = {};
   }
-  forecast.webhooks_may_add =
-      "nodeSelector tolerations affinity topologySpreadConstraints priorityClassName runtimeClassName volumes "
-      "imagePullSecrets activeDeadlineSeconds automountServiceAccountToken dnsConfig hostUsers hostAliases "
-      "schedulingGates resourceClaims resources";
-}
-
-// A Job's spec gets its defaults only in a Job, and not in a CronJob's template.
-Forecast decode_value(const Value& written, const schema::Type& type, bool is_in_job_template) {
-  Forecast forecast{written.key(), written.type(), std::string(written.text()), Forecast::Standing::kKnown, &written};
-  if (type.shape == schema::Shape::kQuantity && !written.is_object() && !written.is_array()) {
-    forecast.type = Type::kString;
-    const std::optional<std::string> canonical = cel::canonical_quantity(written.text());
-    forecast.standing = canonical ? Forecast::Standing::kKnown : Forecast::Standing::kUnknown;
-    forecast.text = canonical.value_or(forecast.text);
-  }
-  const schema::Type& element = type.element != nullptr ? *type.element : schema::any_type();
-  for (const Value& item : written.items()) forecast.children.push_back(decode_value(item, element, false));
-  for (const Value& member : written.members()) {
-    const schema::Field* field = type.field(member.key());
-    if (field != nullptr ? vanishes(member, *field) : !member.is_set()) continue;
-    forecast.children.push_back(
-        decode_value(member, field != nullptr ? *field->type : element, type.name == "JobTemplateSpec"));
-  }
-  if (written.is_object() && !type.name.empty() && !is_in_job_template) add_defaults(forecast, type.name);
-  return forecast;
 }
 
 }  // namespace
 
-Forecast decoded(const Value& written, const schema::Type& type) {
-  return written.is_set() ? decode_value(written, type, false) : Forecast();
+Forecast& Forecast::stand_for(const Value& written, const schema::Type& described_by) {
+  if (!written.exists()) return *this;
+  type = written.type();
+  text = written.text();
+  source = &written;
+  if (is_container() || described_by.shape == schema::Shape::kQuantity) undecoded_ = &described_by;
+  if (written.is_object() && described_by.name == "PodSpec") webhooks_may_add = kWebhooksMayAddToPods;
+  return *this;
+}
+
+Forecast& Forecast::decode() {
+  const schema::Type& described_by = *std::exchange(undecoded_, nullptr);
+  if (!is_container()) {
+    type = Type::kString;
+    const std::optional<std::string> canonical = cel::canonical_quantity(text);
+    if (canonical) text = keep({*canonical});
+    if (!canonical) standing = Standing::kUnknown;
+    return *this;
+  }
+  const schema::Type& element = described_by.element != nullptr ? *described_by.element : schema::any_type();
+  for (const Value& item : source->items()) append().stand_for(item, element);
+  // A Job's spec gets its defaults only in a Job, and not in a CronJob's template.
+  const bool is_job_template = described_by.name == "JobTemplateSpec";
+  for (const Value& member : source->members()) {
+    const schema::Field* field = described_by.field(member.key());
+    if (field != nullptr ? vanishes(member, *field) : !member.is_set()) continue;
+    append(member.key()).stand_for(member, field != nullptr ? *field->type : element).gets_defaults_ = !is_job_template;
+  }
+  if (type == Type::kObject && !described_by.name.empty() && gets_defaults_) add_defaults(*this, described_by.name);
+  return *this;
 }
 
 }  // namespace usher
