@@ -20,9 +20,12 @@ Exit run(int argc, const char* const* argv) {
   app.require_subcommand(0, 1);
 
   Exit exit = Exit::kClean;
-  for (const auto add : {add_check, add_fix, add_lsp, add_fit, add_serve, add_why, add_audit, add_queues, add_snapshot,
-                         add_rules, add_explain, add_completion}) {
-    add(app, exit);
+  add_check(app, exit);
+  // Describing the other commands takes as long as checking a file does.
+  if (argc < 2 || std::string_view(argv[1]) != "check") {
+    for (const auto add : {add_fix, add_lsp, add_fit, add_serve, add_why, add_audit, add_queues, add_snapshot,
+                           add_rules, add_explain, add_completion})
+      add(app, exit);
   }
 
   try {

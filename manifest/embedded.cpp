@@ -16,8 +16,7 @@ bool names_workload_kind(std::string_view text) {
     const bool is_top_level = at == 0 || text[at - 1] == '\n' || text[at - 1] == '"';
     std::string_view name = text.substr(std::min(text.find_first_not_of("\"': ", at + 4), text.size()));
     name = name.substr(0, name.find_first_of("\"', \r\n"));
-    const std::span<const Kind> kinds = built_in_kinds();
-    if (is_top_level && std::ranges::find(kinds, name, &Kind::name) != kinds.end()) return true;
+    if (is_top_level && std::ranges::count(built_in_kinds(), name, &Kind::name) > 0) return true;
   }
   return false;
 }

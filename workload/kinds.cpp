@@ -2,32 +2,73 @@
 
 #include <algorithm>
 #include <array>
+#include <deque>
 #include <limits>
+#include <mutex>
 
 #include "base/text.h"
+#include "document/tape.h"
 #include "workload/read_kind.h"
 
 namespace usher {
 namespace {
 
-std::vector<Kind> read_built_in_kinds() {
+// One document of kinds.yaml. Reading them all takes several times as long as checking a file does.
+class KindsDocument {
+ public:
+  explicit KindsDocument(std::string_view text) : text_(text) {
+    constexpr std::string_view kKey = " group: ";
+    for (std::size_t at = 0; (at = text.find(kKey, at)) != std::string_view::npos;) {
+      at += kKey.size();
+      const std::string_view group = text.substr(at, text.find_first_of(",}\n", at) - at);
+      groups_.push_back(group == "core" ? "" : group);
+    }
+  }
+
+  bool has_group(std::string_view group) const { return contains(groups_, group); }
+
+  std::span<const Kind> kinds() {
+    std::call_once(is_read_, [&] {
+      const document::Setting settings = document::read_settings(text_, "workload/kinds.yaml");
+      kinds_.reserve(settings["kinds"].items().size());
+      for (const document::Setting& description : settings["kinds"].items()) kinds_.push_back(read_kind(description));
+    });
+    return kinds_;
+  }
+
+ private:
+  std::string_view text_;
+  std::vector<std::string_view> groups_;
+  std::once_flag is_read_;
+  std::vector<Kind> kinds_;
+};
+
+std::deque<KindsDocument>& kinds_documents() {
   constexpr std::string_view kText =
 #include "workload/kinds.yaml.inc"
       ;
-  const document::Setting file = document::read_settings(kText, "workload/kinds.yaml");
-  std::vector<Kind> kinds;
-  kinds.reserve(file["kinds"].items().size());
-  for (const document::Setting& description : file["kinds"].items()) kinds.push_back(read_kind(description));
-  return kinds;
+  static std::deque<KindsDocument> documents = [&] {
+    std::deque<KindsDocument> all;
+    for (const document::Piece& piece : document::split_documents(kText.substr(kText.find("\n---") + 1)))
+      all.emplace_back(piece.text);
+    return all;
+  }();
+  return documents;
 }
 
+// A policy's kinds come first.
 template <class Test>
-const Kind* first_kind_that(std::span<const Kind> custom_kinds, Test test) {
-  for (const std::span<const Kind> kinds : {custom_kinds, built_in_kinds()}) {
-    const auto found = std::ranges::find_if(kinds, test);
-    if (found != kinds.end()) return &*found;
+const Kind* first_kind_of(std::string_view group, std::span<const Kind> custom_kinds, Test test) {
+  const auto first_in = [&](std::span<const Kind> kinds) {
+    const auto found = std::ranges::find_if(kinds, [&](const Kind& kind) { return test(kind) && kind.group == group; });
+    return found == kinds.end() ? nullptr : &*found;
+  };
+  const Kind* found = first_in(custom_kinds);
+  for (KindsDocument& document : kinds_documents()) {
+    if (found != nullptr) break;
+    if (document.has_group(group)) found = first_in(document.kinds());
   }
-  return nullptr;
+  return found;
 }
 
 }  // namespace
@@ -38,8 +79,12 @@ Count count_in(const Value& field, Count when_absent) {
   return count && *count >= 0 && *count <= std::numeric_limits<std::int32_t>::max() ? count : std::nullopt;
 }
 
-std::span<const Kind> built_in_kinds() {
-  static const std::vector<Kind> kinds = read_built_in_kinds();
+std::span<const std::reference_wrapper<const Kind>> built_in_kinds() {
+  static const auto kinds = [] {
+    std::vector<std::reference_wrapper<const Kind>> all;
+    for (KindsDocument& document : kinds_documents()) std::ranges::copy(document.kinds(), std::back_inserter(all));
+    return all;
+  }();
   return kinds;
 }
 
@@ -54,8 +99,7 @@ std::vector<const Kind*> all_kinds(std::span<const Kind> custom_kinds) {
 }
 
 const Kind* find_kind(std::string_view api_version, std::string_view kind, std::span<const Kind> custom_kinds) {
-  const std::string_view group = group_of(api_version);
-  return first_kind_that(custom_kinds, [&](const Kind& row) { return row.is(group, kind); });
+  return first_kind_of(group_of(api_version), custom_kinds, [&](const Kind& row) { return row.name == kind; });
 }
 
 const Kind* find_meant_kind(std::string_view api_version, std::string_view kind) {
@@ -79,17 +123,14 @@ const Kind* find_meant_kind(std::string_view api_version, std::string_view kind)
 
 bool is_judged_or_made_by_a_kind(std::string_view api_version, std::string_view kind,
                                  std::span<const Kind> custom_kinds) {
-  const std::string_view group = group_of(api_version);
-  const auto is_or_makes_it = [&](const Kind& row) {
-    return row.group == group && (row.name == kind || contains(row.makes, kind));
-  };
-  return first_kind_that(custom_kinds, is_or_makes_it) != nullptr;
+  const auto is_or_makes_it = [&](const Kind& row) { return row.name == kind || contains(row.makes, kind); };
+  return first_kind_of(group_of(api_version), custom_kinds, is_or_makes_it) != nullptr;
 }
 
 bool is_controller_of_a_kind(std::string_view user_name, std::span<const Kind> custom_kinds) {
   const auto matches = [&](const std::string& pattern) { return glob_matches(pattern, user_name); };
   const auto is_run_by_it = [&](const Kind& row) { return std::ranges::any_of(row.controllers, matches); };
-  return first_kind_that(custom_kinds, is_run_by_it) != nullptr;
+  return std::ranges::any_of(custom_kinds, is_run_by_it) || std::ranges::any_of(built_in_kinds(), is_run_by_it);
 }
 
 }  // namespace usher

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <optional>
 #include <span>
@@ -108,7 +109,7 @@ struct Kind {
   bool wraps_objects() const { return !sites.empty() && sites.front().shape == TemplateSite::Shape::kWrapped; }
 };
 
-std::span<const Kind> built_in_kinds();
+std::span<const std::reference_wrapper<const Kind>> built_in_kinds();
 // A policy's kinds come last, and replace the built-in kinds of the same name.
 std::vector<const Kind*> all_kinds(std::span<const Kind> custom_kinds);
 // Null for a kind that usher does not judge.

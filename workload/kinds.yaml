@@ -1,10 +1,11 @@
 # The kinds that usher judges, in the form of a policy's `kinds`. docs/kinds.md explains each key.
-# After adding one, run scripts/render, which carries it into the chart.
+# Each document is read when one of its groups is first asked for, so an alias reaches only within its own.
+# After adding a kind, run scripts/render, which carries it into the chart.
 #
 # No controller's namespace is a wildcard: whoever owns a namespace can name its service accounts.
+---
+# Kubernetes
 kinds:
-  # Kubernetes
-
   - group: core
     kind: Pod
     podSets: [{at: ., defaultCount: 1}]
@@ -57,9 +58,9 @@ kinds:
     validated: withTheObject
     traits: [templatesMutable, podsAdmittedAlone]
     kueue: *by-pod
-
-  # JobSet, LeaderWorkerSet and AppWrapper
-
+---
+# JobSet, LeaderWorkerSet and AppWrapper
+kinds:
   - group: jobset.x-k8s.io
     kind: JobSet
     podSets: [{at: "spec.replicatedJobs[]", template: template.spec.template}]
@@ -95,9 +96,9 @@ kinds:
     validated: withThePod
     kueue: {queueLabel: object}
     controllers: ["system:serviceaccount:appwrapper-system:appwrapper-controller-manager"]
-
-  # Kubeflow's training operators
-
+---
+# Kubeflow's training operators
+kinds:
   - &kubeflow
     group: kubeflow.org
     kind: PyTorchJob
@@ -142,9 +143,9 @@ kinds:
     status:
       refused: [{condition: Failed, reason: TrainingRuntimeNotSupported}]
       childRefused: [{event: TrainJobResourcesCreationFailed}]
-
-  # KubeRay
-
+---
+# KubeRay
+kinds:
   - &ray
     group: ray.io
     kind: RayCluster
@@ -194,9 +195,9 @@ kinds:
     passesOnKeysOf: null
     kueue: {queueLabel: nowhere}
     status: null
-
-  # Spark
-
+---
+# Spark
+kinds:
   - &spark
     group: sparkoperator.k8s.io
     kind: SparkApplication
@@ -215,9 +216,9 @@ kinds:
       succeeded: [{field: status.applicationState.state, is: COMPLETED}]
       message: status.applicationState.errorMessage
   - {<<: *spark, kind: ScheduledSparkApplication, under: spec.template, traits: [templatesMutable], status: null}
-
-  # Volcano, and the coscheduling plugin
-
+---
+# Volcano, and the coscheduling plugin
+kinds:
   - &volcano
     group: batch.volcano.sh
     kind: Job
@@ -243,9 +244,9 @@ kinds:
     traits: [makesNoPods]
     kueue: {queueLabel: nowhere}
   - {<<: *pod-group, group: scheduling.x-k8s.io}
-
-  # Argo Workflows
-
+---
+# Argo Workflows
+kinds:
   - &workflow
     group: argoproj.io
     kind: Workflow
@@ -302,7 +303,7 @@ kinds:
     validated: withThePod
     traits: [podsAdmittedAlone]
     longestName: 63
-    kueue: *by-pod
+    kueue: &by-pod {queueLabel: template, integration: pod}
     controllers:
       - system:serviceaccount:argo:argo
       - system:serviceaccount:argo:argo-workflows-workflow-controller
@@ -323,15 +324,15 @@ kinds:
 
   - group: argoproj.io
     kind: Rollout
-    podSets: *replicas
+    podSets: [{at: spec, template: template, count: replicas, defaultCount: 1}]
     validated: withThePod
     traits: [templatesMutable, podsRunTogether, podsAdmittedAlone]
     kueue: *by-pod
     controllers: ["system:serviceaccount:argo-rollouts:argo-rollouts"]
     status: {refused: [{condition: InvalidSpec}], held: [{field: spec.paused, is: "true"}]}
-
-  # Tekton. The second of two names for one field is that of v1beta1.
-
+---
+# Tekton. The second of two names for one field is that of v1beta1.
+kinds:
   - &tekton
     group: tekton.dev
     kind: Task
@@ -355,7 +356,7 @@ kinds:
     parameters: "$(...)"
     validated: withThePod
     traits: [podsAdmittedAlone, runByOthers]
-    kueue: *by-pod
+    kueue: {queueLabel: template, integration: pod}
     controllers:
       - system:serviceaccount:tekton-pipelines:tekton-pipelines-controller
       - system:serviceaccount:openshift-pipelines:tekton-pipelines-controller
@@ -373,7 +374,7 @@ kinds:
         build:
           - {from: podTemplate, except: [env]}
           - {from: ., fields: [serviceAccountName]}
-          - &own-metadata {from: $.metadata, to: metadata, merge: under, fields: &labels [labels, annotations]}
+          - &own-metadata {from: $.metadata, to: metadata, merge: under, fields: [labels, annotations]}
           - *tekton-steps
           - {from: ["stepSpecs[]", "stepOverrides[]"], to: containers, merge: over, rename: *compute}
           - {from: computeResources, to: sharedResources}
@@ -428,9 +429,9 @@ kinds:
           - *workspaces
     traits: [podsAdmittedAlone]
     status: *tekton-status
-
-  # KServe
-
+---
+# KServe
+kinds:
   - &kserve
     group: serving.kserve.io
     kind: InferenceService
@@ -449,8 +450,8 @@ kinds:
             fields: [nodeSelector, affinity, tolerations, topologySpreadConstraints, schedulerName, nodeName,
                      priorityClassName, runtimeClassName, serviceAccountName, securityContext, volumes, initContainers,
                      resourceClaims, hostNetwork, hostPID, hostIPC, imagePullSecrets]
-          - {from: ., to: metadata, fields: *labels}
-          - *own-metadata
+          - {from: ., to: metadata, fields: &labels [labels, annotations]}
+          - &own-metadata {from: $.metadata, to: metadata, merge: under, fields: [labels, annotations]}
           - from: &models [model, sklearn, xgboost, tensorflow, pytorch, triton, onnx, huggingface, pmml, lightgbm, paddle]
             to: containers
             name: kserve-container
@@ -466,7 +467,7 @@ kinds:
     parameters: "{{...}}"
     validated: withThePod
     traits: [templatesMutable, podsAdmittedAlone]
-    kueue: *by-pod
+    kueue: {queueLabel: template, integration: pod}
     controllers:
       - system:serviceaccount:kserve:kserve-controller-manager
       - system:serviceaccount:kserve:llmisvc-controller-manager
@@ -495,9 +496,9 @@ kinds:
       - {<<: *llm-pods, at: spec.router.scheduler.template, name: scheduler, metadataAt: null, build: [{from: .}]}
     adapter: null
     status: {held: *kserve-stop}
-
-  # Katib and Kubeflow's notebooks
-
+---
+# Katib and Kubeflow's notebooks
+kinds:
   - group: kubeflow.org
     kind: Experiment
     submits: [spec.trialTemplate.trialSpec]
@@ -514,16 +515,16 @@ kinds:
         defaultCount: 1
         specAt: .
         metadataAt: $.metadata
-        build: [{from: .}, *own-metadata]
+        build: [{from: .}, {from: $.metadata, to: metadata, merge: under, fields: [labels, annotations]}]
     validated: withThePod
     traits: [templatesMutable, podsAdmittedAlone]
     longestName: 63
-    kueue: *by-pod
+    kueue: {queueLabel: template, integration: pod}
     controllers: ["system:serviceaccount:kubeflow:notebook-controller-service-account"]
     status: {held: [{field: metadata.annotations.kubeflow-resource-stopped}]}
-
-  # KEDA
-
+---
+# KEDA
+kinds:
   - group: keda.sh
     kind: ScaledJob
     podSets: [{at: spec.jobTargetRef, template: template}]
@@ -534,9 +535,9 @@ kinds:
     kueue: {integration: batch/job}
     controllers: ["system:serviceaccount:keda:keda-operator"]
     status: {held: [{field: 'metadata.annotations."autoscaling.keda.sh/paused"', is: "true"}]}
-
-  # AIBrix
-
+---
+# AIBrix
+kinds:
   - &aibrix
     group: orchestration.aibrix.ai
     kind: StormService
@@ -548,7 +549,7 @@ kinds:
         times: [{count: $.spec.replicas, defaultCount: 0}, {count: podGroupSize, defaultCount: 1}]
     validated: withThePod
     traits: [templatesMutable, podsAdmittedAlone]
-    kueue: *by-pod
+    kueue: {queueLabel: template, integration: pod}
     controllers: ["system:serviceaccount:aibrix-system:aibrix-controller-manager"]
     makes: [RoleSet, PodSet, RayClusterReplicaSet]
     status: {held: [{field: spec.paused, is: "true"}]}
@@ -556,13 +557,15 @@ kinds:
   - <<: *aibrix
     kind: RayClusterFleet
     under: spec.template.spec
-    podSets: [*ray-head, *ray-workers]
+    podSets:
+      - {at: headGroupSpec, name: head, template: template, defaultCount: 1}
+      - {at: "workerGroupSpecs[]", template: template, count: replicas, defaultCount: 0, minCount: minReplicas}
     adapter: ray
     traits: [templatesMutable]
     kueue: null
-
-  # NVIDIA's NIM operator, and Grove
-
+---
+# NVIDIA's NIM operator, and Grove
+kinds:
   - group: apps.nvidia.com
     kind: NIMService
     podSets:
@@ -575,10 +578,10 @@ kinds:
         build:
           - {from: ., fields: [nodeSelector, affinity, tolerations, schedulerName, priorityClassName, runtimeClassName]}
           - {from: ., to: containers, name: nim, fields: [resources, env]}
-          - {from: ., to: metadata, fields: *labels}
+          - {from: ., to: metadata, fields: &labels [labels, annotations]}
     validated: withThePod
     traits: [templatesMutable, podsAdmittedAlone]
-    kueue: *by-pod
+    kueue: &by-pod {queueLabel: template, integration: pod}
     controllers:
       - system:serviceaccount:nim-operator:k8s-nim-operator
       - system:serviceaccount:k8s-nim-operator-system:k8s-nim-operator-controller-manager

@@ -25,7 +25,8 @@ SAMPLE["queues"]["placement"] += [
 ]
 
 # A policy may describe each operator's kind anew.
-KINDS = {"kinds": [k for k in yaml.safe_load(Path("workload/kinds.yaml").read_text())["kinds"] if "." in k["group"]]}
+OPERATORS = yaml.safe_load_all(Path("workload/kinds.yaml").read_text())
+KINDS = {"kinds": [kind for operator in OPERATORS for kind in operator["kinds"] if "." in kind["group"]]}
 
 # Its labels and sizes are free maps, so it stands apart from the sample.
 POOL = {
