@@ -92,11 +92,15 @@ std::size_t placeholder_length(std::string_view text, bool follows_name) {
   return std::max({format_field(text), printf_verb(text), marked_name(text)});
 }
 
+bool may_open_placeholder(char c) {
+  return c == '{' || c == '$' || c == '%' || c == '<' || c == '_' || c == '@' || c == '(' || c == '[';
+}
+
 Placeholder find_marked(std::string_view text, Brackets only) {
   // ko builds the image, and writes its name in place of this.
   if (only.open.empty() && text.starts_with("ko://")) return text;
-  const std::string_view marks = only.open.empty() ? "{$%<_@([" : only.open.substr(0, 1);
-  for (std::size_t at = 0; (at = text.find_first_of(marks, at)) != std::string_view::npos; ++at) {
+  for (std::size_t at = 0; at < text.size(); ++at) {
+    if (only.open.empty() ? !may_open_placeholder(text[at]) : text[at] != only.open[0]) continue;
     std::string_view rest = text.substr(at, kLongestPlaceholder);
     rest = rest.substr(0, rest.find('\n'));
     const bool follows_name = at > 0 && (is_in_word(text[at - 1]) || text[at - 1] == '-' || text[at - 1] == '/');

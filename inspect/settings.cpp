@@ -96,7 +96,9 @@ const Settings& SettingsFiles::nearest(const std::filesystem::path& folder) {
 }
 
 const Settings& SettingsFiles::of_file(const std::string& path) {
-  return nearest(files::absolute_path(path).parent_path());
+  const Settings*& known = by_spelling_[path.substr(0, path.rfind('/') + 1)];
+  if (known == nullptr) known = &nearest(files::absolute_path(path).parent_path());
+  return *known;
 }
 
 }  // namespace usher::inspect

@@ -43,6 +43,8 @@ class SettingsFiles {
   std::shared_ptr<const Settings> flags_;
   bool isolated_;
   std::map<std::string, std::shared_ptr<const Settings>> by_folder_;
+  // By a folder as paths spell it, since making each of a thousand paths absolute takes longer than reading them.
+  std::map<std::string, const Settings*> by_spelling_;
 };
 
 }  // namespace usher::inspect

@@ -57,10 +57,12 @@ TopKeys top_keys(std::string_view text) {
   text.remove_prefix(after_slash_comments(text));
   TopKeys keys;
   std::size_t top = std::string_view::npos;
-  for (std::size_t at = 0, end = 0; at < text.size(); at = end + 1) {
+  for (std::size_t at = 0, end = 0; at < text.size() && !(keys.names_type && keys.metadata && keys.spec);
+       at = end + 1) {
     // To YAML, a carriage return alone ends a line too.
-    end = std::min(text.find_first_of("\r\n", at), text.size());
-    const std::string_view line = text.substr(at, end - at);
+    const auto start = text.begin() + at;
+    const std::string_view line(start, std::find_if(start, text.end(), [](char c) { return c == '\n' || c == '\r'; }));
+    end = at + line.size();
     const std::size_t indent = line.find_first_not_of(" \t");
     if (indent == std::string_view::npos || line[indent] == '#' || line.starts_with("```")) continue;
     const std::string_view rest = line.substr(indent);

@@ -21,7 +21,7 @@ class Walker {
     const std::size_t first = walk_.paths.size();
     root_ = real_path(argument);
     walk_.kustomizations.mark_as_searched(root_);
-    add_contents(argument);
+    add_contents(argument, absolute(argument));
     std::ranges::sort(std::span(walk_.paths).subspan(first), {}, &Path::path);
   }
 
@@ -33,15 +33,18 @@ class Walker {
     fs::path folder = here_;
     for (const fs::path& name : absolute(path).parent_path().lexically_relative(here_)) {
       folder = (folder / name).lexically_normal();
-      if (name != "." && name != ".." && skips_folder(folder)) return;
+      if (name != "." && name != ".." && skips_folder(folder_at(folder.parent_path()), folder)) return;
     }
     std::error_code unreadable;
-    add_found(path, fs::is_symlink(path, unreadable));
+    add_found(folder_at(absolute(path).parent_path()), absolute(path), path, fs::is_symlink(path, unreadable));
+  }
+
+  void drop_repeats() {
+    std::unordered_set<std::string> seen;
+    std::erase_if(walk_.paths, [&](const Path& path) { return !seen.insert(absolute(path.path)).second; });
   }
 
   Walk finish() && {
-    std::unordered_set<std::string> seen;
-    std::erase_if(walk_.paths, [&](const Path& path) { return !seen.insert(absolute(path.path)).second; });
     for (Path& path : walk_.paths)
       path.is_patch = !walk_.kustomizations.empty() && walk_.kustomizations.is_patch(real_path(path.path));
     for (const Path& path : walk_.paths) {
@@ -64,19 +67,21 @@ class Walker {
     return whole.has_filename() ? whole : whole.parent_path();
   }
 
-  void add_contents(const std::string& folder) {
+  // `folder` is spelt as the user will see it, and `whole` is absolute.
+  void add_contents(const std::string& folder, const fs::path& whole) {
     std::error_code error;
     const std::vector<fs::directory_entry> entries(fs::directory_iterator(folder, error), {});
     if (error) throw std::system_error(error, "cannot read " + folder);
-    folder_at(absolute(folder), &entries);
+    Folder& here = folder_at(whole, &entries);
     for (const fs::directory_entry& entry : entries) {
-      const std::string path = folder == "." ? entry.path().filename() : entry.path();
+      const fs::path name = entry.path().filename();
+      const std::string& path = folder == "." ? name.native() : entry.path().native();
       if (entry.is_directory(error)) {
-        if (!entry.is_symlink(error) && !skips_folder(absolute(path))) add_contents(path);
+        if (!entry.is_symlink(error) && !skips_folder(here, whole / name)) add_contents(path, whole / name);
       } else if ((path.ends_with(".yaml") || path.ends_with(".yml") || path.ends_with(".json") ||
-                  entry.path().filename() == "Kustomization") &&
+                  name.native() == "Kustomization") &&
                  entry.is_regular_file(error)) {
-        add_found(path, entry.is_symlink(error));
+        add_found(here, whole / name, path, entry.is_symlink(error));
       }
     }
   }
@@ -103,9 +108,9 @@ class Walker {
     return folder;
   }
 
-  bool is_excluded(const fs::path& path, bool is_folder) {
-    std::optional<bool> excluded = settings_.nearest(path.parent_path()).excluded.excludes(path, is_folder);
-    for (Folder* folder = &folder_at(path.parent_path()); !excluded && folder != nullptr; folder = folder->parent) {
+  bool is_excluded(Folder& parent, const fs::path& path, bool is_folder) {
+    std::optional<bool> excluded = settings_.nearest(parent.path).excluded.excludes(path, is_folder);
+    for (Folder* folder = &parent; !excluded && folder != nullptr; folder = folder->parent) {
       if (!folder->ignored) {
         folder->ignored.emplace(folder->path, split(read_file(folder->path / ".gitignore"), '\n'));
       }
@@ -115,14 +120,13 @@ class Walker {
     return excluded == true;
   }
 
-  bool skips_folder(const fs::path& path) {
-    return path.filename().native().starts_with('.') || is_excluded(path, true);
+  bool skips_folder(Folder& parent, const fs::path& path) {
+    return path.filename().native().starts_with('.') || is_excluded(parent, path, true);
   }
 
-  void add_found(const std::string& path, bool is_link) {
-    const fs::path whole = absolute(path);
-    if (is_excluded(whole, false)) return;
-    if (folder_at(whole.parent_path()).holds_chart_templates) {
+  void add_found(Folder& parent, const fs::path& whole, const std::string& path, bool is_link) {
+    if (is_excluded(parent, whole, false)) return;
+    if (parent.holds_chart_templates) {
       ++walk_.chart_templates;
     } else {
       walk_.paths.push_back({.path = path, .named = false, .leads_out = is_link && !is_within(real_path(path), root_)});
@@ -145,6 +149,7 @@ Walk walk(const std::vector<std::string>& arguments, SettingsFiles& settings, bo
     argument != "-" && fs::is_directory(argument, unreadable) ? walker.add_folder(argument)
                                                               : walker.add_named(argument, as_if_found);
   }
+  if (arguments.size() > 1) walker.drop_repeats();
   return std::move(walker).finish();
 }
 
