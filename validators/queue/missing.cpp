@@ -1,19 +1,13 @@
 #include <ranges>
 
 #include "validators/queue/queue_findings.h"
+#include "validators/queue/tree/hints.h"
 #include "validators/rule_kit.h"
 
 namespace usher::validators {
 namespace {
 
 constexpr std::size_t kMostOffered = 8;
-
-void add_leaves(const Queue& queue, std::vector<std::string_view>& paths) {
-  if (queue.is_leaf) paths.push_back(queue.path);
-  for (const Queue* child : queue.children) {
-    if (paths.size() < kMostOffered) add_leaves(*child, paths);
-  }
-}
 
 void check_missing_queue(const Subject& subject, Report& report) {
   report_placements(subject, Placement::Outcome::kMissing, report);
@@ -33,17 +27,17 @@ void check_missing_queue(const Subject& subject, Report& report) {
   const FieldPath labels =
       (has_tree ? metadata : queued_metadata(subject.workload)).labels.path(*subject.workload.object);
   report.error(labels, "this cluster requires a queue, and none is named or placed");
-  std::vector<std::string_view> names;
+  std::vector<std::string> names;
   if (has_tree) {
-    add_leaves(queues.tree->root(), names);
+    const trees::Question question{.key = key, .user = subject.user, .namespace_name = subject.workload.namespace_name};
+    names = trees::leaves_hint(queues.tree->root(), question).queues;
+    std::erase_if(names, [](const std::string& name) { return name.ends_with('>'); });
   } else {
     for (const auto& entry : subject.known<LocalQueue>().all() | std::views::take(kMostOffered))
-      names.push_back(entry.first);
+      names.emplace_back(entry.first);
     std::ranges::sort(names);
   }
-  // The trial drops each queue that this user may not use.
-  for (const std::string_view name : names)
-    report.remedy("write " + entry_line(key, name)).set(labels.child(key), name);
+  for (const std::string& name : names) report.remedy("write " + entry_line(key, name)).set(labels.child(key), name);
   report.remedy(fmt::format("name a queue in the label {}; `usher queues` lists them", key));
 }
 
