@@ -138,6 +138,7 @@ class DomainFit {
 
   // Counts no further than `enough`, so it visits about as many nodes as the workload has pods.
   Quantity total_on(const NodeSet& nodes, std::string_view resource, Quantity enough) {
+    if (index_.least_in_sum(nodes, resource) >= enough) return enough;
     Quantity total;
     nodes.visit_in(index_.every_node, [&](NodeNumber node) {
       total = --steps_ < 0 ? enough : total + index_.allocatable(node, resource);

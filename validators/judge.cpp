@@ -20,16 +20,16 @@ namespace {
 
 // One fault, one finding: a queue's name that is no label value is explained as a queue's name.
 void drop_echoes(const RuleSet& rules, std::vector<Finding>& findings) {
-  if (findings.size() < 2) return;
+  const auto is_general = [&](const Finding& finding) { return rules.of(finding).is_general; };
+  if (findings.size() < 2 || std::ranges::none_of(findings, is_general)) return;
   std::map<std::string, Severity> explained;
   for (const Finding& finding : findings) {
-    if (rules.of(finding).is_general || finding.stage == Stage::kNode) continue;
+    if (is_general(finding) || finding.stage == Stage::kNode) continue;
     Severity& gravest = explained[finding.path.pointer()];
     gravest = std::max(gravest, finding.severity);
   }
   std::erase_if(findings, [&](const Finding& finding) {
-    return rules.of(finding).is_general &&
-           explained[finding.path.pointer()] >= std::max(finding.severity, Severity::kWarning);
+    return is_general(finding) && explained[finding.path.pointer()] >= std::max(finding.severity, Severity::kWarning);
   });
 }
 

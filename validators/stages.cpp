@@ -1,8 +1,8 @@
 #include "validators/stages.h"
-#include "validators/subject.h"
 
 #include <algorithm>
-#include <unordered_map>
+
+#include "validators/subject.h"
 
 namespace usher::validators {
 namespace {
@@ -40,17 +40,16 @@ Stage stage_of(const Finding& finding, const Rule& rule) {
 }
 
 void attribute_to_pod_sets(const Workload& workload, std::vector<Finding>& findings) {
-  if (findings.empty()) return;
-  std::unordered_multimap<const Value*, std::size_t> parts;
-  for (std::size_t i = 0; i < workload.pod_sets.size(); ++i) {
-    const PodSet& pods = workload.pod_sets[i];
-    parts.emplace(pods.pod_template == workload.object ? pods.spec : pods.pod_template, i);
-    if (pods.role != workload.object && pods.role != pods.pod_template) parts.emplace(pods.role, i);
-  }
+  const auto is_part = [&](const PodSet& pods, const Value* value) {
+    return value == (pods.pod_template == workload.object ? pods.spec : pods.pod_template) ||
+           (value == pods.role && value != workload.object);
+  };
   for (Finding& finding : findings) {
     const Value* value = &finding.path.nearest(*workload.object);
     for (; value != nullptr && finding.pod_sets.empty(); value = value->parent()) {
-      for (auto [part, end] = parts.equal_range(value); part != end; ++part) finding.pod_sets.push_back(part->second);
+      for (std::size_t i = 0; i < workload.pod_sets.size(); ++i) {
+        if (is_part(workload.pod_sets[i], value)) finding.pod_sets.push_back(i);
+      }
     }
   }
 }
@@ -76,6 +75,7 @@ std::vector<Finding> set_aside_later_stages(const Subject& subject, std::vector<
   }
 
   std::vector<Finding> told;
+  told.reserve(findings.size());
   std::vector<Finding> later;
   for (Finding& finding : findings) {
     if (finding.severity == Severity::kOff) continue;

@@ -76,6 +76,12 @@ Quantity NodeIndex::largest(const NodeSet& nodes, std::string_view resource) con
   return {};
 }
 
+Quantity NodeIndex::least_in_sum(const NodeSet& nodes, std::string_view resource) const {
+  const Offer* offer = find(offers, resource);
+  if (offer == nullptr || offer->amounts.empty()) return {};
+  return offer->amounts.back() * static_cast<std::int64_t>(nodes.count_in(offer->largest.back()));
+}
+
 void NodeIndex::keep_labelled(NodeSet& nodes, std::string_view key, std::string_view value) const {
   spend_work();
   const Key* known = find(keys, key);

@@ -75,6 +75,8 @@ struct NodeIndex {
   Quantity allocatable(NodeNumber node, std::string_view resource) const;
   // The most that one of `nodes` has.
   Quantity largest(const NodeSet& nodes, std::string_view resource) const;
+  // No more than `nodes` have together. It takes each of them for the smallest node that offers the resource.
+  Quantity least_in_sum(const NodeSet& nodes, std::string_view resource) const;
 
   // Each of these narrows `nodes`.
   void keep_labelled(NodeSet& nodes, std::string_view key, std::string_view value) const;

@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "validators/advice/search.h"
-#include "validators/queue/other_queues.h"
 
 namespace usher::validators {
 namespace {
@@ -39,13 +38,12 @@ void write_hint(Finding& finding, std::span<const Remedy> proposed) {
   finding.hint = std::move(hint);
 }
 
-void advise_on(Finding& finding, std::span<const Remedy> queues, Trials& trials, bool wants_patch) {
+void advise_on(Finding& finding, Trials& trials, bool wants_patch) {
   const Remedy* sure = sure_remedy(finding);
   const bool is_about_starting = trials.is_about_starting(finding);
   const bool is_searched = trials.can_go_on() && (sure == nullptr || wants_patch || is_about_starting);
   Found found;
-  if (is_searched)
-    found = search_remedies(finding, is_about_starting ? Goal::kStarting : Goal::kThisFinding, queues, trials);
+  if (is_searched) found = search_remedies(finding, is_about_starting ? Goal::kStarting : Goal::kThisFinding, trials);
   std::vector<Remedy> offered = std::move(found.remedies);
   if (sure != nullptr && std::ranges::none_of(offered, &Remedy::sure)) {
     // `usher fix` makes a sure repair even if that brings another fault to light.
@@ -69,13 +67,7 @@ void advise_on(Finding& finding, std::span<const Remedy> queues, Trials& trials,
 std::vector<std::size_t> position_of(const Finding& finding, const Value& object) {
   std::vector<std::size_t> position;
   for (const Value* value = &finding.path.nearest(object); value != &object; value = value->parent()) {
-    std::size_t index = 0;
-    const Value& parent = *value->parent();
-    for (const Value& sibling : parent.is_array() ? parent.items() : parent.members()) {
-      if (&sibling == value) break;
-      ++index;
-    }
-    position.insert(position.begin(), index);
+    position.insert(position.begin(), value->index());
   }
   return position;
 }
@@ -83,19 +75,18 @@ std::vector<std::size_t> position_of(const Finding& finding, const Value& object
 // A program applies the first patch and submits, so that patch has to resolve every obstacle.
 // `proposed` are the findings with their rules' own remedies.
 void complete_first_patch(std::vector<Finding>& findings, std::span<const Finding> proposed,
-                          std::span<const Finding> later, std::span<const Remedy> queues, const Value& object,
-                          Trials& trials) {
+                          std::span<const Finding> later, const Value& object, Trials& trials) {
   const auto has_patch = [](const Finding& finding) {
     return std::ranges::any_of(finding.remedies, [](const Remedy& remedy) { return !remedy.patch.empty(); });
   };
   const auto is_about_starting = [&](const Finding& finding) { return trials.is_about_starting(finding); };
+  if (findings.size() + later.size() == 1 || std::ranges::all_of(findings, is_about_starting)) return;
   const auto first = std::ranges::min_element(findings, {}, [&](const Finding& finding) {
     return std::pair(!has_patch(finding), position_of(finding, object));
   });
-  if (!has_patch(*first) || findings.size() + later.size() == 1 || std::ranges::all_of(findings, is_about_starting))
-    return;
+  if (!has_patch(*first)) return;
   Found found =
-      search_remedies(proposed[static_cast<std::size_t>(first - findings.begin())], Goal::kEverything, queues, trials);
+      search_remedies(proposed[static_cast<std::size_t>(first - findings.begin())], Goal::kEverything, trials);
   if (found.remedies.empty()) {
     const auto can_be_resolved = [&](const Finding& finding) {
       return std::ranges::any_of(finding.remedies, &Remedy::tried);
@@ -130,10 +121,9 @@ void advise(const Subject& subject, const Request& request, std::vector<Finding>
   Trials trials(subject, request, findings, later);
   // The webhook's answer has no room for a patch.
   const bool wants_patch = subject.door == Door::kFile || subject.door == Door::kStored;
-  const std::vector<Remedy> queues = other_queues(subject);
   const std::vector<Finding> proposed = wants_patch ? findings : std::vector<Finding>();
-  for (Finding& finding : findings) advise_on(finding, queues, trials, wants_patch);
-  if (wants_patch) complete_first_patch(findings, proposed, later, queues, *subject.workload.object, trials);
+  for (Finding& finding : findings) advise_on(finding, trials, wants_patch);
+  if (wants_patch) complete_first_patch(findings, proposed, later, *subject.workload.object, trials);
 }
 
 }  // namespace usher::validators

@@ -44,8 +44,7 @@ bool holds_all(std::span<const FieldEdit> whole, std::span<const FieldEdit> part
 
 class Search {
  public:
-  Search(const Finding& target, Goal goal, std::span<const Remedy> other_queues, Trials& trials)
-      : target_(target), goal_(goal), other_queues_(other_queues), trials_(trials) {}
+  Search(const Finding& target, Goal goal, Trials& trials) : target_(target), goal_(goal), trials_(trials) {}
 
   Found run() && {
     extend({}, target_);
@@ -82,7 +81,7 @@ class Search {
       if (is_few_changes(more.changes)) open_.push_back(std::move(more));
     };
     std::ranges::for_each(finding.remedies, add);
-    if (trials_.rule_of(finding).depends_on_queue) std::ranges::for_each(other_queues_, add);
+    if (trials_.rule_of(finding).depends_on_queue) std::ranges::for_each(trials_.other_queues(), add);
   }
 
   bool is_worth_trying(const Candidate& candidate) {
@@ -153,7 +152,6 @@ class Search {
 
   const Finding& target_;
   const Goal goal_;
-  const std::span<const Remedy> other_queues_;
   Trials& trials_;
   std::vector<Candidate> open_;
   std::vector<std::vector<FieldEdit>> tried_;
@@ -163,8 +161,6 @@ class Search {
 
 }  // namespace
 
-Found search_remedies(const Finding& finding, Goal goal, std::span<const Remedy> other_queues, Trials& trials) {
-  return Search(finding, goal, other_queues, trials).run();
-}
+Found search_remedies(const Finding& finding, Goal goal, Trials& trials) { return Search(finding, goal, trials).run(); }
 
 }  // namespace usher::validators

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <optional>
-#include <span>
 #include <vector>
 
 #include "validators/advice/trial.h"
@@ -23,6 +22,6 @@ struct Found {
 
 // Tries the finding's remedies and the other queues. Where one leaves a finding, that finding's remedies are tried on
 // top of it, up to three changes in all.
-Found search_remedies(const Finding& finding, Goal goal, std::span<const Remedy> other_queues, Trials& trials);
+Found search_remedies(const Finding& finding, Goal goal, Trials& trials);
 
 }  // namespace usher::validators

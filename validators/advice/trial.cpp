@@ -1,6 +1,9 @@
 #include "validators/advice/trial.h"
 
+#include <algorithm>
+
 #include "validators/judge.h"
+#include "validators/queue/other_queues.h"
 #include "validators/stages.h"
 
 namespace usher::validators {
@@ -17,10 +20,6 @@ std::int64_t values_in(const Value& value) {
   return count;
 }
 
-std::string fault_of(const Finding& finding) {
-  return std::string(finding.rule) + finding.path.pointer() + '\n' + finding.offender + '\n' + finding.cause;
-}
-
 }  // namespace
 
 Trials::Trials(const Subject& subject, const Request& request, std::span<const Finding> told,
@@ -28,12 +27,11 @@ Trials::Trials(const Subject& subject, const Request& request, std::span<const F
     : subject_(subject),
       request_(request),
       steps_(kSteps),
-      steps_per_trial_(kStepsPerTrial + values_in(*subject.workload.object)) {
+      steps_per_trial_(kStepsPerTrial + values_in(*subject.workload.object)),
+      told_(told),
+      later_(later) {
   // /mutate runs few rules, and the copy has to pass them all.
   if (request_.door == Door::kMutate) request_.door = Door::kValidate;
-  for (const std::span<const Finding> findings : {told, later}) {
-    for (const Finding& finding : findings) before_.insert(fault_of(finding));
-  }
 }
 
 std::optional<Outcome> Trials::run(std::span<const FieldEdit> edits, Stage stage) {
@@ -62,7 +60,12 @@ std::optional<Outcome> Trials::run(std::span<const FieldEdit> edits, Stage stage
   return outcome;
 }
 
-bool Trials::was_there_before(const Finding& finding) const { return before_.contains(fault_of(finding)); }
+bool Trials::was_there_before(const Finding& finding) const {
+  const auto is_it = [&](const Finding& before) { return is_same_fault(before, finding); };
+  return std::ranges::any_of(told_, is_it) || std::ranges::any_of(later_, is_it);
+}
+
+std::span<const Remedy> Trials::other_queues() const { return subject_.get<validators::other_queues>(); }
 
 const Rule& Trials::rule_of(const Finding& finding) const { return subject_.context.rules.of(finding); }
 

@@ -2,9 +2,7 @@
 
 #include <cstdint>
 #include <optional>
-#include <set>
 #include <span>
-#include <string>
 #include <vector>
 
 #include "validators/advice/effect.h"
@@ -23,6 +21,7 @@ struct Outcome {
 // Judges edited copies of one object, within a budget that all its findings share.
 class Trials {
  public:
+  // The findings must outlive the trials.
   Trials(const Subject& subject, const Request& request, std::span<const Finding> told, std::span<const Finding> later);
 
   bool can_go_on() const { return steps_ > 0; }
@@ -30,6 +29,8 @@ class Trials {
   std::optional<Outcome> run(std::span<const FieldEdit> edits, Stage stage);
   // Whether the object as it was written has this finding too.
   bool was_there_before(const Finding& finding) const;
+  // A remedy for each other queue of the namespace, the likeliest first.
+  std::span<const Remedy> other_queues() const;
   const Rule& rule_of(const Finding& finding) const;
   // Whether the finding is one of those that together decide if a valid workload starts.
   bool is_about_starting(const Finding& finding) const;
@@ -39,7 +40,8 @@ class Trials {
   Request request_;
   std::int64_t steps_;
   std::int64_t steps_per_trial_;
-  std::set<std::string> before_;
+  std::span<const Finding> told_;
+  std::span<const Finding> later_;
 };
 
 // Numbers in a message change as a remedy takes effect, so they do not count in telling findings apart.
