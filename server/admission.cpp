@@ -89,7 +89,7 @@ std::optional<HttpResponse> Admission::attempt_slowly() {
   for (;;) {
     try {
       std::optional<HttpResponse> response = read_with_own_memory();
-      cluster::return_free_memory();
+      if (body_.size() > kUsualReviewSize || outline_) cluster::return_free_memory();
       return response;
     } catch (const JsonLimitError& error) {
       const std::string cause = fmt::format("it is past usher's limits ({})", error.what());
