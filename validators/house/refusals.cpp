@@ -52,6 +52,15 @@ class PolicyInputs final : public cel::Record {
   std::span<Val> variables_;
 };
 
+// One binding of a policy, applied to one submission.
+struct Basis {
+  const Submission& submission;
+  const AdmissionPolicy& policy;
+  const AdmissionPolicyBinding& binding;
+  std::string_view binding_name;
+  std::optional<ObjectName> parameter;
+};
+
 class PolicyTrial {
  public:
   explicit PolicyTrial(const Subject& subject) : subject_(subject) {}
@@ -61,16 +70,7 @@ class PolicyTrial {
     if (!evaluation_.spend(1) || submission.is_matched_by(policy.match) != true ||
         submission.is_matched_by(binding.match) != true)
       return;
-    PolicyRefusal basis{
-        .submission = &submission,
-        .policy_name = binding.policy,
-        .policy = &policy,
-        .only_warns = !binding.denies,
-        .rests_on = {object_name<AdmissionPolicy>(binding.policy), object_name<AdmissionPolicyBinding>(binding_name)}};
-    if (policy.reads_namespace || !policy.match.namespace_selector.empty() ||
-        !binding.match.namespace_selector.empty()) {
-      basis.rests_on.push_back(object_name<Namespace>(subject_.workload.namespace_name));
-    }
+    Basis basis{submission, policy, binding, binding_name};
     if (policy.parameter_kind.empty() || !binding.parameter) return validate(basis, Val::null());
     const AdmissionPolicyBinding::ParameterReference& reference = *binding.parameter;
     const std::string_view home =
@@ -84,31 +84,30 @@ class PolicyTrial {
             !matches(reference.selector, read_labels(metadata["labels"]))) {
           continue;
         }
-        PolicyRefusal with_parameter = basis;
-        with_parameter.rests_on.push_back(object_name<PolicyParameter>(key, namespace_name));
-        validate(with_parameter, Val::json(parameter->object.root()));
+        basis.parameter = object_name<PolicyParameter>(key, namespace_name);
+        validate(basis, Val::json(parameter->object.root()));
       }
     }
     const bool takes_config_map =
         PolicyParameter::key_of(policy.parameter_api_version, policy.parameter_kind, {}).empty();
     if (takes_config_map && reference.is_required && !policy.ignores_errors && !reference.name.empty() &&
         subject_.cluster.get<ConfigMap>(home).lacks(reference.name)) {
-      basis.message =
+      PolicyRefusal& refusal = start_refusal(basis);
+      refusal.message =
           fmt::format("its parameter, the ConfigMap {} in {}, does not exist", quote(reference.name), quote(home));
-      basis.only_warns = false;
-      refusals.push_back(std::move(basis));
+      refusal.only_warns = false;
     }
   }
 
   std::vector<PolicyRefusal> refusals;
 
  private:
-  PolicyInputs inputs_for(const PolicyRefusal& basis, Val parameter, Outlook of_object, Outlook of_request,
+  PolicyInputs inputs_for(const Basis& basis, Val parameter, Outlook of_object, Outlook of_request,
                           bool for_conditions = false) {
-    const Submission& submission = *basis.submission;
-    return {*basis.policy,
+    const Submission& submission = basis.submission;
+    return {basis.policy,
             submission.object(of_object),
-            basis.policy->reads_request ? submission.request(of_request) : Value::absent(),
+            basis.policy.reads_request ? submission.request(of_request) : Value::absent(),
             parameter,
             for_conditions ? Val::null() : Val::map(namespace_),
             evaluation_};
@@ -118,9 +117,9 @@ class PolicyTrial {
     return result.is_false() || (result.is(cel::Kind::kError) && !policy.ignores_errors);
   }
 
-  void validate(const PolicyRefusal& basis, Val parameter) {
+  void validate(const Basis& basis, Val parameter) {
     using enum Outlook;
-    const AdmissionPolicy& policy = *basis.policy;
+    const AdmissionPolicy& policy = basis.policy;
     const auto traced = [&](const auto& run) {
       trace_.clear();
       evaluation_.trace = &trace_;
@@ -128,8 +127,9 @@ class PolicyTrial {
       evaluation_.trace = nullptr;
       return reads_unfinished_text(subject_, trace_) ? Val::unknown() : result;
     };
-    const Val applies =
-        traced([&] { return inputs_for(basis, parameter, kExpected, kExpected, true).meets_conditions(); });
+    const Val applies = policy.conditions.empty() ? Val::boolean(true) : traced([&] {
+      return inputs_for(basis, parameter, kExpected, kExpected, true).meets_conditions();
+    });
     if (applies.is(cel::Kind::kError) && !policy.ignores_errors) {
       add(basis, "a match condition cannot be evaluated: " + std::string(applies.text()), kExpected);
     }
@@ -157,9 +157,23 @@ class PolicyTrial {
     }
   }
 
-  PolicyRefusal& add(const PolicyRefusal& basis, std::string_view message, Outlook outlook) {
-    const Submission& submission = *basis.submission;
-    PolicyRefusal& refusal = refusals.emplace_back(basis);
+  PolicyRefusal& start_refusal(const Basis& basis) {
+    const auto& [submission, policy, binding, binding_name, parameter] = basis;
+    std::vector rests_on{object_name<AdmissionPolicy>(binding.policy),
+                         object_name<AdmissionPolicyBinding>(binding_name)};
+    if (policy.reads_namespace || !policy.match.namespace_selector.empty() || !binding.match.namespace_selector.empty())
+      rests_on.push_back(object_name<Namespace>(subject_.workload.namespace_name));
+    if (parameter) rests_on.push_back(*parameter);
+    return refusals.emplace_back(PolicyRefusal{.submission = &submission,
+                                               .policy_name = binding.policy,
+                                               .policy = &policy,
+                                               .only_warns = !binding.denies,
+                                               .rests_on = std::move(rests_on)});
+  }
+
+  PolicyRefusal& add(const Basis& basis, std::string_view message, Outlook outlook) {
+    const Submission& submission = basis.submission;
+    PolicyRefusal& refusal = start_refusal(basis);
     refusal.message = one_line(message);
     refusal.is_certain = outlook == Outlook::kCertain;
     const Value& object = submission.object(outlook);

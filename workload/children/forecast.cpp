@@ -10,6 +10,12 @@ namespace {
 
 using Allocator = std::pmr::polymorphic_allocator<>;
 
+std::string_view mark_for(const Forecast& container, std::string_view by_webhooks) {
+  if (container.controller_may_add.empty() && by_webhooks.empty()) return {};
+  if (container.controller_may_add == "*" || by_webhooks == "*") return cel::kMayHaveMore;
+  return container.keep({cel::kMayHaveMore, by_webhooks, " ", container.controller_may_add});
+}
+
 class ForecastFiller final : public Filler {
  public:
   ForecastFiller(Document& tree, Forecast& forecast, Outlook outlook)
@@ -22,11 +28,7 @@ class ForecastFiller final : public Filler {
         (is_certain && forecast.standing == Forecast::Standing::kAssumed)) {
       tree.add(parent, forecast.key, Type::kAbsent);
     } else if (forecast.is_container()) {
-      const std::string_view by_webhooks = is_certain ? forecast.webhooks_may_add : "";
-      const std::string_view mark =
-          forecast.controller_may_add.empty() && by_webhooks.empty()
-              ? std::string_view()
-              : forecast.keep({cel::kMayHaveMore, by_webhooks, " ", forecast.controller_may_add});
+      const std::string_view mark = mark_for(forecast, is_certain ? forecast.webhooks_may_add : "");
       Document::fill_later(tree.add(parent, forecast.key, forecast.type, mark),
                            *Allocator(&forecast.memory()).new_object<ForecastFiller>(tree, forecast, outlook));
     } else {
@@ -123,7 +125,8 @@ void Forecast::set_default(std::string_view name, std::string_view value, Type v
 }
 
 void Forecast::may_gain(std::string_view patterns) {
-  controller_may_add = controller_may_add.empty() ? patterns : keep({controller_may_add, " ", patterns});
+  controller_may_add =
+      controller_may_add.empty() || patterns == "*" ? patterns : keep({controller_may_add, " ", patterns});
 }
 
 Forecast& Forecast::copy(const Forecast& original) {
