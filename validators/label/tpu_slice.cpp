@@ -1,3 +1,5 @@
+#include "validators/label/tpu_slice.h"
+
 #include <array>
 #include <limits>
 
@@ -29,20 +31,6 @@ constexpr auto kTpuHosts = std::to_array<TpuHost>({
     {"tpu7"},
     {"tpu7x"},
 });
-
-// 8 for 2x2x2. Nothing for text of another form.
-std::optional<std::int64_t> chips_in(std::string_view topology) {
-  constexpr std::int64_t kLongestSide = 1024;
-  const std::vector<std::string_view> sides = split(topology, 'x');
-  if (sides.size() < 2 || sides.size() > 3) return std::nullopt;
-  std::int64_t chips = 1;
-  for (const std::string_view side : sides) {
-    const std::int64_t length = parse_integer(side).value_or(0);
-    if (length < 1 || length > kLongestSide) return std::nullopt;
-    chips *= length;
-  }
-  return chips;
-}
 
 std::int64_t chips_requested(const Subject& subject, const PodSet& pods) {
   return amount_of(subject.scheduler_requests(pods), kTpu).holds(Quantity::units(1));
@@ -111,6 +99,25 @@ void check_tpu_slice(const Subject& subject, Report& report) {
 }
 
 }  // namespace
+
+std::optional<std::int64_t> chips_in(std::string_view topology) {
+  constexpr std::int64_t kLongestSide = 1024;
+  const std::vector<std::string_view> sides = split(topology, 'x');
+  if (sides.size() < 2 || sides.size() > 3) return std::nullopt;
+  std::int64_t chips = 1;
+  for (const std::string_view side : sides) {
+    const std::int64_t length = parse_integer(side).value_or(0);
+    if (length < 1 || length > kLongestSide) return std::nullopt;
+    chips *= length;
+  }
+  return chips;
+}
+
+bool misfits_tpu_hosts(const Subject& subject) {
+  Report report(subject.workload);
+  check_tpu_slice(subject, report);
+  return !report.findings().empty();
+}
 
 extern constinit const Rule kTpuSliceRule{
     .id = "label/tpu-slice",

@@ -1,5 +1,6 @@
 #include <map>
 
+#include "validators/label/tpu_slice.h"
 #include "validators/pod/containers.h"
 #include "validators/rule_kit.h"
 
@@ -22,17 +23,6 @@ void check_units(const Value& amounts, Report& report) {
   }
 }
 
-// The product of "4x4x2", or 0.
-std::int64_t chips_in(std::string_view topology) {
-  std::int64_t chips = 1;
-  for (const std::string_view side : split(topology, 'x')) {
-    const std::int64_t length = parse_integer(side).value_or(0);
-    if (length < 1 || length > 1024 || chips > (1 << 20)) return 0;
-    chips *= length;
-  }
-  return chips;
-}
-
 // A slice starts only when each of its chips has a pod. Several pod sets, such as a leader's, may share one.
 void check_tpu_topology(const Subject& subject, Report& report) {
   constexpr std::string_view kTopology = "cloud.google.com/gke-tpu-topology";
@@ -50,9 +40,11 @@ void check_tpu_topology(const Subject& subject, Report& report) {
     chips += each * std::min<std::int64_t>(pods.pods_per_replica > 1 ? pods.pods_per_replica : *pods.count, 1 << 30);
   }
   for (const auto& [topology, request] : requested) {
-    const std::int64_t slice = chips_in(topology);
+    const std::int64_t slice = chips_in(topology).value_or(0);
     // A slice of up to 8 chips may be one node, which pods can share.
     if (slice <= 8 || request.second % slice == 0) continue;
+    // The rule on hosts says more, where it knows them.
+    if (misfits_tpu_hosts(subject)) return;
     report.warning(
         *request.first,
         fmt::format("the TPU topology {} has {} chips, and the pods that share it request {}", quote(topology), slice,

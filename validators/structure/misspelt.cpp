@@ -99,10 +99,13 @@ void check_spelling(const Subject& subject, const Value& entry, bool is_node_lab
   }
 }
 
-void check_field_spelling(const Value& holder, std::string_view field, Report& report) {
+// For the maps that no schema describes. Elsewhere such a key is an unknown field.
+void check_field_spelling(const Subject& subject, const Value& holder, std::string_view field, Report& report) {
   for (const Value& member : holder.members()) {
     if (!member.is_object() || member.key() == field) continue;
-    if (edit_distance(lower(member.key()), lower(field), 2) <= 2) report_typo(member, field, true, report);
+    if (edit_distance(lower(member.key()), lower(field), 2) <= 2 &&
+        std::ranges::count(subject.mismatches(), &member, &schema::Mismatch::value) == 0)
+      report_typo(member, field, true, report);
   }
 }
 
@@ -114,10 +117,11 @@ void check_misspelt(const Subject& subject, Report& report) {
   if (subject.door != Door::kFile) return;
   for (const Metadata* metadata : subject.all_metadata()) {
     for (const std::string_view field : {"labels", "annotations"}) {
-      check_field_spelling((*metadata->labels.base)["metadata"], field, report);
+      check_field_spelling(subject, (*metadata->labels.base)["metadata"], field, report);
     }
   }
-  for (const PodSet& pods : subject.workload.pod_sets) check_field_spelling(*pods.spec, "nodeSelector", report);
+  for (const PodSet& pods : subject.workload.pod_sets)
+    check_field_spelling(subject, *pods.spec, "nodeSelector", report);
 }
 
 }  // namespace

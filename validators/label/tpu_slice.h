@@ -1,0 +1,16 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string_view>
+
+#include "validators/subject.h"
+
+namespace usher::validators {
+
+// 8 for 2x2x2. Nothing for text of another form.
+std::optional<std::int64_t> chips_in(std::string_view topology);
+// Whether the workload's pods do not match the hosts of a slice whose accelerator usher knows.
+bool misfits_tpu_hosts(const Subject& subject);
+
+}  // namespace usher::validators
