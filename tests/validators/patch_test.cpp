@@ -39,6 +39,28 @@ TEST_CASE("a new object gets its full path and its label, and is told") {
   CHECK_THAT(decision.notices[0], says("only on nodes with usher.internal/partition=gpu"));
 }
 
+TEST_CASE("advice does not tell the author to remove what usher has just added") {
+  const Trial trial(R"(
+queues:
+  tree: [{name: open, accessibleLabels: [gpu]}, {name: closed, state: stopped}]
+)");
+  Json object = GENERATE(
+      job("labels: {usher.internal/queue: closed}"),
+      job("labels: {usher.internal/queue: open}", "annotations: {usher.internal/node-label-expression: fpga}"));
+  const Decision decision = trial.admit(object);
+  REQUIRE(decision.refuses());
+  const Remedy& first = decision.findings.front().remedies.at(0);
+  CHECK(first.tried);
+  CHECK_THAT(first.text, !says("remove"));
+}
+
+TEST_CASE("a workload without a queue is offered those that its author may use") {
+  std::string closed;
+  for (char name = 'a'; name < 'm'; ++name) closed += "{name: " + std::string(1, name) + ", submit: {users: [bob]}}, ";
+  const Decision decision = Trial("queues: {required: true, tree: [" + closed + "{name: open}]}").check(job());
+  CHECK(decision.findings.at(0).remedies.at(0).text == R"(write usher.internal/queue: "root.open")");
+}
+
 TEST_CASE("the default label gives way") {
   const auto [metadata, pod_metadata, spec, selector] = GENERATE(table<std::string, std::string, std::string, Json>({
       {"annotations: {usher.internal/node-label-expression: highmem}", "", "", in_pool("highmem")},

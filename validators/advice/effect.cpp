@@ -86,8 +86,9 @@ bool keeps_hardware(const PodSet& before, const PodSet& after) {
 }
 
 bool is_amount(const FieldPath& path) {
-  const FieldPath map = path.parent();
-  return map.last_key() == "requests" || map.last_key() == "limits";
+  const std::vector<FieldPath::Step>& steps = path.steps();
+  const auto* map = steps.size() < 2 ? nullptr : std::get_if<std::string>(&steps[steps.size() - 2]);
+  return map != nullptr && (*map == "requests" || *map == "limits");
 }
 
 // Adds to `cuts` what the edit takes from a container, and returns whether the job can still be the one that was meant.

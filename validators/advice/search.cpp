@@ -53,10 +53,10 @@ class Search {
       for (int left = kMostTrials; left > 0 && found_.remedies.size() < wanted && trials_.can_go_on();) {
         const auto best = std::ranges::min_element(open_, {}, &Candidate::rank);
         if (best == open_.end() || best->changes_work() != changes_work) break;
-        const Candidate candidate = std::move(*best);
+        Candidate candidate = std::move(*best);
         open_.erase(best);
         if (!is_worth_trying(candidate)) continue;
-        try_out(candidate);
+        try_out(std::move(candidate));
         --left;
       }
       std::erase_if(open_, std::not_fn(&Candidate::changes_work));
@@ -141,8 +141,19 @@ class Search {
       found_.partial->text += "; that alone is not enough, since then " + next->message;
   }
 
+  // The finding's own line comes first. /mutate patches the next attempt afresh, so its lines need no mention.
+  std::string sentence_of(std::vector<Remedy> changes) const {
+    const auto changes_field = [&](const Remedy& change) {
+      return std::ranges::count(change.edits, target_.path, &FieldEdit::path) > 0;
+    };
+    std::ranges::stable_partition(changes, changes_field);
+    const auto undoes_patch = [&](const Remedy& change) { return trials_.undoes_patch(change); };
+    changes.erase(std::remove_if(changes.begin() + 1, changes.end(), undoes_patch), changes.end());
+    return sentence_for(changes, target_);
+  }
+
   Remedy as_remedy(const Candidate& candidate, const Effect& effect) const {
-    Remedy remedy{sentence_for(candidate.changes, target_), candidate.edits(), candidate.cost};
+    Remedy remedy{sentence_of(candidate.changes), candidate.edits(), candidate.cost};
     remedy.sure = candidate.changes.size() == 1 && candidate.changes.front().sure && sure_remedy(target_) != nullptr &&
                   sure_remedy(target_)->edits == remedy.edits;
     if (remedy.sure) remedy.text = candidate.changes.front().text;

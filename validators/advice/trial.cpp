@@ -2,7 +2,9 @@
 
 #include <algorithm>
 
+#include "base/keys.h"
 #include "validators/judge.h"
+#include "validators/patch/additions.h"
 #include "validators/queue/other_queues.h"
 #include "validators/stages.h"
 
@@ -66,6 +68,20 @@ bool Trials::was_there_before(const Finding& finding) const {
 }
 
 std::span<const Remedy> Trials::other_queues() const { return subject_.get<validators::other_queues>(); }
+
+bool Trials::undoes_patch(const Remedy& change) const {
+  const FieldEdit& edit = change.edits.front();
+  if (subject_.door != Door::kValidate || change.edits.size() > 1 || edit.action != FieldEdit::Action::kRemove)
+    return false;
+  if (edit.path.last_key() == keys::kQueuePath) return true;
+  const Workload& workload = subject_.workload;
+  const Additions additions = recorded_additions(workload);
+  return std::ranges::any_of(workload.pod_sets, [&](const PodSet& pods) {
+    return std::ranges::any_of(additions[subject_.position_of(pods)], [&](const Addition& addition) {
+      return addition.key == edit.path.last_key() && addition.map_in(pods).path(*workload.object) == edit.path.parent();
+    });
+  });
+}
 
 const Rule& Trials::rule_of(const Finding& finding) const { return subject_.context.rules.of(finding); }
 

@@ -31,6 +31,8 @@ class Trials {
   bool was_there_before(const Finding& finding) const;
   // A remedy for each other queue of the namespace, the likeliest first.
   std::span<const Remedy> other_queues() const;
+  // Whether the change only takes out what /mutate has just put in, and the author never wrote.
+  bool undoes_patch(const Remedy& change) const;
   const Rule& rule_of(const Finding& finding) const;
   // Whether the finding is one of those that together decide if a valid workload starts.
   bool is_about_starting(const Finding& finding) const;

@@ -85,7 +85,11 @@ void advise_smaller_gang(const Subject& subject, const Owner& owner, const Gang&
                          Report& report) {
   if (most < 1 || gang.is_shared) return;
   if (gang.field->is_set()) {
-    (gang.field->is_string() ? report.write(*gang.field, std::to_string(most)) : report.write(*gang.field, most))
+    const std::string number = gang.field->is_string() ? json_string(std::to_string(most)) : std::to_string(most);
+    report
+        .remedy(fmt::format("write {}: {}, if the work can start with {} instead of {}", gang.field->key(), number,
+                            count_of(most, "pod"), gang.minimum))
+        .set_json(*gang.field, number)
         .fewer_pods();
     return;
   }

@@ -32,7 +32,7 @@ void advise_type(const Value& value, const schema::Type& expected, Report& repor
   const std::string text = lower(value.text());
   const bool is_scalar = !value.is_array() && !value.is_object();
   if (is_scalar && !value.is_string() && (expected.shape == Shape::kString || expected.shape == Shape::kQuantity)) {
-    report.remedy("put the value in quotes, spelt as you meant it")
+    report.remedy(fmt::format("put the value in quotes, spelt as you meant it, as in {}", quote(value.text())))
         .quote(value)
         .sure(expected.choices.empty() && (expected.shape == Shape::kString || Quantity::parse(value.text())));
   } else if (value.is_string() && ((expected.shape == Shape::kInteger && parse_integer(text)) ||

@@ -22,7 +22,11 @@ void report_order(const TopologyRequest& request, const SliceLayer& layer, Repor
   if (layer.level_field == request.constraints) {
     report.write(own, layer.level);
   } else {
-    report.remedy("swap the two levels").set(own, layer.level).set(*layer.level_field, own.text());
+    report
+        .remedy(fmt::format("write {} and {}", entry_line(own.key(), layer.level),
+                            entry_line(keys::kSliceTopology, own.text())))
+        .set(own, layer.level)
+        .set(*layer.level_field, own.text());
   }
 }
 

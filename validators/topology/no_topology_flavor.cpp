@@ -24,13 +24,13 @@ void report_missing_request(const Subject& subject, const PodSet& pods, const Fl
   if (pods.node_selector.has("cloud.google.com/gke-tpu-topology") && contains(reachable_levels(subject), kNodePool)) {
     const std::string size = std::to_string(natural_slice(pods));
     report
-        .remedy(fmt::format("add to the pod template's annotations {} and {}",
-                            entry_line(keys::kSliceTopology, kNodePool), entry_line(keys::kSliceSize, size)))
+        .remedy(fmt::format("write {} and {}", entry_line(keys::kSliceTopology, kNodePool),
+                            entry_line(keys::kSliceSize, size)))
         .set(annotations.child(keys::kSliceTopology), kNodePool)
         .set(annotations.child(keys::kSliceSize), size);
     return;
   }
-  report.remedy("add to the pod template's annotations " + entry_line(keys::kUnconstrainedTopology, "true"))
+  report.remedy("write " + entry_line(keys::kUnconstrainedTopology, "true"))
       .set(annotations.child(keys::kUnconstrainedTopology), "true");
   report.remedy("ask an administrator for a queue with a flavor that needs no topology request").needs_administrator();
 }

@@ -128,7 +128,7 @@ void check_kubeflow_job(const Workload& workload, const Owner& owner, Report& re
   if (framework.needs_single && roles.size() > 0 && roles.is_object() &&
       std::ranges::none_of(roles.members(), is_single)) {
     report.error(workload.path_of(roles).child(framework.single),
-                 fmt::format("a {} needs the role {}", kind, framework.single),
+                 fmt::format("the {} needs the role {}", kind, framework.single),
                  fmt::format("add it beside the others:\n{}: {{replicas: 1, template: ...}}", framework.single));
   }
 }

@@ -80,7 +80,8 @@ void validate_request(const Value& field, Quantity request, const Value& resourc
                                          printable(field.text()), must_be_equal ? "equal to" : "no more than",
                                          printable(limit_field.text())));
     validation.report.remedy("under limits, write " + entry_line(field.key(), field.text()))
-        .set(limit_field, field.text());
+        .set(limit_field, field.text())
+        .says_where();
     validation.report.remedy("under requests, write " + entry_line(field.key(), limit_field.text()))
         .set(field, limit_field.text())
         .smaller_pods();
