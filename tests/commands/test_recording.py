@@ -75,9 +75,10 @@ class Recording(ServeTest):
                 (case, findings, patch)
                 for case, findings in results
                 if len(case["objects"]) == 1
-                # A pod that cannot be created hides what its queue and the nodes would say, so those findings are not new.
-                if not any(finding["rule"].startswith("pod/") and finding["severity"] == "error" for finding in findings)
-                for patch in patches(findings)
+                for finding in findings
+                # A pod that cannot be created hides what its queue and the nodes would say. Its repair brings that out.
+                if not (finding["rule"].startswith("pod/") and finding["severity"] == "error")
+                for patch in patches([finding])
             ]
             patched = [[jsonpatch.apply_patch(case["objects"][0], patch)] for case, _, patch in trials]
             for (case, before, patch), after in zip(trials, findings_of(cluster, patched)):

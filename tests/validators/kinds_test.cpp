@@ -145,7 +145,8 @@ void places_in(const Json& value, const Json::json_pointer& at, std::vector<Json
 }  // namespace
 
 TEST_CASE("each kind has its pod sets, an allowed object and a refused one") {
-  const Trial trial(kSweepPolicy);
+  // The rows have empty pods, which no operator would take.
+  const Trial trial(std::string(kSweepPolicy) + "\nrules: {pod: off}");
   std::set<const Kind*> covered;
   for (const KindCase& row : kind_cases()) {
     CAPTURE(row.api_version, row.kind);

@@ -7,14 +7,16 @@ namespace {
 
 Json queued_job(const std::string& queue, const std::string& requests, int pods = 1, const std::string& metadata = "") {
   return job("labels: {kueue.x-k8s.io/queue-name: " + queue + "}, " + metadata, "",
-             "containers: [{resources: {requests: {" + requests + "}}}]", "parallelism: " + std::to_string(pods));
+             fmt::format("containers: [{{resources: {{requests: {{{0}}}, limits: {{{0}}}}}}}]", requests),
+             "parallelism: " + std::to_string(pods));
 }
 
 Json jobset_of(const std::vector<int>& cpus) {
   std::string jobs;
   for (const int cpu : cpus) {
-    jobs += "{name: a, template: {spec: {template: {spec: {containers: [{resources: {requests: {cpu: " +
-            std::to_string(cpu) + "}}}]}}}}},";
+    jobs += "{name: a" + std::to_string(jobs.size()) +
+            ", template: {spec: {template: {spec: {containers: [{resources: {requests: {cpu: " + std::to_string(cpu) +
+            "}}}]}}}}},";
   }
   return object_of(
       "apiVersion: jobset.x-k8s.io/v1alpha2\nkind: JobSet\nmetadata: {name: a, labels: {kueue.x-k8s.io/queue-name: "
@@ -53,14 +55,16 @@ TEST_CASE("a request is held against the most that its queue can get") {
                   {"E queue/exceeds-quota"},
                   "1 pod instead of"},
                  {"a Deployment's pods, one by one",
-                  with(queued_job("cpu", "cpu: 60"), "{apiVersion: apps/v1, kind: Deployment, spec: {replicas: 9}}"),
-                  {}},
+                  with(queued_job("cpu", "cpu: 60"),
+                       "{apiVersion: apps/v1, kind: Deployment, spec: {replicas: 9, parallelism: null}}"),
+                  {"W node/no-room"}},
                  {"a StatefulSet's, together",
-                  with(queued_job("cpu", "cpu: 60"), "{apiVersion: apps/v1, kind: StatefulSet, spec: {replicas: 2}}"),
+                  with(queued_job("cpu", "cpu: 60"),
+                       "{apiVersion: apps/v1, kind: StatefulSet, spec: {replicas: 2, parallelism: null}}"),
                   {"E queue/exceeds-quota"}},
                  {"a prebuilt Workload",
                   queued_job("cpu", "cpu: 99", 1, "annotations: {kueue.x-k8s.io/prebuilt-workload-name: w}"),
-                  {}},
+                  {"W node/no-node"}},
                  {"a namespace that Kueue leaves alone", queued_job("none", "cpu: 1", 1, "namespace: kube-system"), {}},
              });
   CHECK(trial.check(queued_job("training", "cpu: 1")).queue == "root.lab.research.training");
@@ -80,6 +84,7 @@ TEST_CASE("flavors are assigned by a search, which gives up by admitting") {
 
 TEST_CASE("Kueue's own settings say what needs quota") {
   Trial trial("", example("cluster.yaml"));
+  trial.policy.severities.emplace("node", Severity::kOff);  // The example's nodes state no storage.
   const Json storage = queued_job("cpu", "cpu: 1, ephemeral-storage: 1Gi");
   CHECK(found(trial.check(storage)) == Ids{"E queue/resource-not-covered"});
   trial.cluster.live = true;
@@ -96,14 +101,14 @@ TEST_CASE("Kueue's own settings say what needs quota") {
 TEST_CASE("a LimitRange's default request comes before a container's limit") {
   Trial trial("", example("cluster.yaml"));
   const Json limited =
-      job("labels: {kueue.x-k8s.io/queue-name: cpu}", "", "containers: [{resources: {limits: {cpu: 99}}}]");
+      job("labels: {kueue.x-k8s.io/queue-name: cpu}", "", "containers: [{resources: {limits: {cpu: 90}}}]");
   const Json idle = queued_job("training", "");
   CHECK(found(trial.check(limited)) == Ids{"E queue/exceeds-quota"});
   CHECK(found(trial.check(idle)) == Ids{"E topology/no-topology-flavor"});
   trial.add(
       "{apiVersion: v1, kind: LimitRange, metadata: {name: a}, spec: {limits: [{type: Container, defaultRequest: {cpu: "
       "1}}]}}");
-  CHECK(found(trial.check(limited)).empty());
+  CHECK_FALSE(trial.check(limited).refuses());
   CHECK(found(trial.check(idle)).empty());
 }
 
@@ -116,7 +121,7 @@ TEST_CASE("where LimitRanges cannot be read, only a request is sure") {
   };
   check_cases(
       trial, {
-                 {"a limit", limited("cpu", "cpu: 99"), {}},
+                 {"a limit", limited("cpu", "cpu: 90"), {}},
                  {"nothing", queued_job("training", ""), {}},
                  {"a request", queued_job("cpu", "cpu: 99"), {"E queue/exceeds-quota"}},
                  {"a limit that is the request", limited("training", "nvidia.com/gpu: 999"), {"E queue/exceeds-quota"}},
@@ -136,8 +141,11 @@ TEST_CASE("each kind's pods are counted as Kueue counts them") {
                       "{annotations: {kueue.x-k8s.io/podset-required-topology: " +
                       level + "}}}}}}]}}}}]");
   };
-  const std::string gpus = "spec: {containers: [{resources: {limits: {nvidia.com/gpu: 8}}}]}";
-  const std::string workers = "mpiReplicaSpecs: {Worker: {replicas: 5, template: {" + gpus + "}}}";
+  const std::string gpus = "spec: {containers: [{image: a, resources: {limits: {nvidia.com/gpu: 8}}}]}";
+  const std::string workers =
+      "mpiReplicaSpecs: {Launcher: {template: {spec: {containers: [{image: a, resources: {requests: {cpu: 1}}}]}}}, "
+      "Worker: {replicas: 5, template: {" +
+      gpus + "}}}";
   const std::string member =
       "{metadata: {annotations: {kueue.x-k8s.io/podset-group-name: g, kueue.x-k8s.io/podset-required-topology: "
       "example.com/rack}}, " +
@@ -154,7 +162,9 @@ TEST_CASE("each kind's pods are counted as Kueue counts them") {
           {"a TrainJob's trainer and its patch are one pod set", train_job("4", "example.com/block"), {}},
           {"whose requests and topology go together", train_job("3", "example.com/rack"), {"W topology/does-not-fit"}},
           {"an MPIJob", queued("{apiVersion: kubeflow.org/v2beta1, kind: MPIJob}", workers), {"E queue/exceeds-quota"}},
-          {"an older one is not Kueue's", queued("{apiVersion: kubeflow.org/v1, kind: MPIJob}", workers), {}},
+          {"an older one is not Kueue's",
+           queued("{apiVersion: kubeflow.org/v1, kind: MPIJob}", workers),
+           {"W node/no-room"}},
           {"a leader and a worker in a rack", group_of("2"), {}},
           {"a leader and two", group_of("3"), {"W topology/does-not-fit"}, "holds 3 of these pods"},
           {"a group of pods",
@@ -224,7 +234,7 @@ TEST_CASE("unknown is not missing") {
   }
   SECTION("a collection is not known") {
     trial.forget(ResourceFlavor::kCollection);
-    CHECK(found(trial.check(queued_job("cpu", "cpu: 999"))).empty());
+    CHECK(found(trial.check(queued_job("cpu", "cpu: 90"))).empty());
     trial.forget(ClusterQueue::kCollection);
     CHECK(found(trial.check(queued_job("retired", "cpu: 1"))).empty());
     trial.forget(LocalQueue::kCollection);

@@ -91,7 +91,7 @@ TEST_CASE("nothing hides a label from its queue's list") {
   for (int i = 0; i < 100; ++i) padding += pool("NotIn", "x") + ", ";
   const Json spark =
       with(job(queue),
-           "{apiVersion: sparkoperator.k8s.io/v1beta2, kind: SparkApplication, spec: {driver: "
+           "{apiVersion: sparkoperator.k8s.io/v1beta2, kind: SparkApplication, spec: {template: null, driver: "
            "{nodeSelector: {a: b}, template: {spec: {nodeSelector: {usher.internal/partition: gpu}}}}}}");
   check_cases(Trial(example("policy.yaml")),
               {

@@ -61,7 +61,7 @@ TEST_CASE("a known key stands where it is read") {
            job("", "", "", "nodeSelector: {a: b}"),
            {"E structure/misplaced"},
            "spec.template.spec"},
-          {"a field that usher does not know", job("", "", "futureField: x"), {}},
+          {"a field that usher does not know", job("", "", "futureField: x"), {"W structure/unknown-field"}},
       });
 }
 
@@ -125,7 +125,7 @@ TEST_CASE("a near miss of a known key is pointed out") {
            {"W structure/misspelt"},
            "podset-slice-required-topology"},
           {"in a node label", job("", "", "nodeSelector: {kubernetes.io/hostnme: a}"), {"W structure/misspelt"}},
-          {"in a field", job("", "", "nodeselector: {a: b}"), {"W structure/misspelt"}, "nodeSelector"},
+          {"in a field", job("", "", "nodeselector: {a: b}"), {"E structure/unknown-field"}, "nodeSelector"},
           {"beside the real key", job("", "annotations: {prometheus.io/port: '1', prometheus.io/port2: '2'}"), {}},
           {"another vendor's", job("labels: {example.com/queue-name: q}"), {}},
       });
@@ -167,7 +167,10 @@ TEST_CASE("a name leaves room for what controllers append") {
   }));
   CAPTURE(kind);
   const auto findings = [](const std::string& of, const std::string& metadata) {
-    return found(Trial().check(with(with(job(), of), metadata)));
+    // All these kinds get a Job's spec, which has faults of its own in them.
+    Ids ids = found(Trial().check(with(with(job(), of), metadata)));
+    std::erase_if(ids, [](const std::string& id) { return !id.ends_with("name-too-long"); });
+    return ids;
   };
   const Ids too_long{finding + " structure/name-too-long"};
   CHECK(findings(kind, "metadata: {name: " + std::string(longest, 'a') + "}").empty());

@@ -54,7 +54,8 @@ TEST_CASE("what Kueue's webhook refuses in topology annotations, usher refuses")
            {"E topology/group"}},
           {"a group without a level", topology_job("kueue.x-k8s.io/podset-group-name: a"), {"E topology/group"}},
           {"a Deployment's pods are not counted",
-           with(topology_job(slices("rack", "8")), "{apiVersion: apps/v1, kind: Deployment}"),
+           with(topology_job(slices("rack", "8")),
+                "{apiVersion: apps/v1, kind: Deployment, spec: {parallelism: null}}"),
            {}},
       });
 }

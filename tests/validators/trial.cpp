@@ -32,10 +32,8 @@ Json job(std::string_view metadata, std::string_view pod_metadata, std::string_v
 
 Trial::Trial(std::string_view policy_yaml, std::string_view cluster_yaml)
     : policy(validators::load_policy(policy_yaml, "policy")), store_(std::make_shared<cluster::Store>()) {
-  if (policy_yaml.find("rules: {}") == std::string_view::npos) {
-    for (const char* family : {"pod", "node", "structure/unknown-field"})
-      policy.severities.emplace(family, Severity::kOff);
-  }
+  if (policy_yaml.find("rules: {}") == std::string_view::npos)
+    policy.severities.emplace("pod/missing-field", Severity::kOff);
   if (!cluster_yaml.empty()) add(cluster_yaml);
 }
 

@@ -24,7 +24,7 @@ Json job(std::string_view metadata = {}, std::string_view pod_metadata = {}, std
          std::string_view spec = {});
 
 // A policy, a cluster and a user, against which objects in the namespace ml are judged. Most tests write only the
-// fields that matter to them, so the families pod and node are off unless the policy says `rules: {}`.
+// fields that matter to them, so pod/missing-field is off unless the policy says `rules: {}`. All other rules run.
 struct Trial {
   explicit Trial(std::string_view policy_yaml = {}, std::string_view cluster_yaml = {});
 
