@@ -43,10 +43,11 @@ def cpu(setting: Setting) -> Iterator[Row]:
         check_claims(small, large, opa)
         full_view.check_that_all_is_read(setting, small)
         works = [Work(bare, pod), Work(small, pod), Work(small, samples.faulty_jobset(), allowed=False)]
-        works += [Work(small, samples.labelled_jobset())]
+        works += [Work(plain, samples.faulty_jobset(), allowed=False), Work(small, samples.labelled_jobset())]
         works += [Work(endpoint, jobset) for endpoint in (bare, small, plain, large, opa, *setting.others)]
         costs = compare(setting, works)
-    pod_floor, passed, refused, labelled, floor, allowed, in_plain_view, at_scale, peer, *others = costs
+    pod_floor, passed, refused, refused_in_plain_view, labelled, *of_jobset = costs
+    floor, allowed, in_plain_view, at_scale, peer, *others = of_jobset
 
     def against(base: Cost, work: str, cost: Cost, must: float, aim: float) -> Row:
         return Row(work, describe(cost), cost.cpu_us / base.cpu_us, Target(must, aim, "× floor"))
@@ -60,5 +61,6 @@ def cpu(setting: Setting) -> Iterator[Row]:
     yield against(floor, "usher, with 33 more labels and annotations", labelled, 3.25, 2)
     yield against(floor, "usher, with 10,000 queues and 5,000 nodes", at_scale, 3.25, 2.25)
     yield against(floor, "usher, refused with three findings and logged", refused, 10, 6)
+    yield against(floor, "the same, without pools, slices, CRDs and admission policies", refused_in_plain_view, 10, 6)
     yield Row("the floor, Pod", describe(pod_floor))
     yield against(pod_floor, "usher, a controller's Pod", passed, 1.5, 1.2)
