@@ -150,7 +150,7 @@ std::span<const KnownKey> known_keys() { return kKnownKeys; }
 
 const KnownKey* find_known_key(std::string_view key) {
   for (const IndexedKey& entry : keys_of_lengths(key.size(), key.size())) {
-    if (same_text(entry.known->key, key)) return entry.known;
+    if (entry.known->key == key) return entry.known;
   }
   return nullptr;
 }

@@ -21,7 +21,7 @@ Wide saturated_product(Wide left, Wide right) {
 }
 
 auto find_resource(auto& resources, std::string_view name) {
-  return std::ranges::find_if(resources, [name](const Resource& one) { return same_text(one.name, name); });
+  return std::ranges::find_if(resources, [name](const Resource& one) { return one.name == name; });
 }
 
 struct Scale {

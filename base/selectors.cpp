@@ -96,8 +96,8 @@ std::string describe(const Requirement& requirement) {
 }
 
 bool Toleration::tolerates(const Taint& taint) const {
-  if (!effect.empty() && !same_text(effect, taint.effect)) return false;
-  if (!key.empty() && !same_text(key, taint.key)) return false;
+  if (!effect.empty() && effect != taint.effect) return false;
+  if (!key.empty() && key != taint.key) return false;
   // Besides Exists, newer clusters compare numbers; those get the benefit of the doubt.
   return (!op.empty() && op != "Equal") || value == taint.value;
 }

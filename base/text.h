@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
-#include <cstring>
 #include <functional>
 #include <optional>
 #include <span>
@@ -13,22 +12,6 @@
 #include <vector>
 
 namespace usher {
-
-// Same as ==. Most keys are short, and comparing their two ends as words costs less than a call of memcmp.
-inline bool same_text(std::string_view left, std::string_view right) {
-  const std::size_t size = left.size();
-  if (size != right.size()) return false;
-  const auto same_at = [&]<class Word>(std::size_t at, Word one, Word other) {
-    std::memcpy(&one, left.data() + at, sizeof(Word));
-    std::memcpy(&other, right.data() + at, sizeof(Word));
-    return one == other;
-  };
-  constexpr std::uint64_t kEight = 0;
-  constexpr std::uint32_t kFour = 0;
-  if (size >= 8) return same_at(size - 8, kEight, kEight) && (size <= 16 ? same_at(0, kEight, kEight) : left == right);
-  if (size >= 4) return same_at(size - 4, kFour, kFour) && same_at(0, kFour, kFour);
-  return size == 0 || (left[0] == right[0] && left[size / 2] == right[size / 2] && left[size - 1] == right[size - 1]);
-}
 
 // Tells most of a map's few keys apart without reading them whole. For a literal, the compiler works it out.
 [[gnu::always_inline]] inline std::size_t quick_hash(std::string_view key) {
@@ -41,27 +24,22 @@ struct NameHash {
   std::size_t operator()(std::string_view name) const { return std::hash<std::string_view>{}(name); }
 };
 
-struct SameName {
-  using is_transparent = void;
-  bool operator()(std::string_view left, std::string_view right) const { return same_text(left, right); }
-};
-
 // Looked up by string_view without a copy.
 template <class T>
-using ByName = std::unordered_map<std::string, T, NameHash, SameName>;
+using ByName = std::unordered_map<std::string, T, NameHash, std::equal_to<>>;
 
 template <class T>
 const T* find(const ByName<T>& map, std::string_view name) {
   // Most maps hold a few resources, label keys or values, and comparing those costs less than hashing the name.
   constexpr std::size_t kFew = 8;
-  const auto is_it = [name](const auto& entry) { return same_text(entry.first, name); };
+  const auto is_it = [name](const auto& entry) { return entry.first == name; };
   const auto found = map.size() <= kFew ? std::find_if(map.begin(), map.end(), is_it) : map.find(name);
   return found == map.end() ? nullptr : &found->second;
 }
 
 template <class Names>
 bool contains(const Names& names, std::string_view name) {
-  return std::any_of(std::begin(names), std::end(names), [name](std::string_view one) { return same_text(one, name); });
+  return std::any_of(std::begin(names), std::end(names), [name](std::string_view one) { return one == name; });
 }
 
 // ASCII only, whatever the locale.

@@ -27,7 +27,7 @@ constinit const Value Value::kAbsent{};
 
 const Value& Value::member_named(std::string_view key) const {
   for (const Value* member = first_; member != nullptr; member = member->next_) {
-    if (same_text(member->key(), key)) return *member;
+    if (member->key() == key) return *member;
   }
   return absent();
 }
@@ -105,7 +105,7 @@ std::vector<const Value*> repeated_values(std::initializer_list<const Value*> li
   std::size_t count = 0;
   std::optional<std::unordered_set<std::string_view>> later_ones;
   const auto is_new = [&](const Value& field) {
-    const auto is_same = [&](const Value* earlier) { return same_text(earlier->text(), field.text()); };
+    const auto is_same = [&](const Value* earlier) { return earlier->text() == field.text(); };
     if (std::ranges::any_of(std::span(first_ones).first(count), is_same)) return false;
     if (count == first_ones.size())
       return (later_ones ? *later_ones : later_ones.emplace()).insert(field.text()).second;

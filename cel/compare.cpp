@@ -83,7 +83,7 @@ Val equal(Val left, Val right, Evaluation& evaluation) {
       const Val sign = order(left, right);
       return Val::boolean(sign.is_value() && sign.as_int() == 0);
     }
-    default: evaluation.spend_on_bytes(left.size()); return Val::boolean(same_text(left.text(), right.text()));
+    default: evaluation.spend_on_bytes(left.size()); return Val::boolean(left.text() == right.text());
   }
 }
 

@@ -51,7 +51,7 @@ Val Evaluation::find(Val container, Val key) {
   }
   spend(container.size() / 4);
   for (const Entry& entry : entries(container)) {
-    const bool is_same = key.is(Kind::kString) ? entry.key.is(Kind::kString) && same_text(key.text(), entry.key.text())
+    const bool is_same = key.is(Kind::kString) ? entry.key.is(Kind::kString) && key.text() == entry.key.text()
                                                : equal(key, entry.key, *this).is_true();
     if (is_same) return entry.value;
   }

@@ -191,7 +191,7 @@ FlavorOptions find_flavor_options(const Demand& demand, const Supply& supply) {
 
 const Quota* quota_for(std::string_view resource, const FlavorQuotas& quotas) {
   const auto found =
-      std::ranges::find_if(quotas.quotas, [&](const Quota& quota) { return same_text(quota.resource, resource); });
+      std::ranges::find_if(quotas.quotas, [&](const Quota& quota) { return quota.resource == resource; });
   return found == quotas.quotas.end() ? nullptr : &*found;
 }
 

@@ -34,10 +34,10 @@ void branch(std::vector<RequirementList>& alternatives, const std::vector<Requir
 RequirementList all_on(std::string_view key, const RequirementList& requirements, const NodeTemplate& nodes) {
   RequirementList on_key;
   for (const Requirement* requirement : requirements) {
-    if (same_text(requirement->key, key)) on_key.push_back(requirement);
+    if (requirement->key == key) on_key.push_back(requirement);
   }
   for (const Requirement& label : nodes.labels) {
-    if (same_text(label.key, key)) on_key.push_back(&label);
+    if (label.key == key) on_key.push_back(&label);
   }
   return on_key;
 }

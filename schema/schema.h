@@ -70,7 +70,7 @@ inline const Field* Type::field(std::string_view key) const {
   for (std::size_t slot = quick_hash(key);; ++slot) {
     const std::size_t position = slots[slot & (slots.size() - 1)];
     if (position == 0) return nullptr;
-    if (same_text(fields[position - 1].name, key)) return &fields[position - 1];
+    if (fields[position - 1].name == key) return &fields[position - 1];
   }
 }
 

@@ -6,7 +6,7 @@
 namespace usher {
 
 bool NodeTemplate::names_key(std::string_view key) const {
-  return std::ranges::any_of(labels, [&](const Requirement& label) { return same_text(label.key, key); });
+  return std::ranges::any_of(labels, [&](const Requirement& label) { return label.key == key; });
 }
 
 bool NodeTemplate::leaves_open(std::string_view key) const {

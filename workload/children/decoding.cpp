@@ -111,7 +111,7 @@ void add_job_defaults(Forecast& spec) {
 void add_defaults(Forecast& forecast, std::string_view type) {
   if (type == "JobSpec") add_job_defaults(forecast);
   for (const ApiDefault& row : kApiDefaults) {
-    if (same_text(row.type, type)) forecast.set_default(row.field, row.value, row.value_type);
+    if (row.type == type) forecast.set_default(row.field, row.value, row.value_type);
   }
   for (const auto& [owner, field] : kUnmodelledFields) {
     if (owner == type) forecast.set_unknown(field);

@@ -74,10 +74,8 @@ std::string_view Forecast::keep(std::initializer_list<std::string_view> parts) c
 }
 
 Forecast* Forecast::find(std::string_view name) {
-  for (Forecast& entry : children()) {
-    if (same_text(entry.key, name)) return &entry;
-  }
-  return nullptr;
+  const auto found = std::ranges::find(children(), name, &Forecast::key);
+  return found == children_.end() ? nullptr : &*found;
 }
 
 std::string_view Forecast::text_at(std::string_view name) {

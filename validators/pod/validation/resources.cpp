@@ -67,7 +67,7 @@ std::optional<Quantity> valid_amount(const Value& field, bool for_pod, const Val
 void validate_request(const Value& field, Quantity request, const Value& resources, bool for_pod,
                       const Validation& validation) {
   const Value& limit_field = resources["limits"][field.key()];
-  if (same_text(limit_field.text(), field.text())) return;
+  if (limit_field.text() == field.text()) return;
   const auto limit = Quantity::parse(limit_field.text());
   const bool must_be_equal = is_device(field.key()) || field.key().starts_with("hugepages-");
   if (!limit_field.is_set() && must_be_equal && !for_pod) {
