@@ -2,6 +2,8 @@
 
 #include <arpa/inet.h>
 
+#include <cstring>
+
 #include "cel/library/functions.h"
 
 // An IP address is held as its 4 or 16 bytes. A CIDR has one more, the length of its prefix.
