@@ -30,6 +30,8 @@ constexpr std::chrono::milliseconds kTimeToJudgeAgain{300};
 // its old version have fewer values than this.
 constexpr JsonLimits kFirstItemsLimits{.values = 550'000};
 
+Clock::time_point halfway_to(Clock::time_point deadline) { return deadline - ((deadline - Clock::now()) / 2); }
+
 HttpResponse review_response(std::string body) { return {.body = std::move(body), .content_type = "application/json"}; }
 
 HttpResponse not_a_review(std::string_view reason) {
@@ -151,7 +153,8 @@ std::optional<Decision> Admission::decide_in_time(const Review& review) {
   if (why_only_access_.empty()) {
     try {
       // Among the usual reviews there is no time to spare: the first look at the clock ends the attempt.
-      const WorkLimit limit(is_slow_ ? judge_by_ : start_);
+      // A slow one has no further attempt, so the search for remedies must not use up the time for its verdict.
+      const WorkLimit limit = is_slow_ ? WorkLimit(judge_by_, halfway_to(judge_by_)) : WorkLimit(start_);
       return decide(review);
     } catch (const OutOfTime&) {
       if (!std::exchange(is_slow_, true)) return std::nullopt;

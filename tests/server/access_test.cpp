@@ -131,6 +131,25 @@ TEST_CASE("work ends at its deadline, but only while a limit is set", "[limits]"
   CHECK_NOTHROW(spend_work(WorkLimit::kStepsPerLook));
 }
 
+TEST_CASE("optional work that runs out of time ends alone", "[limits]") {
+  const auto endless = [] {
+    for (;;) spend_work();
+  };
+  {
+    const WorkLimit limit(Clock::time_point::max(), Clock::now() + std::chrono::milliseconds(5));
+    CHECK_FALSE(run_optional_work(endless));
+    CHECK_FALSE(run_optional_work([] { FAIL("it began after its time"); }));
+    CHECK_NOTHROW(spend_work(WorkLimit::kStepsPerLook));
+  }
+  {
+    const WorkLimit passed(Clock::now(), Clock::time_point::max());
+    CHECK(run_optional_work([] {}));
+    CHECK_THROWS_AS(spend_work(WorkLimit::kStepsPerLook), OutOfTime);
+  }
+  const WorkLimit first_attempt(Clock::now());
+  CHECK_THROWS_AS(run_optional_work(endless), OutOfTime);
+}
+
 TEST_CASE("an operator's account in the namespace default has access only if the policy lists it", "[admission]") {
   const auto [namespace_name, more_policy, queue, allowed] =
       GENERATE(table<std::string, std::string, std::string, bool>({

@@ -1,5 +1,6 @@
 #include <fmt/core.h>
 
+#include "base/work_limit.h"
 #include "tests/support/catch.h"
 #include "tests/validators/trial.h"
 
@@ -63,6 +64,14 @@ TEST_CASE("the same job comes first, then the administrator, then a smaller job 
   const std::vector<Remedy>& remedies = decision.findings[0].remedies;
   CHECK(std::vector{remedies[0].changes_work(), remedies[1].changes_work(), remedies[2].changes_work()} ==
         std::vector{false, false, true});
+}
+
+TEST_CASE("a refusal stands when there is no time for its remedies, and guesses at none") {
+  const Trial trial(kAllRules, cpu_queue("small", 8) + cpu_queue("large", 64));
+  const WorkLimit limit(WorkLimit::Time::max(), WorkLimit::Time::min());
+  const Decision decision = trial.decide(validators::Door::kValidate, sized_job("small", 4, "cpu: 4"));
+  CHECK(found(decision) == Ids{"E queue/exceeds-quota"});
+  CHECK(remedies_for(decision) == Ids{"ask an administrator: ClusterQueue small needs 8 more cpu"});
 }
 
 TEST_CASE("a request is cut by half at most, and never removed") {

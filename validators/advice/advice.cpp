@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/work_limit.h"
 #include "validators/advice/search.h"
 
 namespace usher::validators {
@@ -41,9 +42,12 @@ void write_hint(Finding& finding, std::span<const Remedy> proposed) {
 void advise_on(Finding& finding, Trials& trials, bool wants_patch) {
   const Remedy* sure = sure_remedy(finding);
   const bool is_about_starting = trials.is_about_starting(finding);
-  const bool is_searched = trials.can_go_on() && (sure == nullptr || wants_patch || is_about_starting);
   Found found;
-  if (is_searched) found = search_remedies(finding, is_about_starting ? Goal::kStarting : Goal::kThisFinding, trials);
+  const auto search = [&] {
+    found = search_remedies(finding, is_about_starting ? Goal::kStarting : Goal::kThisFinding, trials);
+  };
+  const bool is_searched =
+      trials.can_go_on() && (sure == nullptr || wants_patch || is_about_starting) && run_optional_work(search);
   std::vector<Remedy> offered = std::move(found.remedies);
   if (sure != nullptr && std::ranges::none_of(offered, &Remedy::sure)) {
     // `usher fix` makes a sure repair even if that brings another fault to light.
@@ -60,7 +64,9 @@ void advise_on(Finding& finding, Trials& trials, bool wants_patch) {
   rank(offered);
   const std::vector<Remedy> proposed = std::exchange(finding.remedies, std::move(offered));
   write_hint(finding, proposed);
-  if (finding.hint.empty()) finding.hint = "usher found no small change that resolves this and keeps the job";
+  if (!finding.hint.empty()) return;
+  finding.hint = is_searched ? "usher found no small change that resolves this and keeps the job"
+                             : "usher had no time left to try changes for this";
 }
 
 // The field's place in the object, for ordering findings as a report does.
