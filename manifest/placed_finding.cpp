@@ -40,7 +40,18 @@ void show_as_written(const Source& source, const Value& value, Finding& finding)
   if (token.style != Style::kPlain || written == value.text()) return;
   finding.hint = remedy.text = fmt::format("without quotes, kubectl reads {} as {}: write {}",
                                            shorten(printable(written), 60), value.text(), quote(written));
-  for (PatchStep& step : remedy.patch) step.value = json_string(written);
+}
+
+// A patch may also resolve other findings, so each value that it quotes gets the spelling that it has in the file.
+void patch_as_written(const Source& source, const Value& object, Remedy& remedy) {
+  for (const FieldEdit& edit : remedy.edits) {
+    if (edit.action != FieldEdit::Action::kQuote) continue;
+    const Value& field = edit.path.find(object);
+    const auto step = std::ranges::find(remedy.patch, edit.path.pointer(), &PatchStep::pointer);
+    if (!field.exists() || step == remedy.patch.end()) continue;
+    const Token& token = source.tree.tape.resolved(field.origin());
+    if (token.style == Style::kPlain) step->value = json_string(token.written_in(source.text));
+  }
 }
 
 // For a message: the value if it is short enough to tell two apart.
@@ -74,6 +85,7 @@ PlacedFinding place_finding(const Source& source, const Value& object, Finding f
           find_inside_string(source.text, source.tree, object, placed.finding.path, placed.finding.at_key)) {
     std::tie(placed.begin, placed.end) = *inside;
   }
+  for (Remedy& remedy : placed.finding.remedies) patch_as_written(source, object, remedy);
   if (const Remedy* remedy = sure_remedy(placed.finding); remedy != nullptr && remedy->edits.size() == 1) {
     const FieldEdit& edit = remedy->edits.front();
     const Value& field = edit.path.find(object);

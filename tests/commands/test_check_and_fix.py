@@ -240,6 +240,12 @@ class Fix(InFolder):
         self.assertNotEqual(usher("fix", "-", stdin=MISSPELT).stdout, MISSPELT)
         self.assertEqual(usher("fix", "--ignore", "structure/misspelt", "-", stdin=MISSPELT).stdout, MISSPELT)
 
+    def test_a_patch_for_several_findings_quotes_each_value_as_it_is_spelt(self) -> None:
+        text = POD.replace(b"image: a", b"image: a, env: [{name: A, value: yes}]") + b"  labels: {python: 3.10}\n"
+        remedies = [remedy for finding in report("-", stdin=text)["findings"] for remedy in finding["remedies"]]
+        patches = [[step["value"] for step in remedy["patch"]] for remedy in remedies if "patch" in remedy]
+        self.assertEqual(patches, [["yes", "3.10"], ["3.10"]])
+
     def test_admission_patches_are_not_written(self) -> None:
         folder = CASES / "label"
         text = (folder / "default-label-inherited.yaml").read_bytes()

@@ -28,11 +28,13 @@ std::string as_quantity(std::string_view text) {
   return Quantity::parse(quantity) ? quantity : std::string(digits > 0 ? text.substr(0, digits) : "");
 }
 
-void advise_type(const Value& value, const schema::Type& expected, Report& report) {
+void advise_type(const Value& value, const schema::Type& expected, Finding& finding, Report& report) {
   const std::string text = lower(value.text());
   const bool is_scalar = !value.is_array() && !value.is_object();
   if (is_scalar && !value.is_string() && (expected.shape == Shape::kString || expected.shape == Shape::kQuantity)) {
-    report.remedy(fmt::format("put the value in quotes, spelt as you meant it, as in {}", quote(value.text())))
+    // By now 3.10 has become 3.1, so the remedy names no value. A file's hint gets the spelling that it has.
+    finding.hint = "put the value in quotes, spelt as you meant it, as in " + quote(value.text());
+    report.remedy("put the value in quotes, spelt as you meant it")
         .quote(value)
         .sure(expected.choices.empty() && (expected.shape == Shape::kString || Quantity::parse(value.text())));
   } else if (value.is_string() && ((expected.shape == Shape::kInteger && parse_integer(text)) ||
@@ -65,14 +67,13 @@ void check_wrong_type(const Subject& subject, Report& report) {
     const Shape shape = mismatch.expected->shape;
     const std::string name =
         value.key().empty() ? fmt::format("an item of \"{}\"", mismatch.field->name) : quote(value.key());
-    if (shape == Shape::kQuantity && value.type() == Type::kNumber) {
-      report.error(value, fmt::format("{} is a bare decimal, which a Job takes but a {}'s CRD does not", name,
-                                      subject.workload.kind->name));
-    } else {
-      report.error(value, fmt::format("{} is {}, and must be {}", name,
-                                      value.is_string() ? quote(value.text()) : type_noun(value), shape_noun(shape)));
-    }
-    advise_type(value, *mismatch.expected, report);
+    std::string message =
+        shape == Shape::kQuantity && value.type() == Type::kNumber
+            ? fmt::format("{} is a bare decimal, which a Job takes but a {}'s CRD does not", name,
+                          subject.workload.kind->name)
+            : fmt::format("{} is {}, and must be {}", name, value.is_string() ? quote(value.text()) : type_noun(value),
+                          shape_noun(shape));
+    advise_type(value, *mismatch.expected, report.error(value, std::move(message)), report);
   }
 }
 
