@@ -3,9 +3,11 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 
 #include "base/json.h"
 #include "diagnostic/remedy_builder.h"
+#include "schema/mismatch.h"
 #include "schema/schema.h"
 #include "validators/decide.h"
 #include "workload/read_kind.h"
@@ -36,6 +38,22 @@ bool is_in_plain_template(const Value& spec, const schema::Type& pod_spec) {
   const auto has_name = [](const Value& container) { return container["name"].is_set(); };
   return spec.key() == "spec" && std::ranges::all_of(spec.members(), is_known) &&
          std::ranges::all_of(spec["containers"].items(), has_name);
+}
+
+// Whether the kind has a type of its own for containers, in which a field such as `command` can mean something else.
+bool has_own_containers(const Value& spec, bool is_top_spec) {
+  // A field of the pod or of `resources` may have slipped into the container, and any field may be misspelt.
+  const auto is_foreign = [](const Value& entry) {
+    const schema::Type& container = schema::type_named("Container");
+    const std::array meant{schema::nearest_field(entry.key(), container),
+                           schema::type_named("PodSpec").field(entry.key()),
+                           container.field("resources")->type->field(entry.key())};
+    const auto fits = [&](const schema::Field* field) { return field != nullptr && has_shape(entry, *field->type); };
+    return container.field(entry.key()) == nullptr && std::ranges::none_of(meant, fits);
+  };
+  return std::ranges::any_of(spec["containers"].items(), [&](const Value& container) {
+    return (is_top_spec && !container["name"].is_set()) || std::ranges::any_of(container.members(), is_foreign);
+  });
 }
 
 // Kinds write their fields in lower camel case, so a key such as Worker is the user's name for a role.
@@ -90,8 +108,11 @@ class ShapeFinder {
         }
       }
       const std::string own = fields.empty() ? "" : fmt::format("{{from: ., fields: [{}]}}, ", fmt::join(fields, ", "));
-      found.insert(fmt::format(R"({{at: {}, unknown: [fields], build: [{}{{from: "containers[]", to: containers}}]}})",
-                               path_to(spec), own));
+      const std::string_view taken =
+          has_own_containers(spec, &holder == &object_) ? ", fields: [image, resources]" : "";
+      found.insert(
+          fmt::format(R"({{at: {}, unknown: [fields], build: [{}{{from: "containers[]", to: containers{}}}]}})",
+                      path_to(spec), own, taken));
       return;
     }
     const Value& role = *holder.parent();

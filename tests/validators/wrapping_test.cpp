@@ -223,6 +223,19 @@ TEST_CASE("a pod spec in a kind that nobody described gets warnings in a file, a
   CHECK(found(described.decide(Door::kValidate, object)) == Ids{"E pod/invalid"});
 }
 
+TEST_CASE("a kind's own type of container is not held against Kubernetes' type") {
+  const auto of = [](const std::string& spec) { return named("example.com/v1", "Sweep", spec); };
+  const Ids unknown{"W structure/unknown-field"};
+  check_cases(Trial("rules: {}"),
+              {{"a field of its own", of("run: {containers: [{name: a, image: a, environment: {A: b}}]}"), {}},
+               {"a pod's field in another shape", of("containers: [{name: a, image: a, volumes: {a: {}}}]"), {}},
+               {"no typo, by its shape", of("containers: [{name: a, image: a, commands: {pre: a}}]"), {}},
+               {"a command in one string", of("size: 2, containers: [{image: a, command: lmp -v}]"), {}},
+               {"its image is still judged", of("containers: [{image: A, environment: {A: b}}]"), {"W pod/image"}},
+               {"a typo", of("containers: [{name: a, image: a, comand: [a]}]"), unknown},
+               {"a slipped field", of("containers: [{name: a, image: a, limits: {cpu: 1}}]"), unknown}});
+}
+
 TEST_CASE("a pattern for containers is no pod spec") {
   const Json policy =
       named("kyverno.io/v1", "Policy", "pattern: {spec: {containers: [{name: '*', image: '!*:latest'}]}}");
