@@ -216,6 +216,22 @@ TEST_CASE("a TPU slice takes one pod on each host") {
                                    {"a new accelerator", tpu_job(3, "tpu9", "4x4", 16), {}}});
 }
 
+TEST_CASE("one TPU slice's missing host does not hide another slice's missing chips") {
+  const auto slice = [](const std::string& name, const std::string& accelerator, const std::string& topology) {
+    return fmt::format(
+        "{{name: {}, template: {{spec: {{completionMode: Indexed, parallelism: 3, completions: 3, template: {{spec: {{"
+        "nodeSelector: {{cloud.google.com/gke-tpu-accelerator: {}, cloud.google.com/gke-tpu-topology: {}}}, "
+        "containers: [{{resources: {{limits: {{google.com/tpu: 4}}}}}}]}}}}}}}}}}",
+        name, accelerator, topology);
+  };
+  const Json jobset = object_of(fmt::format(
+      "apiVersion: jobset.x-k8s.io/v1alpha2\nkind: JobSet\nmetadata: {{name: a}}\nspec: {{replicatedJobs: [{}, {}]}}",
+      slice("a", "tpu-v6e-slice", "4x4"), slice("b", "tpu9", "4x8")));
+  Ids findings = found(trial_of_pools("").check(jobset));
+  std::ranges::sort(findings);
+  CHECK(findings == Ids{"W label/tpu-slice", "W pod/unlikely-value"});
+}
+
 TEST_CASE("a device's taint is tolerated only where the plugin is known to run") {
   const auto gpu_node = [](const std::string& labels, const std::string& effect) {
     return plain_node("a", labels, "taints: [{key: nvidia.com/gpu, effect: " + effect + "}]", "nvidia.com/gpu: 8");

@@ -113,9 +113,13 @@ std::optional<std::int64_t> chips_in(std::string_view topology) {
   return chips;
 }
 
-bool misfits_tpu_hosts(const Subject& subject) {
+bool misfits_tpu_hosts(const Subject& subject, std::string_view topology) {
   Report report(subject.workload);
-  check_tpu_slice(subject, report);
+  for (const PodSet& pods : subject.workload.pod_sets) {
+    spend_work();
+    const Value& selected = pods.node_selector[keys::kTpuTopology];
+    if (selected.string() == topology) check_pods_on_slice(subject, pods, selected, report);
+  }
   return !report.findings().empty();
 }
 

@@ -44,7 +44,7 @@ void check_tpu_topology(const Subject& subject, Report& report) {
     // A slice of up to 8 chips may be one node, which pods can share.
     if (slice <= 8 || request.second % slice == 0) continue;
     // The rule on hosts says more, where it knows them.
-    if (misfits_tpu_hosts(subject)) return;
+    if (misfits_tpu_hosts(subject, topology)) continue;
     report.warning(
         *request.first,
         fmt::format("the TPU topology {} has {} chips, and the pods that share it request {}", quote(topology), slice,
@@ -70,8 +70,7 @@ extern constinit const Rule kUnlikelyValueRule{
     .summary = "A value is valid, and surely not what was meant.",
     .explanation =
         "`m` is a thousandth, so `memory: 64m` is less than one byte, and `cpu: 500M` is 500 million cores. A TPU "
-        "slice "
-        "of several nodes waits for ever unless the pods request exactly its chips.",
+        "slice of several nodes waits for ever unless the pods request exactly its chips.",
     .example = {R"(
  apiVersion: v1
  kind: Pod
