@@ -18,19 +18,22 @@ const std::vector<KindCase>& kind_cases() {
   static const std::string kRay =
       "{headGroupSpec: {template: {POD}}, workerGroupSpecs: [{replicas: 2, numOfHosts: 4, template: {POD}}, {template: "
       "{POD}}]}";
+  static const std::string kSubmitter = "submitterPodTemplate: {metadata: {META}, spec: {restartPolicy: Never}}";
   static const std::string kRoles = "{Master: {template: {POD}}, Worker: {replicas: 3, template: {POD}}}";
   static const std::string kFlow =
-      "{templates: [{name: a, metadata: {META}, container: {}}, {steps: [[{inline: {metadata: {META}, script: "
-      "{}}}]]}]}";
+      "{templates: [{name: a, metadata: {META}, container: {image: a}}, "
+      "{steps: [[{inline: {metadata: {META}, script: {image: a}}}]]}]}";
   static const std::string kTasks =
-      "{tasks: [{taskSpec: {metadata: {META}, steps: [{}]}}], finally: [{taskSpec: {metadata: {META}, steps: [{}]}}]}";
+      "{tasks: [{taskSpec: {metadata: {META}, steps: [{image: a}]}}], "
+      "finally: [{taskSpec: {metadata: {META}, steps: [{image: a}]}}]}";
   static const std::vector<KindCase> kCases{
       {"v1", "Pod", "{POD}", {1}},
       {"batch/v1", "Job", "spec: {parallelism: 4, completions: 3, template: {POD}}", {3}},
       {"batch/v1", "CronJob", "spec: {jobTemplate: {spec: {parallelism: 2, template: {POD}}}}", {2}},
       {"jobset.x-k8s.io/v1alpha2",
        "JobSet",
-       "spec: {replicatedJobs: [{name: a, replicas: 3, template: {spec: {parallelism: 2, template: {POD}}}}]}",
+       "spec: {replicatedJobs: [{name: a, replicas: 3, template: {spec: {parallelism: 2, completions: 2, template: "
+       "{POD}}}}]}",
        {6}},
       {"apps/v1", "Deployment", "spec: {replicas: 0, template: {POD}}", {0}},
       {"apps/v1", "StatefulSet", "spec: {replicas: 3, template: {POD}}", {3}},
@@ -46,20 +49,23 @@ const std::vector<KindCase>& kind_cases() {
        {4}},
       {"kubeflow.org/v1", "PyTorchJob", "spec: {pytorchReplicaSpecs: " + kRoles + "}", {1, 3}},
       {"kubeflow.org/v1", "TFJob", "spec: {tfReplicaSpecs: " + kRoles + "}", {1, 3}},
-      {"kubeflow.org/v1", "JAXJob", "spec: {jaxReplicaSpecs: " + kRoles + "}", {1, 3}},
+      {"kubeflow.org/v1", "JAXJob", "spec: {jaxReplicaSpecs: {Worker: {replicas: 3, template: {POD}}}}", {3}},
       {"kubeflow.org/v1", "XGBoostJob", "spec: {xgbReplicaSpecs: " + kRoles + "}", {1, 3}},
       {"kubeflow.org/v1", "PaddleJob", "spec: {paddleReplicaSpecs: " + kRoles + "}", {1, 3}},
-      {"kubeflow.org/v2beta1", "MPIJob", "spec: {mpiReplicaSpecs: " + kRoles + "}", {1, 3}},
+      {"kubeflow.org/v2beta1",
+       "MPIJob",
+       "spec: {mpiReplicaSpecs: {Launcher: {template: {POD}}, Worker: {replicas: 3, template: {POD}}}}",
+       {1, 3}},
       {"trainer.kubeflow.org/v1alpha1",
        "TrainJob",
        "spec: {trainer: {numNodes: 5}, runtimePatches: [{trainingRuntimeSpec: {template: {spec: {replicatedJobs: "
        "[{name: node, template: {spec: {template: {POD}}}}]}}}}]}",
        {5}},
       {"ray.io/v1", "RayCluster", "spec: " + kRay, {1, 8, 0}},
-      {"ray.io/v1", "RayJob", "spec: {submitterPodTemplate: {POD}, rayClusterSpec: " + kRay + "}", {1, 8, 0, 1}},
+      {"ray.io/v1", "RayJob", "spec: {" + kSubmitter + ", rayClusterSpec: " + kRay + "}", {1, 8, 0, 1}},
       {"ray.io/v1",
        "RayCronJob",
-       "spec: {jobTemplate: {submitterPodTemplate: {POD}, rayClusterSpec: " + kRay + "}}",
+       "spec: {jobTemplate: {" + kSubmitter + ", rayClusterSpec: " + kRay + "}}",
        {1, 8, 0, 1}},
       {"sparkoperator.k8s.io/v1beta2",
        "ScheduledSparkApplication",
@@ -145,8 +151,7 @@ void places_in(const Json& value, const Json::json_pointer& at, std::vector<Json
 }  // namespace
 
 TEST_CASE("each kind has its pod sets, an allowed object and a refused one") {
-  // The rows have empty pods, which no operator would take.
-  const Trial trial(std::string(kSweepPolicy) + "\nrules: {pod: off}");
+  const Trial trial(kSweepPolicy);
   std::set<const Kind*> covered;
   for (const KindCase& row : kind_cases()) {
     CAPTURE(row.api_version, row.kind);
@@ -162,6 +167,7 @@ TEST_CASE("each kind has its pod sets, an allowed object and a refused one") {
     CHECK(counts == row.counts);
 
     const Decision admitted = trial.admit(allowed);
+    CAPTURE(said(admitted));
     CHECK(found(admitted).empty());
     // The tasks of a PipelineRun share one selector, so a label that one of them asks for has no place.
     const bool is_patched = row.kind != "TrainJob" && row.kind != "PipelineRun" && !kind->is_run_by_others;

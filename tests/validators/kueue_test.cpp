@@ -108,7 +108,8 @@ TEST_CASE("a LimitRange's default request comes before a container's limit") {
   trial.add(
       "{apiVersion: v1, kind: LimitRange, metadata: {name: a}, spec: {limits: [{type: Container, defaultRequest: {cpu: "
       "1}}]}}");
-  CHECK_FALSE(trial.check(limited).refuses());
+  // The API server sees it the other way round, so the pod gets through the queue and then fits no node.
+  CHECK(found(trial.check(limited)) == Ids{"W node/no-node"});
   CHECK(found(trial.check(idle)).empty());
 }
 

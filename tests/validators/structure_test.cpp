@@ -158,7 +158,7 @@ TEST_CASE("a name leaves room for what controllers append") {
       {"{kind: CronJob}", 52, "E"},
       {"{apiVersion: apps/v1, kind: StatefulSet}", 52, "W"},
       {"{apiVersion: leaderworkerset.x-k8s.io/v1, kind: LeaderWorkerSet}", 50, "W"},
-      {"{apiVersion: ray.io/v1, kind: RayCluster}", 53, "E"},
+      {"{apiVersion: ray.io/v1, kind: RayCluster, spec: {}}", 53, "E"},
       {"{apiVersion: ray.io/v1, kind: RayJob}", 47, "E"},
       {"{apiVersion: kubeflow.org/v2beta1, kind: MPIJob}", 54, "E"},
       {"{apiVersion: kubeflow.org/v1, kind: TFJob}", 63, "E"},
@@ -167,10 +167,7 @@ TEST_CASE("a name leaves room for what controllers append") {
   }));
   CAPTURE(kind);
   const auto findings = [](const std::string& of, const std::string& metadata) {
-    // All these kinds get a Job's spec, which has faults of its own in them.
-    Ids ids = found(Trial().check(with(with(job(), of), metadata)));
-    std::erase_if(ids, [](const std::string& id) { return !id.ends_with("name-too-long"); });
-    return ids;
+    return found(Trial().check(with(with(object_of("apiVersion: batch/v1\nkind: Job"), of), metadata)));
   };
   const Ids too_long{finding + " structure/name-too-long"};
   CHECK(findings(kind, "metadata: {name: " + std::string(longest, 'a') + "}").empty());

@@ -65,14 +65,16 @@ void check_role(const Framework& framework, std::string_view kind, const Value& 
   // The operators correct a role's case themselves.
   const auto is_it = [&](std::string_view name) { return lower(name) == lower(role.key()); };
   if (!framework.roles.empty() && std::ranges::none_of(known, is_it)) {
-    report.error(role, fmt::format("a {} has no role {}", kind, quote(role.key())), "write one of: " + list_of(known))
+    report
+        .error(role, fmt::format("the kind {} has no role {}", kind, quote(role.key())),
+               "write one of: " + list_of(known))
         .at_key = true;
     for (const std::string_view near : nearest_names(role.key(), known, 1)) {
       report.remedy(fmt::format("name it {}", near)).rename(role, near);
     }
   }
   if (role.key() == framework.single && role["replicas"].integer().value_or(1) != 1) {
-    report.error(role["replicas"], fmt::format("a {} has exactly one {}", kind, role.key()));
+    report.error(role["replicas"], fmt::format("each {} has exactly one {}", kind, role.key()));
     report.write(role["replicas"], 1);
   }
   const Value& containers = role.at("template.spec.containers");
