@@ -31,7 +31,6 @@ void check_missing_queue(const Subject& subject, Report& report) {
   if (has_tree) {
     const trees::Question question{.key = key, .user = subject.user, .namespace_name = subject.workload.namespace_name};
     names = trees::leaves_hint(queues.tree->root(), question).queues;
-    std::erase_if(names, [](const std::string& name) { return name.ends_with('>'); });
   } else {
     for (const auto& entry : subject.known<LocalQueue>().all() | std::views::take(kMostOffered))
       names.emplace_back(entry.first);

@@ -20,9 +20,8 @@ void report_placements(const Subject& subject, Placement::Outcome outcome, Repor
     finding.rests_on = placement.rests_on;
     finding.only_absence = placement.queue_is_missing && certain;
     const std::vector<std::string>& queues = placement.hint.queues;
-    for (const std::string& queue : std::span(queues).first(std::min(queues.size(), kMostOffered))) {
-      if (!queue.ends_with('>')) report.write(placement.field, queue);
-    }
+    for (const std::string& queue : std::span(queues).first(std::min(queues.size(), kMostOffered)))
+      report.write(placement.field, queue);
   }
 }
 

@@ -11,6 +11,7 @@ namespace {
 
 constexpr std::size_t kMostChoices = 8;
 constexpr int kMostQueuesVisited = 200;
+constexpr const char* kAnyChild = ".<name>";
 
 // These schedulers know a queue by its name alone, and take no path.
 bool goes_by_name(const Question& question) {
@@ -31,7 +32,7 @@ class Choices {
     ++visited_;
     if (may_use(queue)) {
       if (queue.is_leaf) add(goes_by_name(question_) ? queue.name : queue.path);
-      if (queue.auto_create) add(queue.path + ".<name>");
+      if (queue.auto_create) add(queue.path + kAnyChild);
     }
     for (const Queue* child : queue.children) {
       if (full()) return;
@@ -95,16 +96,19 @@ Answer may_submit(const Queue& queue, const Question& question) {
 
 QueueHint write_hint(const Question& question, std::span<const std::string> choices) {
   if (choices.empty()) return "look for another queue with `usher queues`";
+  const std::span<const std::string> shown = choices.first(std::min(choices.size(), kMostChoices));
+  std::vector<std::string> queues(shown.begin(), shown.end());
+  // Only the user can fill in the name of a queue that is yet to be created.
+  std::erase_if(queues, [](const std::string& queue) { return queue.ends_with(kAnyChild); });
   if (choices.size() == 1) {
     const bool too_long = choices[0].size() > 63 && !goes_by_name(question);
     return {fmt::format("write `{}: {}`{}", question.key, printable(choices[0]),
                         too_long ? " as an annotation, since it is too long for a label" : ""),
-            {choices[0]}};
+            std::move(queues)};
   }
-  const std::span<const std::string> shown = choices.first(std::min(choices.size(), kMostChoices));
   return {printable(fmt::format("write one of: {}{}", fmt::join(shown, ", "),
                                 choices.size() > kMostChoices ? " (`usher queues` lists more)" : "")),
-          {shown.begin(), shown.end()}};
+          std::move(queues)};
 }
 
 QueueHint leaves_hint(const Queue& queue, const Question& question) {
