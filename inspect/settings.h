@@ -43,7 +43,7 @@ class SettingsFiles {
   std::shared_ptr<const Settings> flags_;
   bool isolated_;
   std::map<std::string, std::shared_ptr<const Settings>> by_folder_;
-  // By a folder as paths spell it, since making each of a thousand paths absolute takes longer than reading them.
+  // By a folder as paths spell it, so that only the first of its files has its path made absolute.
   std::map<std::string, const Settings*> by_spelling_;
 };
 
