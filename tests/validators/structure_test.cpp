@@ -23,6 +23,17 @@ TEST_CASE("labels, annotations and selectors are maps of valid strings") {
       });
 }
 
+TEST_CASE("a queue on the pods of an object that Kueue cannot take whole may be meant") {
+  const bool autoscales = GENERATE(true, false);
+  Json cluster = object_of(
+      "apiVersion: ray.io/v1\nkind: RayCluster\nmetadata: {name: a}\nspec: {headGroupSpec: {template: {spec: {}}}, "
+      "workerGroupSpecs: [{groupName: a, template: {metadata: {labels: {kueue.x-k8s.io/queue-name: q}}, spec: {}}}]}");
+  cluster["spec"]["enableInTreeAutoscaling"] = autoscales;
+  const Decision decision = Trial().check(cluster);
+  REQUIRE(found(decision) == Ids{autoscales ? "W structure/misplaced" : "E structure/misplaced"});
+  CHECK((sure_remedy(decision.findings[0]) == nullptr) == autoscales);
+}
+
 TEST_CASE("a known key stands where it is read") {
   const std::string queue = "labels: {kueue.x-k8s.io/queue-name: q}";
   const Json deployment = with(job("", queue), "{apiVersion: apps/v1, kind: Deployment}");

@@ -4,6 +4,7 @@
 #include "diagnostic/rule_ids.h"
 #include "validators/rule_kit.h"
 #include "validators/structure/strays.h"
+#include "workload/adapters/adapter.h"
 
 namespace usher::validators {
 namespace {
@@ -47,6 +48,18 @@ bool stands_in(const KnownKey& known, const Metadata& metadata) {
   return proper_map(known, metadata, true).has(known.key) || proper_map(known, metadata, false).has(known.key);
 }
 
+// Whether the author has set something that Kueue refuses in a queued object, such as Ray's autoscaling. To queue its
+// pods one by one is then the only way.
+bool cannot_be_queued_whole(const Subject& subject) {
+  const Workload& workload = subject.workload;
+  const Adapter* adapter = workload.kind->adapter;
+  if (adapter == nullptr || adapter->check_kueue == nullptr || workload.owners.empty()) return false;
+  Report refusals(workload);
+  adapter->check_kueue(workload, workload.owners.front(), refusals);
+  return std::ranges::any_of(refusals.findings(),
+                             [&](const Finding& refusal) { return refusal.path.find(*workload.object).is_set(); });
+}
+
 class MisplacedKeys {
  public:
   MisplacedKeys(const Subject& subject, Report& report) : subject_(subject), report_(report) {}
@@ -71,6 +84,8 @@ class MisplacedKeys {
       finding.message =
           fmt::format("with {} on the pod template, Kueue admits each pod by itself, not the {} as a whole",
                       quote(entry.key()), subject_.workload.kind->name);
+    } else if (may_work && metadata.level == MetadataLevel::kPod && subject_.cluster.kueue_settings() == nullptr) {
+      finding.message += ", unless its pod integration is on";
     }
     const Metadata* shown = home != nullptr || homes.places.empty() ? home : homes.places.back();
     if (shown == nullptr) {
@@ -158,9 +173,10 @@ class MisplacedKeys {
     if (known.place != KeyPlace::kQueuedObject) return false;
     if (workload.kind->kueue_integration == "statefulset" || workload.kind->queue_site == QueueSite::kNowhere)
       return true;
-    return metadata.level == MetadataLevel::kPod &&
-           (workload.kueue.queue_site != workload.kind->queue_site ||
-            (subject_.cluster.live && subject_.cluster.kueue_settings() == nullptr));
+    if (metadata.level != MetadataLevel::kPod) return false;
+    if (workload.kueue.queue_site != workload.kind->queue_site) return true;
+    return subject_.cluster.kueue_settings() == nullptr &&
+           (subject_.cluster.live || subject_.get<cannot_be_queued_whole>());
   }
 
   std::string message(const KnownKey& known, bool right_level, bool is_label, const Homes& homes) const {
