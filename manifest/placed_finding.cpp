@@ -62,6 +62,11 @@ std::string value_words(const Source& source, std::uint32_t value) {
   return "value " + quote(token.type == Type::kString ? token.text : token.written_in(source.text));
 }
 
+// Two lists of volumes may be meant as one. Two lists of arguments, joined, are another command.
+bool is_list_of_maps(const Value& value) {
+  return value.is_array() && std::ranges::all_of(value.items(), &Value::is_object);
+}
+
 std::string duplicate_hint(const Duplicate& duplicate, bool equal, bool mergeable, bool lists) {
   const Value* list = duplicate.map->parent();
   if (equal) return "one of the two is enough";
@@ -133,7 +138,8 @@ std::vector<PlacedFinding> duplicate_findings(const Source& source) {
         {{rule_id::kDuplicateKey, loses_nothing ? Severity::kWarning : Severity::kError,
           FieldPath::of(*duplicate.map, source.tree.root()).child(name),
           fmt::format("{} occurs twice in one map{}", quote(name), effect),
-          duplicate_hint(duplicate, equal, mergeable, earlier.root().is_array() && later.root().is_array()), true},
+          duplicate_hint(duplicate, equal, mergeable, is_list_of_maps(earlier.root()) && is_list_of_maps(later.root())),
+          true},
          key.content,
          key.end});
   }

@@ -246,6 +246,14 @@ class Fix(InFolder):
         patches = [[step["value"] for step in remedy["patch"]] for remedy in remedies if "patch" in remedy]
         self.assertEqual(patches, [["yes", "3.10"], ["3.10"]])
 
+    def test_only_lists_of_maps_are_to_be_joined(self) -> None:
+        for twice, hint in (
+            (b"args: [a], args: [b]", "keep the one that is meant"),
+            (b"env: [{name: A}], env: [{name: B}]", "write the items of both"),
+        ):
+            (finding,) = report("-", stdin=POD.replace(b"image: a", b"image: a, " + twice))["findings"]
+            self.assertIn(hint, finding["hint"])
+
     def test_admission_patches_are_not_written(self) -> None:
         folder = CASES / "label"
         text = (folder / "default-label-inherited.yaml").read_bytes()
