@@ -76,7 +76,8 @@ void check_pods_on_slice(const Subject& subject, const PodSet& pods, const Value
                    fmt::format("{} requests {} {}, and {} has {} of {} chips, of which a pod takes a whole one",
                                name_one_pod(subject.workload, pods), requested, kTpu, slice,
                                count_of(*in_slice / on_host, "host"), on_host),
-                   fmt::format("request {}: {} in each of {}", kTpu, on_host, count_of(*in_slice / on_host, "pod")));
+                   fmt::format("request {}: {} in {}", kTpu, on_host,
+                               *in_slice == on_host ? "one pod" : fmt::format("each of {} pods", *in_slice / on_host)));
     return;
   }
   const std::int64_t hosts = *in_slice / requested;
