@@ -92,15 +92,22 @@ std::size_t placeholder_length(std::string_view text, bool follows_name) {
   return std::max({format_field(text), printf_verb(text), marked_name(text)});
 }
 
-bool may_open_placeholder(char c) {
-  return c == '{' || c == '$' || c == '%' || c == '<' || c == '_' || c == '@' || c == '(' || c == '[';
-}
+// Each byte of each file in a folder is looked up here.
+constexpr auto kMayOpenPlaceholder = [] {
+  std::array<bool, 256> table{};
+  for (const unsigned char mark : std::string_view("{$%<_@([")) table[mark] = true;
+  return table;
+}();
 
 Placeholder find_marked(std::string_view text, Brackets only) {
   // ko builds the image, and writes its name in place of this.
   if (only.open.empty() && text.starts_with("ko://")) return text;
-  for (std::size_t at = 0; at < text.size(); ++at) {
-    if (only.open.empty() ? !may_open_placeholder(text[at]) : text[at] != only.open[0]) continue;
+  const auto next_opening = [&](std::size_t from) -> std::size_t {
+    if (!only.open.empty()) return text.find(only.open[0], from);
+    const auto may_open = [](unsigned char byte) { return kMayOpenPlaceholder[byte]; };
+    return std::find_if(text.begin() + from, text.end(), may_open) - text.begin();
+  };
+  for (std::size_t at = 0; (at = next_opening(at)) < text.size(); ++at) {
     std::string_view rest = text.substr(at, kLongestPlaceholder);
     rest = rest.substr(0, rest.find('\n'));
     const bool follows_name = at > 0 && (is_in_word(text[at - 1]) || text[at - 1] == '-' || text[at - 1] == '/');

@@ -6,6 +6,7 @@
 
 #include "base/names.h"
 #include "cluster/store.h"
+#include "inspect/files/paths.h"
 #include "view/admission_policies.h"
 #include "view/custom_resource_definition.h"
 #include "workload/kinds.h"
@@ -63,7 +64,7 @@ void FilesAtHand::add(const std::string& file, const std::string& namespace_name
         !same_data(by_file.begin()->second.object->root(), object->root())) {
       disputed_.insert(key);
     }
-    by_file[file] = {object, namespace_name};
+    by_file[files::absolute_path(file)] = {object, namespace_name};
   }
 }
 
@@ -75,7 +76,9 @@ std::vector<Brought> FilesAtHand::agreed() const {
   return objects;
 }
 
-std::vector<Brought> FilesAtHand::nearest_to(const std::string& file) const {
+std::vector<Brought> FilesAtHand::nearest_to(const std::string& path) const {
+  if (disputed_.empty()) return {};
+  const std::string file = files::absolute_path(path);
   std::vector<Brought> objects;
   for (const std::string& key : disputed_) {
     const ByFile& by_file = definitions_.at(key);

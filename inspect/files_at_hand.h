@@ -33,16 +33,15 @@ struct Brought {
 // Files that are applied together, so that a Job in one may use a queue in another. Their order does not count.
 class FilesAtHand {
  public:
-  // `file` is an absolute path.
   void add(const std::string& file, const std::string& namespace_name, const Contents& contents);
 
   const std::set<std::string>& namespaces() const { return namespaces_; }
   const validators::PodGroups& pod_groups() const { return pod_groups_; }
   // The objects that the files define in only one way.
   std::vector<Brought> agreed() const;
-  // Of each other object, the definition that is nearest to `file` among the folders: dev/ and prod/ may each have
+  // Of each other object, the definition that is nearest to `path` among the folders: dev/ and prod/ may each have
   // their own queue of one name.
-  std::vector<Brought> nearest_to(const std::string& file) const;
+  std::vector<Brought> nearest_to(const std::string& path) const;
 
  private:
   using ByFile = std::map<std::string, Brought>;

@@ -20,7 +20,7 @@ class SharedViews {
       : at_hand_(at_hand), common_(checker.with(at_hand.agreed()).with(at_hand.pod_groups())) {}
 
   Checker& checker_for(const Job& job) {
-    const std::vector<Brought> nearest = at_hand_.nearest_to(absolute_path(job.name));
+    const std::vector<Brought> nearest = at_hand_.nearest_to(job.name);
     const auto known = by_choice_.find(nearest);
     return known != by_choice_.end() ? known->second : by_choice_.emplace(nearest, common_.with(nearest)).first->second;
   }
@@ -60,9 +60,8 @@ void provide_checkers(std::vector<Job>& jobs) {
     ForOneCluster& at_hand = by_cluster[settings->cluster_files()];
     const std::string namespace_name = namespace_of(settings->inputs);
     for (const Job* job : group) {
-      const std::string file = absolute_path(job->name);
-      at_hand.everything.add(file, namespace_name, job->contents);
-      if (job->target == nullptr) at_hand.plain_files.add(file, namespace_name, job->contents);
+      at_hand.everything.add(job->name, namespace_name, job->contents);
+      if (job->target == nullptr) at_hand.plain_files.add(job->name, namespace_name, job->contents);
     }
   }
   for (const auto& [settings, group] : by_settings) {

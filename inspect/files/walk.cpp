@@ -27,17 +27,17 @@ class Walker {
 
   void add_named(const std::string& path, bool as_if_found) {
     if (path == "-") return walk_.paths.push_back({path});
-    folder_at(absolute(path).parent_path());
+    const fs::path whole = absolute(path);
+    Folder& parent = folder_at(whole.parent_path());
     if (!as_if_found) return walk_.paths.push_back({path});
     root_ = here_;
     fs::path folder = here_;
-    const fs::path whole = absolute(path);
     for (const fs::path& name : whole.parent_path().lexically_relative(here_)) {
       folder = (folder / name).lexically_normal();
       if (name != "." && name != ".." && skips_folder(folder_at(folder.parent_path()), folder)) return;
     }
     std::error_code unreadable;
-    add_found(folder_at(whole.parent_path()), whole, path, fs::is_symlink(path, unreadable));
+    add_found(parent, whole, path, fs::is_symlink(path, unreadable));
   }
 
   void drop_repeats() {

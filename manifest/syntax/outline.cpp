@@ -15,7 +15,8 @@ bool is_blank_at(std::string_view text, std::size_t at) {
 }
 
 std::size_t skip_blanks(std::string_view text, std::size_t at) {
-  return std::min(text.find_first_not_of(" \t", at), text.size());
+  while (at < text.size() && is_blank_at(text, at)) ++at;
+  return std::min(at, text.size());
 }
 
 // Where a comment starts, or the text ends.
@@ -94,7 +95,7 @@ std::size_t colon_of_key(std::string_view text) {
     const std::size_t colon = skip_blanks(text, closed_length(text));
     return colon < text.size() && text[colon] == ':' && is_blank_at(text, colon + 1) ? colon : kNowhere;
   }
-  for (std::size_t at = 0; (at = text.find_first_of(":#", at)) != kNowhere; ++at) {
+  for (std::size_t at = 0; at < text.size(); ++at) {
     if (text[at] == ':' && at > 0 && is_blank_at(text, at + 1)) return at;
     if (text[at] == '#' && (at == 0 || is_blank_at(text, at - 1))) break;
   }
