@@ -13,6 +13,13 @@ namespace {
 
 namespace fs = std::filesystem;
 
+// KUTTL and Chainsaw compare such a file with what is in the cluster, and never apply it.
+bool is_test_assertion(std::string_view name) {
+  const std::string_view stem = name.substr(0, name.rfind('.'));
+  const std::string_view after_step = stem.substr(std::min(stem.find_first_not_of("0123456789"), stem.size()));
+  return stem == "assert" || stem.ends_with("-assert") || after_step.starts_with("-assert") || after_step == "-errors";
+}
+
 class Walker {
  public:
   explicit Walker(SettingsFiles& settings) : settings_(settings) {}
@@ -46,10 +53,10 @@ class Walker {
   }
 
   Walk finish() && {
-    for (Path& path : walk_.paths)
-      path.is_patch = !walk_.kustomizations.empty() && walk_.kustomizations.is_patch(real_path(path.path));
-    for (const Path& path : walk_.paths) {
+    for (Path& path : walk_.paths) {
       const std::string_view name = std::string_view(path.path).substr(path.path.rfind('/') + 1);
+      path.is_partial = is_test_assertion(name) ||
+                        (!walk_.kustomizations.empty() && walk_.kustomizations.is_patch(real_path(path.path)));
       if (name == "Chart.yaml" || contains(kKustomizationNames, name)) walk_.renderable.push_back(path.path);
     }
     return std::move(walk_);

@@ -108,6 +108,13 @@ class Folders(unittest.TestCase):
         self.assertEqual(self.files_found("."), ["p/b.yaml"])
         self.assertEqual(self.files_found("p/a.yaml"), [])
 
+    def test_an_assertion_of_a_test_is_not_faulted_for_what_it_leaves_out(self) -> None:
+        part = "apiVersion: apps/v1\nkind: Deployment\nmetadata: {name: a}\nstatus: {readyReplicas: 1}\n"
+        assertions = ["assert.yaml", "pods-assert.yml", "01-assert-pods.yaml", "01-errors.yaml"]
+        others = ["01-install.yaml", "assert-db-ready.yaml", "errors.yaml"]
+        self.write(dict.fromkeys(assertions + others, part))
+        self.assertEqual(self.files_found("."), others)
+
     def test_settings_are_found_upwards_and_flags_win(self) -> None:
         settings = f"exclude: [jobs/old]\nnamespace: ml\nignore: [structure/not-a-string]\ncluster: [{ROOT}/examples/cluster.yaml]\n"
         lost = POD.replace("team: ml", "kueue.x-k8s.io/queue-name: absent")
