@@ -24,7 +24,7 @@ class Job {
   std::optional<std::string_view> text();
   // Text on standard input, or in a file that is named, is about to be applied as it stands.
   manifest::Unfinished unfinished() const {
-    return {.has_placeholders = !path.named, .is_partial = path.is_partial, .changes = changes};
+    return {.has_placeholders = !path.named, .is_partial = path.is_patch, .changes = changes};
   }
   // Fills in the results. It changes no file.
   void examine(Task task);

@@ -7,9 +7,9 @@ namespace usher::inspect::files {
 
 struct Path {
   std::string path;
-  bool named = true;        // false if it was found in a folder
-  bool is_partial = false;  // it is a kustomization's patch, or a test's assertion
-  bool leads_out = false;   // it is a link to a file outside the folder in which it was found
+  bool named = true;       // false if it was found in a folder
+  bool is_patch = false;   // a kustomization names it as one
+  bool leads_out = false;  // it is a link to a file outside the folder in which it was found
 
   bool is_standard_input() const { return path == "-"; }
 };

@@ -19,13 +19,13 @@ namespace {
 // The search for those is slow beside a check, so only such a file starts it.
 void examine_again_as_parts(std::vector<Job>& jobs, Kustomizations& kustomizations, Task task) {
   for (Job& job : jobs) {
-    if (job.path.is_partial || job.path.is_standard_input() || job.target != nullptr || !job.has_error()) continue;
+    if (job.path.is_patch || job.path.is_standard_input() || job.target != nullptr || !job.has_error()) continue;
     const std::filesystem::path file = real_path(job.path.path);
     if (const std::optional<std::filesystem::path> repository = repository_of(file))
       kustomizations.add_below(*repository);
-    job.path.is_partial = kustomizations.is_patch(file);
+    job.path.is_patch = kustomizations.is_patch(file);
     job.changes = kustomizations.changes_to(file);
-    if (job.path.is_partial || !job.changes.empty()) job.examine(task);
+    if (job.path.is_patch || !job.changes.empty()) job.examine(task);
     std::string().swap(job.changes);  // a copy for each of many resources would add up
   }
 }

@@ -13,11 +13,12 @@ namespace {
 
 namespace fs = std::filesystem;
 
-// KUTTL and Chainsaw compare such a file with what is in the cluster, and never apply it.
-bool is_test_assertion(std::string_view name) {
+// KUTTL compares such a file with what is in the cluster. It is never applied, and holds no whole objects.
+bool is_test_assertion(const fs::path& file) {
+  const std::string_view name = std::string_view(file.native()).substr(file.native().rfind('/') + 1);
   const std::string_view stem = name.substr(0, name.rfind('.'));
   const std::string_view after_step = stem.substr(std::min(stem.find_first_not_of("0123456789"), stem.size()));
-  return stem == "assert" || stem.ends_with("-assert") || after_step.starts_with("-assert") || after_step == "-errors";
+  return stem.ends_with("-assert") || after_step.starts_with("-assert") || after_step == "-errors";
 }
 
 class Walker {
@@ -53,10 +54,10 @@ class Walker {
   }
 
   Walk finish() && {
-    for (Path& path : walk_.paths) {
+    for (Path& path : walk_.paths)
+      path.is_patch = !walk_.kustomizations.empty() && walk_.kustomizations.is_patch(real_path(path.path));
+    for (const Path& path : walk_.paths) {
       const std::string_view name = std::string_view(path.path).substr(path.path.rfind('/') + 1);
-      path.is_partial = is_test_assertion(name) ||
-                        (!walk_.kustomizations.empty() && walk_.kustomizations.is_patch(real_path(path.path)));
       if (name == "Chart.yaml" || contains(kKustomizationNames, name)) walk_.renderable.push_back(path.path);
     }
     return std::move(walk_);
@@ -68,6 +69,7 @@ class Walker {
     fs::path path;
     std::optional<PathPatterns> ignored;  // read when a path is first held against it
     bool holds_chart_templates = false;
+    bool holds_chainsaw_test = false;  // its files are patches and assertions, under any names
   };
 
   fs::path absolute(const std::string& path) const {
@@ -108,6 +110,7 @@ class Walker {
     if (path.has_relative_path() && !holds(".git")) folder.parent = &folder_at(path.parent_path());
     folder.holds_chart_templates = (folder.parent != nullptr && folder.parent->holds_chart_templates) ||
                                    (path.filename() == "templates" && is_there(path.parent_path() / "Chart.yaml"));
+    folder.holds_chainsaw_test = holds("chainsaw-test.yaml");
     folder.path = path;
     if (!holds(".gitignore")) folder.ignored.emplace();
     for (const char* name : kKustomizationNames) {
@@ -136,6 +139,8 @@ class Walker {
     if (is_excluded(parent, whole, false)) return;
     if (parent.holds_chart_templates) {
       ++walk_.chart_templates;
+    } else if (parent.holds_chainsaw_test || is_test_assertion(whole)) {
+      ++walk_.excluded;
     } else {
       walk_.paths.push_back({.path = path, .named = false, .leads_out = is_link && !is_within(real_path(path), root_)});
     }

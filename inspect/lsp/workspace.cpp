@@ -17,7 +17,7 @@ std::filesystem::file_time_type changed_at(const std::string& path) {
 Contents contents_on_disk(const files::Path& path, bool knows_cluster) {
   try {
     const std::string text = files::read(path);
-    return manifest::looks_like_manifest(text) ? contents_of(text, {true, path.is_partial}, knows_cluster) : Contents();
+    return manifest::looks_like_manifest(text) ? contents_of(text, {true, path.is_patch}, knows_cluster) : Contents();
   } catch (const std::runtime_error&) {
     return {};  // It gets its own diagnostic when it is opened.
   }
@@ -61,7 +61,7 @@ Surroundings Workspace::read_around(const std::string& path) {
   const auto changes = std::make_shared<const std::string>(near.changes_to(file));
   return {checker.with(others.agreed()).with(others.nearest_to(path)),
           {.has_placeholders = true,
-           .is_partial = found.paths.front().is_partial || near.is_patch(file),
+           .is_partial = found.paths.front().is_patch || near.is_patch(file),
            .changes = *changes},
           own.knows_cluster(),
           changes};
