@@ -16,6 +16,8 @@ namespace usher::validators {
 namespace {
 
 constexpr std::size_t kMostGuessedSites = 32;
+// Under these, a policy engine has parts of pods, with marks of its own.
+constexpr std::string_view kKeysOfPatterns[] = {"pattern", "anyPattern", "patchStrategicMerge"};
 
 // A policy engine's patterns have this shape too, but with names such as "*".
 bool looks_like_pod_spec(const Value& map) {
@@ -82,7 +84,7 @@ class ShapeFinder {
 
  private:
   void search(const Value& value) {
-    if (found.size() == kMostGuessedSites) return;
+    if (found.size() == kMostGuessedSites || contains(kKeysOfPatterns, value.key())) return;
     if (looks_like_pod_spec(value)) return describe(value);
     for (const Value& child : value.is_array() ? value.items() : value.members()) search(child);
   }

@@ -237,8 +237,9 @@ TEST_CASE("a kind's own type of container is not held against Kubernetes' type")
 }
 
 TEST_CASE("a pattern for containers is no pod spec") {
-  const Json policy =
-      named("kyverno.io/v1", "Policy", "pattern: {spec: {containers: [{name: '*', image: '!*:latest'}]}}");
+  const Json policy = named("kyverno.io/v1", "Policy",
+                            GENERATE("match: {spec: {containers: [{name: '*', image: '!*:latest'}]}}",
+                                     "patchStrategicMerge: {spec: {containers: [{(name): a, name: A, image: a}]}}"));
   CHECK(Trial("rules: {}").check(policy).findings.empty());
 }
 
