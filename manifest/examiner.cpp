@@ -318,6 +318,7 @@ std::vector<PlacedFinding> Examiner::judge() {
     decision.omitted_findings += drop_surplus(by_object[at]);
     for (Finding& finding : std::exchange(decision.findings, {})) {
       PlacedFinding placed = place_finding(source(), *objects[at], std::move(finding));
+      if (has_branches_ && may_join_branches(source(), *objects[at], placed)) continue;
       if (placed.plan && ++plans > Budget::kMostPlans) placed.plan.reset();
       if (!is_waived(placed)) by_object[at].push_back(std::move(placed));
     }

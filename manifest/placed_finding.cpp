@@ -11,6 +11,7 @@
 #include "document/layout.h"
 #include "manifest/budget.h"
 #include "manifest/inside_string.h"
+#include "manifest/placeholders.h"
 #include "manifest/syntax/other_homes.h"
 #include "manifest/syntax/usual_keys.h"
 
@@ -62,6 +63,12 @@ std::string value_words(const Source& source, std::uint32_t value) {
   return "value " + quote(token.type == Type::kString ? token.text : token.written_in(source.text));
 }
 
+// Whether the key follows one with nothing after its colon, from under which it may have slipped.
+bool follows_empty_key(const Tape& tape, const Duplicate& duplicate) {
+  const Token& above = tape.tokens[duplicate.later - 2];
+  return duplicate.later - 2 != duplicate.earlier && above.type == Type::kNull && above.begin == above.end;
+}
+
 // Two lists of volumes may be meant as one. Two lists of arguments, joined, are another command.
 bool is_list_of_maps(const Value& value) {
   return value.is_array() && std::ranges::all_of(value.items(), &Value::is_object);
@@ -110,6 +117,13 @@ PlacedFinding place_finding(const Source& source, const Value& object, Finding f
   return placed;
 }
 
+bool may_join_branches(const Source& source, const Value& object, const PlacedFinding& placed) {
+  if (placed.finding.is_about_form) return false;
+  // A rule points at the second of two entries of a map, or at a field in the second of two items of a list.
+  const std::size_t begin = source.tree.token(placed.finding.path.parent().parent().nearest(object)).begin;
+  return begin < placed.begin && has_branches(source.text.substr(begin, placed.begin - begin));
+}
+
 std::vector<PlacedFinding> duplicate_findings(const Source& source) {
   const Tape& tape = source.tree.tape;
   std::vector<PlacedFinding> findings;
@@ -124,7 +138,8 @@ std::vector<PlacedFinding> duplicate_findings(const Source& source) {
         equal || ((later.root().is_object() || later.root().is_array()) && !earlier.root().is_set());
     const bool mergeable = can_merge(earlier.root(), later.root());
     const std::string_view parent = duplicate.map->key();
-    if (!mergeable || parent == "limits" || parent == "requests") doubtful.insert(duplicate.map);
+    const bool may_have_slipped = follows_empty_key(tape, duplicate);
+    if (!mergeable || may_have_slipped || parent == "limits" || parent == "requests") doubtful.insert(duplicate.map);
     // Under a name such as "Master:", several fields that stand twice are those of a second name, whose line is lost.
     if (!seen.insert(duplicate.map).second && !parent.empty() && usual_field(parent) == nullptr)
       doubtful.insert(duplicate.map);
@@ -142,6 +157,7 @@ std::vector<PlacedFinding> duplicate_findings(const Source& source) {
           true},
          key.content,
          key.end});
+    if (may_have_slipped) findings.back().finding.hint += ", or indent it under the empty key above it";
   }
   for (std::size_t at = 0, planned = 0; at < findings.size() && planned < Budget::kMostRepairs; ++at) {
     const Duplicate& duplicate = source.tree.duplicates[at];

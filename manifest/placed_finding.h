@@ -44,6 +44,9 @@ struct PlacedFinding {
 // Finds the text of a rule's finding, and the edits for its repair.
 PlacedFinding place_finding(const Source& source, const Value& object, Finding finding);
 
+// Whether the finding may rest on lines from two branches of a template, of which a rendering has only one.
+bool may_join_branches(const Source& source, const Value& object, const PlacedFinding& placed);
+
 // One for each of the tree's duplicates, in the same order. Their paths start at the root, and they are not graded.
 std::vector<PlacedFinding> duplicate_findings(const Source& source);
 

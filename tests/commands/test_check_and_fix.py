@@ -254,6 +254,11 @@ class Fix(InFolder):
             (finding,) = report("-", stdin=POD.replace(b"image: a", b"image: a, " + twice))["findings"]
             self.assertIn(hint, finding["hint"])
 
+    def test_a_repeat_that_may_belong_under_an_empty_key_stays(self) -> None:
+        text = b"apiVersion: v1\nkind: Namespace\nmetadata:\n  name: a\n  labels:\n  name: a\n"
+        self.assertEqual(usher("fix", "-", stdin=text).stdout, text)
+        self.assertIn("indent it under the empty key", report("-", stdin=text)["findings"][0]["hint"])
+
     def test_admission_patches_are_not_written(self) -> None:
         folder = CASES / "label"
         text = (folder / "default-label-inherited.yaml").read_bytes()

@@ -102,18 +102,29 @@ class Folders(unittest.TestCase):
         )
         self.assertEqual(self.found("."), [])
 
+    def test_what_two_branches_hold_is_not_held_together(self) -> None:
+        volume = "  volumes:\n    - name: a\n{}      emptyDir: {{}}\n{}      hostPath: {{path: /a}}\n"
+        self.write(
+            {
+                "apart.yaml": POD + volume.format("{{- if .A }}\n", "{{- else }}\n") + "{{- end }}\n",
+                "together.yaml": "{{- if .A }}\n" + POD + volume.format("", "") + "{{- end }}\n",
+            }
+        )
+        self.assertEqual(self.found("."), [("together.yaml", "pod/invalid")])
+
     def test_a_kustomize_patch_is_not_faulted_for_what_it_leaves_out(self) -> None:
         patch = POD.replace("      image: trainer:1\n", "")
         self.write({"kustomization.yaml": "patches:\n  - path: p/a.yaml\n", "p/a.yaml": patch, "p/b.yaml": patch})
         self.assertEqual(self.files_found("."), ["p/b.yaml"])
         self.assertEqual(self.files_found("p/a.yaml"), [])
 
-    def test_an_assertion_of_a_test_is_not_faulted_for_what_it_leaves_out(self) -> None:
+    def test_the_assertions_of_a_test_are_skipped_unless_named(self) -> None:
         part = "apiVersion: apps/v1\nkind: Deployment\nmetadata: {name: a}\nstatus: {readyReplicas: 1}\n"
-        assertions = ["assert.yaml", "pods-assert.yml", "01-assert-pods.yaml", "01-errors.yaml"]
+        assertions = ["pods-assert.yml", "01-assert-pods.yaml", "01-errors.yaml", "t/step.yaml"]
         others = ["01-install.yaml", "assert-db-ready.yaml", "errors.yaml"]
-        self.write(dict.fromkeys(assertions + others, part))
+        self.write(dict.fromkeys(assertions + others, part) | {"t/chainsaw-test.yaml": ""})
         self.assertEqual(self.files_found("."), others)
+        self.assertEqual(self.files_found("01-errors.yaml"), ["01-errors.yaml"])
 
     def test_settings_are_found_upwards_and_flags_win(self) -> None:
         settings = f"exclude: [jobs/old]\nnamespace: ml\nignore: [structure/not-a-string]\ncluster: [{ROOT}/examples/cluster.yaml]\n"
