@@ -59,6 +59,7 @@ bool add_built_pod_set(const Description& description, PodBuilder& builder, cons
   for (const std::string& path : recipe.added_volumes) {
     for_each_at(role, path, scope, [&](const Value& volume) { pods.added_volumes.push_back(volume.text()); });
   }
+  pods.added_containers = recipe.added_containers;
   find_homes(pods, recipe, role, scope);
   pods.patchable = !kind.is_run_by_others && pods.node_selector.home != nullptr &&
                    pods.metadata.annotations.home != nullptr && !would_label_others(pods, role, scope.object);

@@ -259,6 +259,7 @@ kinds:
         partialIf: [$.workflowTemplateRef, $.templateDefaults.tolerations, resource, data]
         volumes: mounted
         addsVolumes: $.volumeClaimTemplates[].metadata.name
+        addsContainers: [init, wait]
         specAt: .
         metadataAt: metadata
         build:

@@ -72,6 +72,7 @@ std::shared_ptr<const Recipe> recipe_of(const Setting& item, std::string_view un
   recipe->only_if = paths_in(item["if"], under);
   recipe->partial_if = paths_in(item["partialIf"], under);
   recipe->added_volumes = paths_in(item["addsVolumes"], under);
+  recipe->added_containers = words_in(item["addsContainers"]);
   recipe->spec_at = paths_in(item["specAt"], under);
   recipe->metadata_at = paths_in(item["metadataAt"], under);
   recipe->drops_unmounted_volumes = item["volumes"].choice({"all", "mounted"}) == 1;
@@ -121,7 +122,7 @@ Count number_in(const Setting& setting) {
 void read_pod_set(const Setting& item, std::string_view under, std::vector<TemplateSite>& sites) {
   using Shape = TemplateSite::Shape;
   item.allow_only({"at", "name", "template", "shape", "count", "defaultCount", "minCount", "times", "build", "if",
-                   "partialIf", "unknown", "addsVolumes", "volumes", "specAt", "metadataAt"});
+                   "partialIf", "unknown", "addsVolumes", "addsContainers", "volumes", "specAt", "metadataAt"});
   TemplateSite site{.name = item["name"].text(),
                     .default_count = number_in(item["defaultCount"]),
                     .shape = static_cast<Shape>(item["shape"].choice({"template", "flat", "overlay", "wrapped"})),
@@ -132,8 +133,9 @@ void read_pod_set(const Setting& item, std::string_view under, std::vector<Templ
   }
   const bool is_built = item["build"].given();
   for (const Setting& entry : item.entries()) {
-    const bool is_for_build =
-        contains(std::array{"if", "partialIf", "unknown", "addsVolumes", "volumes", "specAt", "metadataAt"}, entry.key);
+    const bool is_for_build = contains(
+        std::array{"if", "partialIf", "unknown", "addsVolumes", "addsContainers", "volumes", "specAt", "metadataAt"},
+        entry.key);
     if (is_built ? entry.key == "template" || entry.key == "shape" : is_for_build) {
       entry.key_at.fail(fmt::format("{} {} \"build\"", quote(entry.key), is_built ? "cannot stand beside" : "needs"));
     }

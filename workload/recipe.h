@@ -44,6 +44,8 @@ struct Recipe {
     bool metadata = false;
   } unknown;
   std::vector<std::string> added_volumes;  // paths to their names
+  // The names of the controller's own containers. A layer may change one without giving its image.
+  std::vector<std::string> added_containers;
   bool drops_unmounted_volumes = false;
   // Where a user, or usher's patch, would write the pod's nodeSelector, and where its labels and annotations.
   // They need not exist. The first path counts whose filters match.

@@ -96,6 +96,7 @@ struct PodSet {
   Resources added_requests;       // of containers that it adds
   Resources added_init_requests;  // of an init container that it adds, which Kueue does not count
   std::vector<std::string_view> added_volumes;
+  std::span<const std::string> added_containers;
   std::span<const std::string_view> overwritten;  // fields of `spec` that it sets whatever they say
 
   // `spec` is a whole pod spec that the author wrote.

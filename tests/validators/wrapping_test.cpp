@@ -65,6 +65,17 @@ TEST_CASE("in the webhook a kind's own parameters are unknown, and no other plac
   CHECK(admitted(experiment(job_with("image: '{{image}}'"))) == Ids{"W pod/image"});
 }
 
+TEST_CASE("a patch may change the controller's own containers without naming their image") {
+  const auto patching = [](const std::string& list, const std::string& name) {
+    return found(Trial("rules: {}")
+                     .check(workflow("templates: [{name: a, container: {image: a}, podSpecPatch: '" + list +
+                                     ": [{name: " + name + ", resources: {limits: {cpu: 1}}}]'}]")));
+  };
+  CHECK(patching("containers", "wait").empty());
+  CHECK(patching("initContainers", "init").empty());
+  CHECK(patching("containers", "mian") == Ids{"W pod/left-out"});
+}
+
 TEST_CASE("a fault that many pods share is told once, at the line that was written") {
   const Decision decision =
       Trial("rules: {}")

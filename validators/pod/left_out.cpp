@@ -12,6 +12,7 @@ void check_left_out(const Subject& subject, Report& report) {
     report_mounts_without_volume(*pods.spec, {subject, report, &pods}, Severity::kWarning);
     if (subject.workload.kind->operator_may_complete_pods) continue;
     for_each_container(*pods.spec, [&](const Value& container) {
+      if (contains(pods.added_containers, container["name"].text())) return;
       if (container["image"].is_set() && !(container["image"].is_string() && container["image"].text().empty())) return;
       report.warning(subject.workload.path_of(container).child("image"),
                      name_container(container) + " has no image, so its pod is refused unless a webhook adds one",
