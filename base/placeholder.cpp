@@ -100,8 +100,8 @@ constexpr auto kMayOpenPlaceholder = [] {
 }();
 
 Placeholder find_marked(std::string_view text, Brackets only) {
-  // ko builds the image, and writes its name in place of this.
-  if (only.open.empty() && text.starts_with("ko://")) return text;
+  // ko writes an image's name in place of the first, and a reader fills in the second.
+  if (only.open.empty() && (text.starts_with("ko://") || text == "...")) return text;
   const auto next_opening = [&](std::size_t from) -> std::size_t {
     if (!only.open.empty()) return text.find(only.open[0], from);
     const auto may_open = [](unsigned char byte) { return kMayOpenPlaceholder[byte]; };

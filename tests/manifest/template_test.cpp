@@ -44,7 +44,7 @@ TEST_CASE("a placeholder is unknown in a folder, and hides no other fault", "[te
       GENERATE("{{ x }}", "{ { x } }", "${X}", "$(X)", "$X", "%{x}", "<x>", "< your name >", "<%= x %>", "{user}",
                "{0}", "{job.name}", "{index:03d}", "a-{}", "%s", "%d", "a-%03d", "%(name)s", "__INDEX__", "a-__index__",
                "@NAME@", "@@name@@", "((name))", "[[ .name ]]", "JOBNAME", "a-INDEX", "%%NAME%%", "MODEL_NAME-web",
-               "RELEASE-NAME-x", "CHANGEME", "ko://example.com/cmd/train");
+               "RELEASE-NAME-x", "CHANGEME", "ko://example.com/cmd/train", "...");
   CAPTURE(placeholder);
   const auto job = [&](std::string_view team) {
     return job_template(fmt::format("  name: {}\n  labels:\n    team: {}\n", placeholder, team),
