@@ -57,6 +57,11 @@ RemedyBuilder Report::write(const Field& field, std::int64_t number) {
   return write_json(field, std::to_string(number));
 }
 
+RemedyBuilder Report::write_octal(const Value& mode, std::string_view digits) {
+  return remedy(fmt::format("write {}: 0{}, which YAML reads as octal", mode.key(), digits))
+      .set(mode, std::stoll(std::string(digits), nullptr, 8));
+}
+
 RemedyBuilder Report::remove(const Value& field) {
   return remedy(field.key().empty() ? "remove this item" : "remove " + printable(shorten(field.key(), 320)))
       .remove(field);

@@ -45,6 +45,8 @@ class Report {
   [[gnu::cold]] RemedyBuilder write(const Field& field, std::string_view text);
   [[gnu::cold]] RemedyBuilder write(const Field& field, std::int64_t number);
   [[gnu::cold]] RemedyBuilder write_json(const Field& field, std::string json);
+  // The same for a file's mode, whose octal `digits` have no zero in front.
+  [[gnu::cold]] RemedyBuilder write_octal(const Value& mode, std::string_view digits);
   // Short for the remedy "remove KEY".
   [[gnu::cold]] RemedyBuilder remove(const Value& field);
 

@@ -142,6 +142,25 @@ TEST_CASE("a near miss of a known key is pointed out") {
       });
 }
 
+TEST_CASE("a field whose home has one of that name is to be merged with it") {
+  check_cases(Trial(), {{"two selectors",
+                         job("", "", "nodeSelector: {a: b}", "nodeSelector: {c: d}"),
+                         {"E structure/misplaced"},
+                         "merge it with spec.template.spec.nodeSelector"},
+                        {"two images",
+                         job("", "", "image: a, containers: [{name: a, image: b}]"),
+                         {"E structure/unknown-field"},
+                         "merge it with spec.template.spec.containers[0].image"}});
+}
+
+TEST_CASE("a file's mode in quotes stays octal") {
+  const Decision decision =
+      Trial().check(job("", "", "volumes: [{name: a, secret: {secretName: a, defaultMode: '0400'}}]"));
+  REQUIRE(found(decision) == Ids{"E structure/wrong-type"});
+  CHECK_THAT(said(decision), says("write defaultMode: 0400"));
+  CHECK(decision.findings[0].remedies.at(0).edits.at(0).json == "256");
+}
+
 TEST_CASE("annotations that hold JSON are read") {
   const auto pods = [](const std::string& entry) { return job("", "annotations: {" + entry + "}"); };
   check_cases(

@@ -39,6 +39,19 @@ void write_hint(Finding& finding, std::span<const Remedy> proposed) {
   finding.hint = std::move(hint);
 }
 
+// An entry cannot move to a map that has its key. Only the author knows which parts of the two to keep.
+void advise_merging(Finding& finding, const Value& object) {
+  for (Remedy& remedy : finding.remedies) {
+    if (remedy.edits.size() != 1 || remedy.edits[0].action != FieldEdit::Action::kMove) continue;
+    const FieldPath& entry = remedy.edits[0].path;
+    const FieldPath twin = remedy.edits[0].destination.child(entry.last_key());
+    // `usher fix` drops an exact copy.
+    if (!twin.find(object).exists() || (remedy.sure && same_data(twin.find(object), entry.find(object)))) continue;
+    remedy = Remedy{"merge it with " + printable(twin.text()) + ", or remove it"};
+    finding.hint.clear();
+  }
+}
+
 void advise_on(Finding& finding, Trials& trials, bool wants_patch) {
   const Remedy* sure = sure_remedy(finding);
   const bool is_about_starting = trials.is_about_starting(finding);
@@ -124,6 +137,7 @@ void complete_first_patch(std::vector<Finding>& findings, std::span<const Findin
 
 void advise(const Subject& subject, const Request& request, std::vector<Finding>& findings,
             std::span<const Finding> later) {
+  for (Finding& finding : findings) advise_merging(finding, *subject.workload.object);
   Trials trials(subject, request, findings, later);
   // The webhook's answer has no room for a patch.
   const bool wants_patch = subject.door == Door::kFile || subject.door == Door::kStored;

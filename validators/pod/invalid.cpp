@@ -35,8 +35,7 @@ void validate_number(const Value& value, std::int64_t number, const FieldCheck& 
                                        is_low ? check.least : check.most));
   // 755 was meant as the octal 0755.
   if (check.most == 0777 && !is_low && number <= 777 && value.text().find_first_of("89") == std::string_view::npos) {
-    validation.report.remedy(fmt::format("write {}: 0{}, which YAML reads as octal", name, number))
-        .set(value, std::stoll(std::string(value.text()), nullptr, 8));
+    validation.report.write_octal(value, std::to_string(number));
   } else {
     validation.report.write(value, is_low ? check.least : check.most);
   }

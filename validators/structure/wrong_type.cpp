@@ -28,6 +28,12 @@ std::string as_quantity(std::string_view text) {
   return Quantity::parse(quantity) ? quantity : std::string(digits > 0 ? text.substr(0, digits) : "");
 }
 
+bool is_octal_file_mode(const Value& value) {
+  const std::string_view text = value.string();
+  return (value.key() == "mode" || value.key() == "defaultMode") && text.size() == 4 && text[0] == '0' &&
+         text.find_first_not_of("01234567") == std::string_view::npos;
+}
+
 void advise_type(const Value& value, const schema::Type& expected, Finding& finding, Report& report) {
   const std::string text = lower(value.text());
   const bool is_scalar = !value.is_array() && !value.is_object();
@@ -37,6 +43,8 @@ void advise_type(const Value& value, const schema::Type& expected, Finding& find
     report.remedy("put the value in quotes, spelt as you meant it")
         .quote(value)
         .sure(expected.choices.empty() && (expected.shape == Shape::kString || Quantity::parse(value.text())));
+  } else if (expected.shape == Shape::kInteger && is_octal_file_mode(value)) {
+    report.write_octal(value, value.text().substr(1));
   } else if (value.is_string() && ((expected.shape == Shape::kInteger && parse_integer(text)) ||
                                    (expected.shape == Shape::kBoolean && (text == "true" || text == "false")))) {
     report.write_json(value, expected.shape == Shape::kInteger ? std::to_string(*parse_integer(text)) : text);
