@@ -66,4 +66,15 @@ bool add_built_pod_set(const Description& description, PodBuilder& builder, cons
   return true;
 }
 
+const Value& source_of_spec_field(const Workload& workload, const PodSet& pods, std::string_view key) {
+  const PathScope scope{*workload.owner_of(pods).object, pods.name};
+  for (const Layer& layer : pods.site->recipe->layers) {
+    if (layer.target != Layer::Target::kSpec || !layer.takes(key)) continue;
+    for (const std::string& path : layer.from) {
+      if (const Value& map = first_at(*pods.role, path, scope); map.is_object()) return map;
+    }
+  }
+  return Value::absent();
+}
+
 }  // namespace usher

@@ -34,11 +34,7 @@ bool has_unknown_key(const Value& value) {
 Draft taken_from(const Value& map, const Layer& layer) {
   Draft taken({}, Type::kObject, map);
   for (const Value& entry : map.members()) {
-    const bool is_renamed =
-        std::ranges::any_of(layer.renamed, [&](const auto& row) { return row.first == entry.key(); });
-    const bool is_listed = layer.fields.empty() || contains(layer.fields, entry.key());
-    if (is_listed && !is_renamed && !contains(layer.except, entry.key()))
-      taken.children().emplace_back(entry.key(), entry);
+    if (layer.takes(entry.key())) taken.children().emplace_back(entry.key(), entry);
   }
   for (const auto& [from, to] : layer.renamed) {
     if (map.at(from).is_set()) taken.set({to, map.at(from)});
@@ -66,6 +62,11 @@ void lay(Draft& target, Draft part, Layer::Merge merge) {
 }
 
 }  // namespace
+
+bool Layer::takes(std::string_view key) const {
+  const bool is_renamed = std::ranges::any_of(renamed, [&](const auto& row) { return row.first == key; });
+  return (fields.empty() || contains(fields, key)) && !is_renamed && !contains(except, key);
+}
 
 // One pod under construction.
 class PodBuilder::Assembly {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <string>
+#include <string_view>
 #include <utility>
 #include <vector>
 
@@ -28,6 +29,9 @@ struct Layer {
   std::vector<std::string> fields;  // empty for all
   std::vector<std::string> except;
   std::vector<std::pair<std::string, std::string>> renamed;  // from a plain path in the map, to a field of the pod
+
+  // Whether the map's entry `key` is copied under the same name.
+  bool takes(std::string_view key) const;
 };
 
 // How a controller builds a pod that no one template describes.

@@ -86,6 +86,17 @@ TEST_CASE("a fault that many pods share is told once, at the line that was writt
   CHECK(sure_remedy(decision.findings[0]) != nullptr);
 }
 
+TEST_CASE("a pod's field in a built container is sent to where the controller reads it") {
+  const auto advice = [](const Json& object) { return said(Trial("rules: {}").check(object)); };
+  const auto step_with = [](const std::string& entry) {
+    return workflow("templates: [{name: a, container: {image: a, " + entry + "}}]");
+  };
+  CHECK_THAT(advice(step_with("nodeSelector: {a: b}")), says("move it under spec.templates[0]"));
+  CHECK_THAT(advice(step_with("imagePullSecrets: [{name: a}]")), says("move it under spec\n"));
+  CHECK_THAT(advice(named("tekton.dev/v1", "Task", "steps: [{image: a, nodeSelector: {a: b}}]")),
+             says("remove it") && !says("move it under"));
+}
+
 TEST_CASE("no field of a built pod is renamed without asking, and no edit reaches into a string") {
   const Trial trial("rules: {}");
   const Decision typo = trial.check(named("tekton.dev/v1", "Task", "steps: [{image: a, resource: {}}]"));

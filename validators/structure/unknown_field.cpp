@@ -1,5 +1,6 @@
 #include "base/names.h"
 #include "validators/rule_kit.h"
+#include "workload/built_pod_set.h"
 
 namespace usher::validators {
 namespace {
@@ -27,9 +28,17 @@ std::vector<FieldPath> homes_of(const Subject& subject, const Mismatch& mismatch
     homes.push_back(own.child("limits"));
   // Of the many kinds of volume or probe, one that is there already is the likely home.
   std::ranges::stable_partition(homes, [&](const auto& home) { return home.find(*subject.workload.object).exists(); });
-  if (takes_it(mismatch.outer)) {
+  if (!takes_it(mismatch.outer)) return homes;
+  const auto built = std::ranges::find_if(subject.workload.pod_sets, [&](const PodSet& pods) {
+    return mismatch.outer->name == "PodSpec" && pods.site != nullptr && pods.site->recipe != nullptr &&
+           entry.is_within(*pods.spec);
+  });
+  if (built == subject.workload.pod_sets.end()) {
     const bool is_in_list = !own.steps().empty() && own.last_key().empty();
     homes.insert(homes.begin(), is_in_list ? own.parent().parent() : own.parent());
+  } else if (const Value& source = source_of_spec_field(subject.workload, *built, entry.key()); source.exists()) {
+    // What is written around a built pod's container is no pod spec.
+    homes.insert(homes.begin(), subject.workload.path_of(source));
   }
   return homes;
 }
