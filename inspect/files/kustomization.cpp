@@ -174,9 +174,8 @@ bool Kustomizations::is_patch(const fs::path& file) const {
   const fs::path folder = file.parent_path();
   if (folder.filename() == "patches" && by_folder_.contains(folder.parent_path())) return true;
   const std::string name = lower(file.stem().native());
-  return by_folder_.contains(folder) &&
-         (name == "patch" || name.starts_with("patch-") || name.starts_with("patch_") || name.ends_with("-patch") ||
-          name.ends_with("_patch") || name.ends_with(".patch"));
+  return name == "patch" || name.starts_with("patch-") || name.starts_with("patch_") || name.ends_with("-patch") ||
+         name.ends_with("_patch") || name.ends_with(".patch");
 }
 
 std::string Kustomizations::changes_to(const fs::path& resource) const {

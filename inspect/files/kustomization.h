@@ -40,7 +40,7 @@ class Kustomizations {
   void mark_as_searched(const std::filesystem::path& folder) { searched_.insert(folder); }
 
   bool empty() const { return by_folder_.empty(); }
-  // Also true of a file that lies beside a kustomization, unused, and is called a patch.
+  // Also true of a file that is called a patch and is no resource, such as one for `kubectl patch`.
   bool is_patch(const std::filesystem::path& file) const;
   // The text of all that changes a resource: each kustomization above it, with its patches and components.
   std::string changes_to(const std::filesystem::path& resource) const;

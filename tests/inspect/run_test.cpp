@@ -76,7 +76,7 @@ TEST_CASE("a patch is a part of an object, however a kustomization names it", "[
   CHECK(folder.check({"patches/p.yaml"}).empty());
 }
 
-TEST_CASE("an unused patch beside a kustomization is a patch, and a patch's name is not judged", "[run]") {
+TEST_CASE("a file that is called a patch is one unless it is a resource, and a patch's name is not judged", "[run]") {
   const Folder folder;
   const std::string patch = replaced(replaced(job_in("a"), "          image: trainer:1\n", ""), "train", "\"*\"");
   for (const char* name :
@@ -85,7 +85,7 @@ TEST_CASE("an unused patch beside a kustomization is a patch, and a patch's name
   folder.write("kustomization.yaml", "resources: [used-patch.yaml]\n#patches: [metrics_patch.yaml]\n");
   Lines found = folder.check({"."});
   std::erase_if(found, [](const std::string& line) { return line.ends_with("pod/missing-field"); });
-  CHECK(found == Lines{"dispatch.yaml pod/invalid", "other/patch.yaml pod/invalid", "used-patch.yaml pod/invalid"});
+  CHECK(found == Lines{"dispatch.yaml pod/invalid", "used-patch.yaml pod/invalid"});
 }
 
 TEST_CASE("a resource may lack what a kustomization above it adds, and nothing else", "[run]") {
