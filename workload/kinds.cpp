@@ -110,9 +110,10 @@ const Kind* find_meant_kind(std::string_view api_version, std::string_view kind)
   // Kubernetes has a PodGroup of its own here, two letters from the coscheduling plugin's.
   if (group == "scheduling.k8s.io" && !api_version.ends_with("/v1alpha1")) return nullptr;
   for (const Kind& row : built_in_kinds()) {
-    // No other kind in the group of one of Kubernetes' own workloads is one letter away from it.
-    const bool is_typo =
-        row.is_built_into_kubernetes() && group == row.group && edit_distance(name, lower(row.name), 1) == 1;
+    // An operator may gain a kind that is one letter away from another, but not its plural, nor one with punctuation.
+    const bool is_typo = group == row.group && edit_distance(name, lower(row.name), 1) == 1 &&
+                         (row.is_built_into_kubernetes() || name == lower(row.name) + 's' ||
+                          !std::ranges::all_of(name, is_letter_or_digit));
     if (is_typo && !api_version.empty()) return &row;
     if (api_version.empty() || row.name.size() != name.size() || lower(row.name) != name) continue;
     const bool is_near = row.group.size() > 8 ? edit_distance(group, row.group, 2) <= 2 : group == row.group;

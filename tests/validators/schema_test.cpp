@@ -59,6 +59,14 @@ TEST_CASE("a known CRD is the schema of its kind") {
                      });
 }
 
+TEST_CASE("a kind that is one letter off is a typo, unless an operator could have it") {
+  const auto of_kind = [](const std::string& kind) { return with(train_job_with(""), "kind: " + kind); };
+  check_cases(Trial(), {{"Kubernetes' own", with(job(), "kind: Jbb"), {"E structure/unknown-kind"}, "typo for Job"},
+                        {"a plural", of_kind("TrainJobs"), {"E structure/unknown-kind"}, "typo for TrainJob"},
+                        {"punctuation", of_kind("TrainJob."), {"E structure/unknown-kind"}, "typo for TrainJob"},
+                        {"another name", of_kind("BrainJob"), {}}});
+}
+
 TEST_CASE("one CRD says nothing of the others") {
   Trial trial = with_train_job_crd("{type: object}");
   trial.forget(CustomResourceDefinition::kCollection);
