@@ -45,8 +45,9 @@ void advise_merging(Finding& finding, const Value& object) {
     if (remedy.edits.size() != 1 || remedy.edits[0].action != FieldEdit::Action::kMove) continue;
     const FieldPath& entry = remedy.edits[0].path;
     const FieldPath twin = remedy.edits[0].destination.child(entry.last_key());
+    const Value& present = twin.find(object);
     // `usher fix` drops an exact copy.
-    if (!twin.find(object).exists() || (remedy.sure && same_data(twin.find(object), entry.find(object)))) continue;
+    if (!present.exists() || (remedy.sure && same_data(present, entry.find(object)))) continue;
     remedy = Remedy{"merge it with " + printable(twin.text()) + ", or remove it"};
     finding.hint.clear();
   }

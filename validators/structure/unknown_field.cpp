@@ -7,6 +7,14 @@ namespace {
 
 using schema::Mismatch;
 
+// The pod set whose recipe has put the entry into its spec, or null.
+const PodSet* pods_built_around(const Value& entry, const Workload& workload) {
+  for (const PodSet& pods : workload.pod_sets) {
+    if (pods.site != nullptr && pods.site->recipe != nullptr && entry.is_within(*pods.spec)) return &pods;
+  }
+  return nullptr;
+}
+
 // The maps, one or two levels from the entry's own, that have a field of its name and shape.
 std::vector<FieldPath> homes_of(const Subject& subject, const Mismatch& mismatch) {
   const Value& entry = *mismatch.value;
@@ -29,11 +37,8 @@ std::vector<FieldPath> homes_of(const Subject& subject, const Mismatch& mismatch
   // Of the many kinds of volume or probe, one that is there already is the likely home.
   std::ranges::stable_partition(homes, [&](const auto& home) { return home.find(*subject.workload.object).exists(); });
   if (!takes_it(mismatch.outer)) return homes;
-  const auto built = std::ranges::find_if(subject.workload.pod_sets, [&](const PodSet& pods) {
-    return mismatch.outer->name == "PodSpec" && pods.site != nullptr && pods.site->recipe != nullptr &&
-           entry.is_within(*pods.spec);
-  });
-  if (built == subject.workload.pod_sets.end()) {
+  const PodSet* built = mismatch.outer->name == "PodSpec" ? pods_built_around(entry, subject.workload) : nullptr;
+  if (built == nullptr) {
     const bool is_in_list = !own.steps().empty() && own.last_key().empty();
     homes.insert(homes.begin(), is_in_list ? own.parent().parent() : own.parent());
   } else if (const Value& source = source_of_spec_field(subject.workload, *built, entry.key()); source.exists()) {
